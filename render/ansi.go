@@ -1,0 +1,72 @@
+package render
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// Plain returns the line's rows as bare text, with a newline between them.
+func (l Line) Plain() string {
+	return l.encode("\n", func(span Span) string { return span.Text })
+}
+
+// ANSI returns the line's rows for a terminal, with a newline between them.
+// Each styled span ends with a reset, and a plain one has no escape codes.
+func (l Line) ANSI() string { return l.encode("\n", ansiSpan) }
+
+func (l Line) encode(rowBreak string, encodeSpan func(Span) string) string {
+	var out strings.Builder
+	for i, row := range l.rows {
+		if i > 0 {
+			out.WriteString(rowBreak)
+		}
+		for _, span := range row {
+			out.WriteString(encodeSpan(span))
+		}
+	}
+	return out.String()
+}
+
+func ansiSpan(span Span) string {
+	codes := span.styles([...]string{"1", "2", "3", "4"}, ansiColor)
+	if len(codes) == 0 {
+		return span.Text
+	}
+	return "\x1b[" + strings.Join(codes, ";") + "m" + span.Text + "\x1b[0m"
+}
+
+// styles lists a span's style in an encoder's words. Those for bold, dim,
+// italic and underline come in that order.
+func (s Span) styles(attributes [4]string, colorWord func(c color, background bool) string) []string {
+	var words []string
+	for i, on := range [...]bool{s.Bold, s.Dim, s.Italic, s.Underline} {
+		if on {
+			words = append(words, attributes[i])
+		}
+	}
+	if c := parseColor(s.FG); c.kind != noColor {
+		words = append(words, colorWord(c, false))
+	}
+	if c := parseColor(s.BG); c.kind != noColor {
+		words = append(words, colorWord(c, true))
+	}
+	return words
+}
+
+func ansiColor(c color, background bool) string {
+	base := 30
+	if background {
+		base = 40
+	}
+	switch {
+	case c.kind == rgbColor:
+		return fmt.Sprintf("%d;2;%d;%d;%d", base+8, c.value>>16, c.value>>8&0xff, c.value&0xff)
+	case c.kind == paletteColor:
+		return strconv.Itoa(base+8) + ";5;" + strconv.Itoa(c.value)
+	case c.value >= len(colorNames):
+		return strconv.Itoa(base + 60 + c.value - len(colorNames))
+	default:
+		return strconv.Itoa(base + c.value)
+	}
+}

@@ -1,0 +1,57 @@
+package render
+
+import "context"
+
+// A Formatter decides what a line says and how it is styled. It need not
+// clean, measure or cut: Fit does that to whatever it returns.
+type Formatter interface {
+	Format(ctx context.Context, frame Frame) (Layout, error)
+}
+
+// A Layout is a Formatter's answer. Its JSON is the response of formatter ABI 1.
+type Layout struct {
+	Rows []Row `json:"rows"`
+	// Notice is a warning from the host. It follows the last row if there is
+	// room and takes a row of its own if not, so it never costs a segment.
+	Notice string `json:"-"`
+}
+
+// A Row is one line of the terminal.
+type Row struct {
+	Segments  []Segment `json:"segments"`
+	Separator []Span    `json:"separator"`
+	// End is drawn after the last segment.
+	End []Span `json:"end"`
+
+	// omitted counts segments that the default formatter has already dropped.
+	omitted int
+}
+
+// A Segment is kept or dropped whole. In a row that is too wide the lowest
+// Priority goes first, and the rightmost among equals.
+type Segment struct {
+	Priority float64 `json:"priority"`
+	Spans    []Span  `json:"spans"`
+
+	// topic names what the default formatter drew here.
+	topic string
+}
+
+// A Span is text in one style.
+type Span struct {
+	Text string `json:"text"`
+	// FG and BG are an ANSI colour's name with or without "bright-", "0" to
+	// "255", or "#rrggbb". In a Row's Separator and End, "previous" and "next"
+	// are the neighbouring span's background. Anything else is no colour.
+	FG        string `json:"fg"`
+	BG        string `json:"bg"`
+	Bold      bool   `json:"bold"`
+	Dim       bool   `json:"dim"`
+	Italic    bool   `json:"italic"`
+	Underline bool   `json:"underline"`
+	// MinWidth pads the text, and MaxWidth cuts it unless it is zero.
+	MinWidth int `json:"min_width"`
+	MaxWidth int `json:"max_width"`
+	// Align places padded text: "left" (the default), "right" or "center".
+	Align string `json:"align"`
+}
