@@ -1,0 +1,66 @@
+package config
+
+import (
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/BurntSushi/toml"
+)
+
+func load(t *testing.T, text string) Config {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "config.toml")
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return Site{UserFile: path}.Load()
+}
+
+func TestReferenceFileHasEveryDefault(t *testing.T) {
+	const reference = "../../../config.toml"
+	if got := (Site{Override: reference}).Load(); !reflect.DeepEqual(got, defaults()) {
+		t.Errorf("got  %+v\nwant %+v", got, defaults())
+	}
+	var values map[string]any
+	if _, err := toml.DecodeFile(reference, &values); err != nil {
+		t.Fatal(err)
+	}
+	for key := range new(Config).userKeys(new(file)) {
+		if values[key] == nil {
+			t.Errorf("config.toml lacks %s", key)
+		}
+	}
+}
+
+var mistakes = map[string]string{
+	"ttl = 24":                   `config.toml:1: ttl: 24 has no unit; write "24s", "24m", "24h" or "24d"`,
+	"\n\nttl = \"-1h\"":          `config.toml:3: ttl: "-1h" is not a length of time`,
+	"ttl = 24h":                  `go in quotes`,
+	"ttl = \"1h\"\nTTL = \"2h\"": `config.toml:2: TTL: unknown key; did you mean "ttl"?`,
+	"seperator = \"/\"":          `did you mean "separator"?`,
+	"colour = 1":                 `unknown key; use one of ambiguous_width,`,
+	"size = \"16\"":              `size: must be a whole number from 1 to 500, without quotes`,
+	"max_rows = 9":               `from 1 to 8`,
+	"pin = \"ci\"":               `pin: must be a list`,
+	"separator = “/”":            `use straight quotes`,
+	"size = 1\nsize = 2":         `config.toml:2: size: Key 'size' has already been defined`,
+	"\xff\xfes\x00i\x00":         `UTF-16`,
+}
+
+func TestMistakesAreNamed(t *testing.T) {
+	for text, want := range mistakes {
+		if err := load(t, text).Err; err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %s", text, err, want)
+		}
+	}
+}
+
+func TestRightKeysApplyBesideWrongOnes(t *testing.T) {
+	c := load(t, "\uFEFFsize = 0\r\nseparator = \" / \"\r\nmargin = -1\r\n")
+	if c.Separator != " / " || c.Size != 16 || c.Err == nil || strings.Count(c.Err.Error(), "config.toml:") != 2 {
+		t.Errorf("got %+v", c)
+	}
+}

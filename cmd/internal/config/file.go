@@ -1,0 +1,150 @@
+package config
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/BurntSushi/toml"
+
+	"github.com/topicline/topicline/cmd/internal/say"
+	"github.com/topicline/topicline/internal/files"
+)
+
+const (
+	maxFileBytes = files.MiB
+	maxProblems  = 10
+)
+
+// A setter checks one TOML value and stores it.
+type setter func(value any) error
+
+// keys are the keys that a table may have.
+//
+// Decoding into a struct would be shorter, but it matches keys in any letter
+// case, stops at the first mistake and reads a bare 24 as nanoseconds.
+type keys map[string]setter
+
+// A file is a TOML file that is being read.
+type file struct {
+	path, text string
+	at         toml.Key
+	problems   []problem
+}
+
+type problem struct {
+	key  toml.Key
+	line int
+	err  error
+}
+
+// readFile stores every right value in a file, and reports the wrong ones.
+func readFile(path string, schema func(*file) keys) error {
+	data, err := files.Read(path, maxFileBytes)
+	if err != nil {
+		return err
+	}
+	f := &file{path: path, text: string(data)}
+	var values map[string]any
+	if _, err := toml.Decode(f.text, &values); err != nil {
+		return f.syntaxError(err)
+	}
+	return cmp.Or(f.table(schema(f))(values), f.report())
+}
+
+// table returns the setter for a table with the given keys.
+func (f *file) table(known keys) setter {
+	return f.each(func(name string, value any) error {
+		if set, found := known[name]; found {
+			return set(value)
+		}
+		return errors.New("unknown key; " + say.Nearest(name, slices.Sorted(maps.Keys(known))))
+	})
+}
+
+// each returns the setter for a table with keys of the user's choosing.
+func (f *file) each(set func(name string, value any) error) setter {
+	return func(value any) error {
+		table, ok := value.(map[string]any)
+		if !ok {
+			return fmt.Errorf("must be a table; start it with the line [%s]", f.at)
+		}
+		for _, name := range slices.Sorted(maps.Keys(table)) {
+			f.at = append(f.at, name)
+			if err := set(name, table[name]); err != nil && len(f.problems) < maxProblems {
+				f.problems = append(f.problems, problem{key: slices.Clone(f.at), err: err})
+			}
+			f.at = f.at[:len(f.at)-1]
+		}
+		return nil
+	}
+}
+
+func (f *file) report() error {
+	if len(f.problems) == 0 {
+		return nil
+	}
+	var root toml.Primitive
+	meta, _ := toml.Decode(f.text, &root) // it has parsed once already
+	for i, p := range f.problems {
+		f.problems[i].line = lineOf(&meta, root, p.key)
+	}
+	slices.SortStableFunc(f.problems, func(a, b problem) int { return a.line - b.line })
+	var errs []error
+	for _, p := range f.problems {
+		errs = append(errs, fmt.Errorf("%s: %.80s: %s", f.place(p.line), p.key, p.err.Error()))
+	}
+	return errors.Join(errs...)
+}
+
+func (f *file) place(line int) string {
+	if line == 0 {
+		return f.path
+	}
+	return fmt.Sprintf("%s:%d", f.path, line)
+}
+
+// lineOf finds a key's line, or 0. The library tells positions only in errors,
+// so this decodes the key into something that refuses it.
+func lineOf(meta *toml.MetaData, value toml.Primitive, key toml.Key) int {
+	for _, name := range key {
+		var table map[string]toml.Primitive
+		if meta.PrimitiveDecode(value, &table) != nil {
+			return 0
+		}
+		value = table[name]
+	}
+	parseErr, _ := errors.AsType[toml.ParseError](meta.PrimitiveDecode(value, new(refuser)))
+	return parseErr.Position.Line
+}
+
+type refuser struct{}
+
+func (*refuser) UnmarshalTOML(any) error { return errors.ErrUnsupported }
+
+func (f *file) syntaxError(err error) error {
+	parseErr, ok := errors.AsType[toml.ParseError](err)
+	if !ok {
+		return fmt.Errorf("%s: %w", f.path, err)
+	}
+	message := parseErr.Message
+	lines := strings.Split(f.text, "\n")
+	switch line := lines[min(max(parseErr.Position.Line, 1), len(lines))-1]; {
+	case strings.Contains(line, "://"):
+		// The library quotes what it could not read, and a webhook's URL is a secret.
+		message = `not valid TOML; write the line once, like url = "…"`
+	case strings.ContainsAny(line, "“”‘’"):
+		message += `; use straight quotes: "`
+	case strings.Contains(line, `\`):
+		message += "; " + backslashHint
+	case strings.Contains(line, "=") && !strings.ContainsAny(line, `"'`):
+		message += `; text and durations go in quotes, like "24h"`
+	}
+	if parseErr.LastKey != "" {
+		message = fmt.Sprintf("%.80s: %s", parseErr.LastKey, message)
+	}
+	return fmt.Errorf("%s: %.300s", f.place(parseErr.Position.Line), message)
+}

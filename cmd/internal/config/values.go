@@ -1,0 +1,78 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/topicline/topicline/cmd/internal/say"
+	"github.com/topicline/topicline/core"
+)
+
+const backslashHint = `put a path with backslashes in single quotes, like 'C:\tools\x'`
+
+func text(to *string) setter {
+	return func(value any) error {
+		s, ok := value.(string)
+		if !ok {
+			return errors.New(`must be text in quotes, like "…"`)
+		}
+		*to = s
+		return nil
+	}
+}
+
+func integer(to *int, least, most int) setter {
+	return func(value any) error {
+		n, ok := value.(int64)
+		if !ok || n < int64(least) || n > int64(most) {
+			return fmt.Errorf("must be a whole number from %d to %d, without quotes", least, most)
+		}
+		*to = int(n)
+		return nil
+	}
+}
+
+func duration(to *core.Duration) setter {
+	return func(value any) error {
+		var s string
+		switch v := value.(type) {
+		case string:
+			s = v
+		case int64:
+			s = strconv.FormatInt(v, 10)
+		default:
+			return errors.New(`must be a length of time in quotes, like "24h"`)
+		}
+		d, err := core.ParseDuration(s)
+		if err == nil {
+			*to = d
+		}
+		return err
+	}
+}
+
+// list reads a list of text. Unless allowed is nil, each item must be in it.
+func list(to *[]string, allowed []string) setter {
+	return func(value any) error {
+		wrong := errors.New(`must be a list of text in quotes, like ["a", "b"]`)
+		values, ok := value.([]any)
+		if !ok {
+			return wrong
+		}
+		items := make([]string, len(values))
+		for i, v := range values {
+			s, ok := v.(string)
+			if !ok {
+				return wrong
+			}
+			if items[i] = strings.TrimSpace(s); allowed != nil && !slices.Contains(allowed, items[i]) {
+				return fmt.Errorf("item %d is not known; %s", i+1, say.Nearest(s, allowed))
+			}
+		}
+		*to = items
+		return nil
+	}
+}

@@ -1,0 +1,67 @@
+// Command topicline-mcp is the MCP server through which agents publish topics.
+//
+// It is a program of its own because mcp-go takes longer to initialise than a
+// whole status line takes to draw.
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/mark3labs/mcp-go/server"
+
+	"github.com/topicline/topicline/cmd/internal/config"
+	"github.com/topicline/topicline/cmd/internal/publish"
+	"github.com/topicline/topicline/cmd/internal/say"
+	"github.com/topicline/topicline/cmd/internal/version"
+)
+
+func main() {
+	if err := run(); err != nil {
+		say.Error(err)
+		os.Exit(1)
+	}
+}
+
+func run() error {
+	configFile := flag.String("config", "", "read settings from `FILE`, not from the user's config.toml")
+	project := flag.String("project", "", "act as if in `DIR`")
+	showVersion := flag.Bool("version", false, "print the version")
+	flag.Usage = func() {
+		fmt.Fprintln(os.Stderr, "topicline-mcp is an MCP server on stdin and stdout. An agent's host starts it.")
+		flag.PrintDefaults()
+	}
+	flag.Parse()
+	switch {
+	case flag.NArg() > 0:
+		return fmt.Errorf("unexpected argument %q; see topicline-mcp --help", flag.Arg(0))
+	case *showVersion:
+		fmt.Println("topicline-mcp version", version.Number)
+		return nil
+	}
+	site, err := config.Locate(*configFile, *project, "")
+	if err != nil {
+		return err
+	}
+	return serve(site)
+}
+
+func serve(site config.Site) error {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
+	defer stop()
+
+	publisher := publish.Publisher{Site: site}
+	// A server that dies is not restarted, so a broken registry must not stop it.
+	say.Warning(publisher.Register("fleet", time.Now()))
+
+	s := server.NewMCPServer("topicline", version.Number, server.WithRecovery(),
+		server.WithToolCapabilities(false), server.WithResourceCapabilities(false, false))
+	s.AddTools(publishTool(publisher))
+	s.AddResources(topicsResource(site))
+	return (&transport{server: s, out: os.Stdout}).serve(ctx, os.Stdin)
+}

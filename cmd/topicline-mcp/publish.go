@@ -1,0 +1,61 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+
+	"github.com/topicline/topicline/cmd/internal/publish"
+	"github.com/topicline/topicline/cmd/internal/say"
+	"github.com/topicline/topicline/render"
+)
+
+// The tool is in every request to the model. A test keeps its JSON under 1,500 bytes.
+const (
+	publishDescription = "Show a short value in the user's status line until it is cleared or expires. " +
+		"Only the value shows, so put a label in it: 'CI ✓ 41/41'. Omit value to clear. " +
+		"Topics are shared by all agents and the last write wins, so choose a name unlikely to collide: 'ci-shop'. " +
+		"Publish failures too, or the last good value stays up."
+	publishSchema = `{"type":"object","required":["topic"],"properties":{
+		"topic":{"type":"string"},
+		"value":{"type":"string"},
+		"size":{"type":"integer","description":"Terminal cells to show, 1-500; longer is cut. Default 16, then kept"},
+		"level":{"type":"string","enum":["info","ok","warn","error"],"description":"Colour of this value"},
+		"ttl":{"type":"string","description":"Lifetime, kept: 90s, 30m, 7d, never, default (24h)"},
+		"scope":{"type":"string","enum":["global","project"],"description":"project: show only in this project"},
+		"channel":{"type":"string","description":"Default statusline"}}}`
+)
+
+func publishTool(publisher publish.Publisher) server.ServerTool {
+	tool := mcp.NewToolWithRawSchema("publish_status", publishDescription, json.RawMessage(publishSchema))
+	tool.Meta = mcp.NewMetaFromMap(map[string]any{"anthropic/alwaysLoad": true})
+	tool.Annotations = mcp.ToolAnnotation{
+		ReadOnlyHint:    new(false),
+		DestructiveHint: new(true), // it overwrites and clears, whoever published before
+		IdempotentHint:  new(true),
+		OpenWorldHint:   new(false),
+	}
+	return server.ServerTool{Tool: tool, Handler: func(_ context.Context, call mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		request, err := publish.ParseArguments(call.Params.RawArguments)
+		if err != nil {
+			return toolError(err), nil
+		}
+		result, err := publisher.Publish(request, time.Now())
+		say.Warning(result.Warning)
+		if err != nil {
+			return toolError(err), nil
+		}
+		if result.Warning != nil {
+			result.Text += "; warning: " + render.Ruler{Ellipsis: "…"}.Cut(render.Clean(result.Warning.Error()), 400)
+		}
+		return mcp.NewToolResultText(result.Text), nil
+	}}
+}
+
+// toolError is a result that the model reads and can act on, which a protocol error is not.
+func toolError(err error) *mcp.CallToolResult {
+	return mcp.NewToolResultError(render.Clean(err.Error()))
+}

@@ -1,0 +1,36 @@
+package main
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/BurntSushi/toml"
+	"github.com/spf13/cobra"
+
+	"github.com/topicline/topicline/render"
+)
+
+func configCommand(g *globals) *cobra.Command {
+	return &cobra.Command{
+		Use:   "config",
+		Short: "Print the settings in force, as TOML",
+		Long:  "Print the settings in force, as TOML that loads again. Secrets are left out.",
+		Example: `  topicline config
+  topicline config --config try.toml`,
+		Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			site, err := g.site()
+			if err != nil {
+				return err
+			}
+			cfg := site.Load()
+			fmt.Printf("# config:   %s\n# registry: %s\n", render.Clean(site.File()), render.Clean(site.RegistryFile()))
+			encoder := toml.NewEncoder(os.Stdout)
+			encoder.Indent = ""
+			if err := encoder.Encode(cfg); err != nil {
+				return err
+			}
+			return cfg.Err
+		},
+	}
+}

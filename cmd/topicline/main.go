@@ -1,0 +1,59 @@
+// Command topicline publishes topics and draws them as a status line.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/topicline/topicline/cmd/internal/config"
+	"github.com/topicline/topicline/cmd/internal/say"
+	"github.com/topicline/topicline/cmd/internal/version"
+)
+
+func main() {
+	err := rootCommand().Execute()
+	if code, ok := errors.AsType[exitCode](err); ok {
+		os.Exit(int(code))
+	}
+	if err != nil {
+		say.Error(err)
+		os.Exit(1)
+	}
+}
+
+// An exitCode ends a command that has already said what there is to say.
+type exitCode int
+
+func (c exitCode) Error() string { return fmt.Sprintf("exit status %d", int(c)) }
+
+// globals are the flags that every command takes.
+type globals struct{ config, project string }
+
+func (g *globals) site() (config.Site, error) { return config.Locate(g.config, g.project, "") }
+
+func rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "topicline",
+		Short: "Keep short named values in sight, in Claude Code's status line",
+		Example: `  topicline publish ci "✓ Release x64" --level ok
+  topicline render
+  topicline publish ci        # clears it`,
+		Version:       version.Number,
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
+	})
+	g := new(globals)
+	root.PersistentFlags().StringVar(&g.config, "config", "", "read settings from `FILE`, not from the user's config.toml")
+	root.PersistentFlags().StringVar(&g.project, "project", "", "act as if in `DIR`")
+	_ = root.MarkPersistentFlagDirname("project")
+	root.AddCommand(
+		publishCommand(g), statuslineCommand(g), renderCommand(g), listCommand(g), configCommand(g),
+	)
+	return root
+}
