@@ -1,0 +1,53 @@
+version: "2"
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - depguard
+    - errorlint
+    - gocritic
+    - modernize
+    - nilerr
+    - nolintlint
+    - revive
+    - unconvert
+  settings:
+    # Imports run one way: cmd → wasm → render → core.
+    depguard:
+      rules:
+        core:
+          files: ["**/core/*.go", "!$test"]
+          list-mode: strict
+          allow: [$gostd, github.com/topicline/topicline/internal]
+        render:
+          files: ["**/render/*.go"]
+          deny:
+            - pkg: github.com/topicline/topicline/wasm
+            - pkg: github.com/topicline/topicline/cmd
+        wasm:
+          files: ["**/wasm/*.go"]
+          deny:
+            - pkg: github.com/topicline/topicline/cmd
+        guests:
+          files: ["**/formatters/*/*.go"]
+          deny:
+            - pkg: github.com/topicline/topicline
+              desc: a guest knows the ABI and nothing of the host
+        mcp:
+          files: ["!**/cmd/topicline-mcp/*.go"]
+          deny:
+            - pkg: github.com/mark3labs/mcp-go
+              desc: its initialisation would double the status line's time
+    errcheck:
+      exclude-functions: ["(*os.File).Close", "(io.Closer).Close", "(io.ReadCloser).Close", "fmt.Fprint", "fmt.Fprintf", "fmt.Fprintln"]
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+
+formatters:
+  enable: [gofmt]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

@@ -1,0 +1,239 @@
+//go:build unix
+
+// Package e2e tests the real programs, built as `make build` builds them.
+package e2e
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+)
+
+// patience is how long anything may take before a test calls it a hang.
+const patience = 60 * time.Second
+
+// prefix holds bin/ and share/, and tools/ with the few system programs that
+// tests may run. No real `claude` is on a test's PATH.
+var prefix string
+
+func TestMain(m *testing.M) {
+	err := build()
+	if err == nil {
+		m.Run()
+	}
+	if err := errors.Join(err, os.RemoveAll(prefix)); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+func build() (err error) {
+	if prefix, err = os.MkdirTemp("", "topicline-e2e"); err != nil {
+		return err
+	}
+	if prefix, err = filepath.EvalSymlinks(prefix); err != nil {
+		return err
+	}
+	commands := [][]string{{"make", "-C", "..", "build", "OUT=" + prefix}}
+	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		commands = append(commands, []string{"go", "build", "-race", "-o", prefix + "/bin/", "../cmd/topicline-mcp"})
+	}
+	for _, args := range commands {
+		if out, err := exec.Command(args[0], args[1:]...).CombinedOutput(); err != nil {
+			return fmt.Errorf("%s: %w\n%s", args, err, out)
+		}
+	}
+	err = errors.Join(os.Chmod(prefix, 0o755), os.Mkdir(prefix+"/tools", 0o755))
+	for _, name := range []string{"sh", "sleep", "cat", "env", "wc"} {
+		path, lookErr := exec.LookPath(name)
+		err = errors.Join(err, lookErr, os.Symlink(path, prefix+"/tools/"+name))
+	}
+	return err
+}
+
+func environment(home string) []string {
+	return []string{
+		"HOME=" + home, "TOPICLINE_HOME=" + home + "/tl", "PATH=" + home + "/bin:" + prefix + "/bin:" + prefix + "/tools",
+		"LANG=C.UTF-8", "GORACE=atexit_sleep_ms=0 halt_on_error=1",
+	}
+}
+
+// A box is a throw-away home. Its methods take paths relative to that home.
+type box struct {
+	*testing.T
+	home, dir string
+	env       []string
+	user      *syscall.Credential
+}
+
+func newBox(t *testing.T) box {
+	home := must(filepath.EvalSymlinks(must(os.MkdirTemp(prefix, "home"))))
+	b := box{T: t, home: home, dir: home + "/project", env: environment(home)}
+	b.write("project/.git/HEAD", "")
+	return b
+}
+
+func must[T any](v T, err error) T {
+	check(err)
+	return v
+}
+
+func check(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+// with returns the same box with more in its environment.
+func (b box) with(env ...string) box {
+	b.env = slices.Concat(b.env, env)
+	return b
+}
+
+// readOnly returns the box as a user who cannot write to the folder sees it.
+func (b box) readOnly(folder string) box {
+	if os.Getuid() == 0 {
+		b.user = &syscall.Credential{Uid: 65534, Gid: 65534}
+		check(exec.Command("chown", "-R", "65534:65534", b.home).Run())
+	}
+	check(exec.Command("chmod", "-R", "a-w", b.path(folder)).Run())
+	b.Cleanup(func() { check(exec.Command("chmod", "-R", "u+w", b.path(folder)).Run()) })
+	return b
+}
+
+func (b box) path(name string) string { return filepath.Join(b.home, name) }
+
+func (b box) write(name, text string) {
+	check(os.MkdirAll(filepath.Dir(b.path(name)), 0o755))
+	check(os.WriteFile(b.path(name), []byte(text), 0o644))
+}
+
+func (b box) read(name string) string {
+	data, _ := os.ReadFile(b.path(name))
+	return string(data)
+}
+
+func (b box) command(program string, args ...string) *exec.Cmd {
+	if !strings.Contains(program, "/") {
+		program = prefix + "/bin/" + program
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), 5*patience)
+	b.Cleanup(cancel)
+	cmd := exec.CommandContext(ctx, program, args...)
+	cmd.Env, cmd.Dir = b.env, b.dir
+	// A session of its own keeps a developer's terminal out of the test.
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Credential: b.user}
+	return cmd
+}
+
+type result struct {
+	stdout, stderr string
+	code           int
+}
+
+func (b box) exec(stdin io.Reader, program string, args ...string) result {
+	b.Helper()
+	var stdout, stderr bytes.Buffer
+	cmd := b.command(program, args...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin, &stdout, &stderr
+	if err := cmd.Run(); cmd.ProcessState == nil {
+		b.Fatal(err)
+	}
+	return result{strings.TrimSuffix(stdout.String(), "\n"), stderr.String(), cmd.ProcessState.ExitCode()}
+}
+
+func (b box) try(args ...string) result {
+	b.Helper()
+	return b.exec(nil, "topicline", args...)
+}
+
+// ok returns the output of a topicline command that must succeed.
+func (b box) ok(args ...string) string {
+	b.Helper()
+	return b.succeeded(b.try(args...))
+}
+
+func (b box) succeeded(r result) string {
+	b.Helper()
+	if r.code != 0 {
+		b.Fatalf("exit %d\n%s\n%s", r.code, r.stdout, r.stderr)
+	}
+	return r.stdout
+}
+
+// fails returns all that a topicline command printed before it exited 1.
+func (b box) fails(args ...string) string {
+	b.Helper()
+	r := b.try(args...)
+	if r.code != 1 {
+		b.Fatalf("%.200q: exit %d, want 1\n%s\n%s", args, r.code, r.stdout, r.stderr)
+	}
+	return r.stdout + "\n" + r.stderr
+}
+
+func (b box) statusline(host string, args ...string) string {
+	b.Helper()
+	return b.succeeded(b.exec(strings.NewReader(host), "topicline", append([]string{"statusline"}, args...)...))
+}
+
+func (b box) plain() string {
+	b.Helper()
+	return b.ok("render", "--format", "plain")
+}
+
+func (b box) equal(got, want any) {
+	b.Helper()
+	if got != want {
+		b.Fatalf("\ngot  %#v\nwant %#v", got, want)
+	}
+}
+
+func (b box) contains(text string, parts ...string) {
+	b.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			b.Fatalf("%q is not in:\n%.3000s", part, text)
+		}
+	}
+}
+
+func (b box) lacks(text string, parts ...string) {
+	b.Helper()
+	for _, part := range parts {
+		if strings.Contains(text, part) {
+			b.Fatalf("%q is in:\n%.3000s", part, text)
+		}
+	}
+}
+
+// becomes waits for get to return want.
+func (b box) becomes(get func() string, want string) {
+	b.Helper()
+	got := get()
+	for deadline := time.Now().Add(patience); got != want && time.Now().Before(deadline); got = get() {
+		time.Sleep(50 * time.Millisecond)
+	}
+	b.equal(got, want)
+}
+
+// record is a registry record that was written some time ago.
+func record(topic, value string, age time.Duration) string {
+	return fmt.Sprintf(`{"topic":"%s","value":"%s","size":20,"last_updated":"%s"}`, topic, value, time.Now().Add(-age).Format(time.RFC3339Nano))
+}
+
+const registryFile = "tl/status-topics.json"
+
+func (b box) writeRegistry(records ...string) {
+	b.write(registryFile, `{"version":1,"topics":[`+strings.Join(records, ",")+`]}`)
+}

@@ -1,0 +1,163 @@
+//go:build unix
+
+package e2e
+
+import (
+	"bufio"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"io"
+	"io/fs"
+	"math/rand/v2"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+)
+
+var (
+	stressWriters = flag.Int("stress.writers", 8, "processes that publish at once")
+	stressRounds  = flag.Int("stress.rounds", 40, "publishes that each must get acknowledged")
+)
+
+// A writer counts upward in a topic of its own. A write that is lost, or that
+// puts back an old registry, shows as a count below the acknowledged one.
+type writer struct {
+	box
+	topic        string
+	random       *rand.Rand
+	acknowledged atomic.Int64
+	kills        int
+}
+
+func (w *writer) next() string { return fmt.Sprint(w.acknowledged.Load() + 1) }
+
+// mayKill kills one process in three, at a random moment within about the time that one needs.
+func (w *writer) mayKill(cmd *exec.Cmd, within time.Duration) {
+	if w.random.IntN(3) == 0 {
+		time.AfterFunc(time.Duration(w.random.Int64N(int64(within))), func() { _ = cmd.Process.Kill() })
+	}
+}
+
+func (w *writer) finish(cmd *exec.Cmd) (survived bool) {
+	err := cmd.Wait()
+	if code := cmd.ProcessState.ExitCode(); code > 0 {
+		w.Errorf("%s: %v", cmd, err)
+	} else if code < 0 {
+		w.kills++
+	}
+	return err == nil
+}
+
+func (w *writer) throughCLI(within time.Duration) {
+	cmd := w.command("topicline", "publish", w.topic, w.next())
+	check(cmd.Start())
+	if w.mayKill(cmd, within); w.finish(cmd) {
+		w.acknowledged.Add(1)
+	}
+}
+
+func (w *writer) throughMCP(within time.Duration) {
+	cmd := w.command("topicline-mcp")
+	in, out := must(cmd.StdinPipe()), bufio.NewScanner(must(cmd.StdoutPipe()))
+	check(cmd.Start())
+	w.mayKill(cmd, within)
+	_, _ = io.WriteString(in, initialize)
+	out.Scan()
+	for id := 1; id <= 5; id++ {
+		_, _ = io.WriteString(in, callLine(id, `{"topic":"`+w.topic+`","value":`+w.next()+`}`))
+		if !out.Scan() || !json.Valid(out.Bytes()) {
+			break
+		}
+		if !strings.Contains(out.Text(), `"`+w.topic+": "+w.next()+`"`) {
+			w.Errorf("refused: %s", out.Text())
+		}
+		w.acknowledged.Add(1)
+	}
+	in.Close()
+	w.finish(cmd)
+}
+
+func checkCounts(b box, writers []*writer) {
+	least := map[string]int64{}
+	for _, w := range writers {
+		least[w.topic] = w.acknowledged.Load()
+	}
+	r := b.try("list", "--json")
+	var topics []struct{ Topic, Value string }
+	if err := json.Unmarshal([]byte(r.stdout), &topics); err != nil {
+		b.Errorf("a reader saw a broken registry: %s", r.stderr)
+	}
+	for _, topic := range topics {
+		if count, _ := strconv.ParseInt(topic.Value, 10, 64); count >= least[topic.Topic] {
+			delete(least, topic.Topic)
+		}
+	}
+	for topic, count := range least {
+		if count > 0 {
+			b.Errorf("%s lost its acknowledged publish %d: %s", topic, count, r.stdout)
+		}
+	}
+}
+
+func TestStress(t *testing.T) {
+	b := newBox(t)
+	writers := make([]*writer, *stressWriters)
+	var running sync.WaitGroup
+	for i := range writers {
+		w := &writer{box: b, topic: fmt.Sprint("w", i), random: rand.New(rand.NewPCG(1, uint64(i)))}
+		writers[i] = w
+		publish := []func(time.Duration){w.throughCLI, w.throughMCP}[i%2]
+		running.Go(func() {
+			for took := 20 * time.Millisecond; w.acknowledged.Load() < int64(*stressRounds) && !t.Failed(); {
+				start := time.Now()
+				publish(took)
+				took = max(time.Since(start), 5*time.Millisecond)
+			}
+		})
+	}
+	var done atomic.Bool
+	go func() { running.Wait(); done.Store(true) }()
+	reads := 0
+	for ; !done.Load(); reads++ {
+		checkCounts(b, writers)
+		if r := b.try("render"); r.code != 0 {
+			t.Errorf("a render failed: %s", r.stderr)
+		}
+	}
+	checkCounts(b, writers)
+
+	// The next write takes over the one temporary file that a killed writer can leave.
+	b.ok("publish", "last", "x")
+	check(filepath.WalkDir(b.path("tl"), func(path string, _ fs.DirEntry, err error) error {
+		b.lacks(path, ".tmp", ".corrupt")
+		return err
+	}))
+	b.becomes(processes, "")
+
+	kills, acknowledged := 0, int64(0)
+	for _, w := range writers {
+		kills, acknowledged = kills+w.kills, acknowledged+w.acknowledged.Load()
+	}
+	t.Logf("%d writers, %d acknowledged publishes, %d kills, %d renders", len(writers), acknowledged, kills, reads)
+	if kills == 0 {
+		t.Error("no writer was killed")
+	}
+}
+
+// processes lists what is running of the programs under test. A test that
+// uses it cannot run in parallel with others.
+func processes() string {
+	var ours []string
+	for line := range strings.Lines(string(must(exec.Command("ps", "-A", "-ww", "-o", "args=").Output()))) {
+		if strings.HasPrefix(line, prefix) {
+			ours = append(ours, line)
+		}
+	}
+	return strings.Join(ours, "")
+}
