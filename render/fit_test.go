@@ -185,7 +185,7 @@ func TestAnyValuesFitAndLetNoControlOut(outer *testing.T) {
 
 // The widths here are written down, so they check the ruler too.
 func TestNoClusterIsSplit(outer *testing.T) {
-	clusters := []string{"👨\u200d👩\u200d👧", "❤\uFE0F", "🇳🇱", "👍🏽", "\u1112\u1161\u11ab", "测", "q\u0323\u0307", "a"}
+	clusters := []string{"👨\u200d👩\u200d👧", "❤\uFE0F", "🇳🇱", "✌🏽", "\u1112\u1161\u11ab", "测", "q\u0323\u0307", "a"}
 	cells := []string{"##", "##", "##", "##", "##", "##", "#", "#"}
 	pairs := []string{"…", "#", "|", "#"}
 	for i := range clusters {

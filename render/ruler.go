@@ -1,6 +1,11 @@
 package render
 
-import "github.com/clipperhouse/displaywidth"
+import (
+	"iter"
+	"strings"
+
+	"github.com/clipperhouse/displaywidth"
+)
 
 // A Ruler measures and cuts clean text in terminal cells. It never looks at
 // the locale.
@@ -13,7 +18,30 @@ type Ruler struct {
 
 // Width returns the cells that s takes.
 func (r Ruler) Width(s string) int {
-	return displaywidth.Options{EastAsianWidth: r.AmbiguousWide}.String(s)
+	if isPlainASCII(s) {
+		return len(s)
+	}
+	width := 0
+	for _, cells := range r.clusters(s) {
+		width += cells
+	}
+	return width
+}
+
+// clusters yields each grapheme cluster of s with its width.
+func (r Ruler) clusters(s string) iter.Seq2[string, int] {
+	return func(yield func(string, int) bool) {
+		for g := (displaywidth.Options{EastAsianWidth: r.AmbiguousWide}).StringGraphemes(s); g.Next(); {
+			cells := g.Width()
+			// A skin tone makes an emoji of a narrow symbol such as ✌.
+			if cells == 1 && len(g.Value()) > 4 && strings.ContainsAny(g.Value(), "🏻🏼🏽🏾🏿") {
+				cells = 2
+			}
+			if !yield(g.Value(), cells) {
+				return
+			}
+		}
+	}
 }
 
 // Cut shortens s to at most cells, between grapheme clusters. The ellipsis
@@ -31,11 +59,11 @@ func (r Ruler) cutShort(s string, cells int) string {
 	ellipsis := r.ellipsisWithin(cells)
 	cells -= r.Width(ellipsis)
 	end := 0
-	for g := (displaywidth.Options{EastAsianWidth: r.AmbiguousWide}).StringGraphemes(s); g.Next(); {
-		if cells -= g.Width(); cells < 0 {
+	for cluster, width := range r.clusters(s) {
+		if cells -= width; cells < 0 {
 			break
 		}
-		end += len(g.Value())
+		end += len(cluster)
 	}
 	return s[:end] + ellipsis
 }
