@@ -1,0 +1,43 @@
+package wasm
+
+import (
+	"testing"
+	"time"
+
+	"github.com/topicline/topicline/core"
+	"github.com/topicline/topicline/render"
+)
+
+func TestRequestOfABI1(t *testing.T) {
+	now := time.Unix(1776420060+59, 0).In(time.FixedZone("", 7200))
+	frame := render.NewFrame([]core.Topic{
+		{Name: "new", Value: "测试\n\"全通过\"", Size: 4, Updated: now, Project: "/p"},
+		{Name: "ci", Value: "✓ Release x64", Size: 16, Level: core.OK, Updated: now.Add(-99 * time.Second)},
+	}, render.Options{Columns: 76, Separator: " | ", Pin: []string{"ci"}, StaleAfter: core.Duration(30 * time.Second)}, now)
+	const want = `{"abi":1,"now":1776420060,"utc_offset":7200,"columns":76,"separator":" | ","max_rows":1,"options":{},"host":{},"topics":[` +
+		`{"topic":"ci","value":"✓ Release x64","text":"✓ Release x64","width":13,"size":16,"level":"ok","scope":"global","age":40,"stale":true,"pinned":true},` +
+		`{"topic":"new","value":"测试 \"全通过\"","text":"测试","width":4,"size":4,"level":"info","scope":"project","age":0,"stale":false,"pinned":false}]}`
+	if got, err := (Formatter{}).Request(frame); string(got) != want {
+		t.Errorf("got  %s, %v\nwant %s", got, err, want)
+	}
+}
+
+func TestMergeSegments(t *testing.T) {
+	for name, c := range map[string]struct{ section, want string }{
+		"with a gap":   {"\x02\x00\x41\x04\x0b\x02ab\x00\x41\x08\x0b\x01c", "\x01\x00\x41\x04\x0b\x05ab\x00\x00c"},
+		"none":         {section: "\x00"},
+		"overlapping":  {section: "\x02\x00\x41\x04\x0b\x02ab\x00\x41\x05\x0b\x01c"},
+		"far apart":    {section: "\x02\x00\x41\x04\x0b\x02ab\x00\x41\xff\xff\x01\x0b\x01c"},
+		"negative":     {section: "\x02\x00\x41\x3e\x0b\x01a\x00\x41\x40\x0b\x01c"},
+		"passive":      {section: "\x02\x00\x41\x04\x0b\x02ab\x01\x01c"},
+		"from a sum":   {section: "\x01\x00\x41\x04\x41\x04\x6a\x0b\x01c"},
+		"from a value": {section: "\x01\x00\x23\x00\x0b\x01c"},
+	} {
+		if c.want == "" {
+			c.want = c.section
+		}
+		if got := mergeSegments([]byte(c.section)); string(got) != c.want {
+			t.Errorf("%s: got %q", name, got)
+		}
+	}
+}
