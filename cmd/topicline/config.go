@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 
@@ -23,14 +24,14 @@ func configCommand(g *globals) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			cfg := site.Load()
+			cfg := site.LoadWithProject()
 			fmt.Printf("# config:   %s\n# registry: %s\n", render.Clean(site.File()), render.Clean(site.RegistryFile()))
 			encoder := toml.NewEncoder(os.Stdout)
 			encoder.Indent = ""
 			if err := encoder.Encode(cfg); err != nil {
 				return err
 			}
-			return cfg.Err
+			return errors.Join(cfg.Err, cfg.ProjectErr)
 		},
 	}
 }

@@ -38,7 +38,7 @@ can, explains on stderr and exits 1.`,
 			if err != nil {
 				return err
 			}
-			drawing := line.Prepare(site, site.Load(), width, time.Now())
+			drawing := line.Prepare(site, site.LoadWithProject(), "", width, time.Now())
 			fitted := render.Fit(drawing.Layout(cmd.Context()), drawing.Frame.Options)
 			if format == "plain" {
 				printLine(fitted.Plain())

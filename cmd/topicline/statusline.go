@@ -16,7 +16,7 @@ import (
 )
 
 // Claude Code kills a run after one second, and blanks the line if it fails.
-const statuslineLimit = 750 * time.Millisecond
+const statuslineLimit = 770 * time.Millisecond
 
 type statusline struct {
 	*globals
@@ -67,9 +67,11 @@ func (s *statusline) draw(now time.Time) string {
 	if s.faults.Add("folders", err); !filepath.IsAbs(site.State) {
 		return s.faults.Marker()
 	}
-	cfg := site.Load()
-	drawing := line.Prepare(site, cfg, host.Columns(cfg.Margin), now)
-	layout := drawing.Layout(context.Background())
+	cfg := site.LoadWithProject()
+	drawing := line.Prepare(site, cfg, host, host.Columns(cfg.Margin), now)
+	ctx, cancel := context.WithDeadline(context.Background(), now.Add(line.FormatterTime))
+	defer cancel()
+	layout := drawing.Layout(ctx)
 	s.faults = append(s.faults, drawing.Faults...)
 	layout.Notice = s.faults.Marker()
 	return terminalText(render.Fit(layout, drawing.Frame.Options))

@@ -21,16 +21,20 @@ type Config struct {
 	MaxRows        int           `toml:"max_rows"`
 	Margin         int           `toml:"margin"`
 	AmbiguousWidth int           `toml:"ambiguous_width"`
+	Formatter      Formatter     `toml:"formatter"`
 
 	// Err says what is wrong with the config file. The keys that are right
 	// still apply, and nothing expires.
 	Err error `toml:"-"`
+	// ProjectErr says why the project's file is ignored.
+	ProjectErr error `toml:"-"`
 }
 
 func defaults() Config {
 	return Config{
 		Separator: " | ", TTL: core.Duration(24 * time.Hour), Size: core.DefaultSize, Ellipsis: "…",
 		StaleAfter: core.Duration(2 * time.Hour), Pin: []string{}, MaxRows: 1, Margin: 4, AmbiguousWidth: 1,
+		Formatter: defaultFormatter(),
 	}
 }
 
@@ -46,13 +50,14 @@ func (s Site) Load() Config {
 }
 
 // layoutKeys are the keys that a project file may set too.
-func (c *Config) layoutKeys(*file) keys {
+func (c *Config) layoutKeys(f *file) keys {
 	return keys{
 		"separator":   text(&c.Separator),
 		"ellipsis":    text(&c.Ellipsis),
 		"stale_after": duration(&c.StaleAfter),
 		"pin":         list(&c.Pin, nil),
 		"max_rows":    integer(&c.MaxRows, 1, render.MaxRows),
+		"formatter":   c.Formatter.setter(f),
 	}
 }
 

@@ -32,7 +32,9 @@ type keys map[string]setter
 type file struct {
 	path, text string
 	at         toml.Key
-	problems   []problem
+	// problems are the first few of the mistakes.
+	problems []problem
+	mistakes int
 }
 
 type problem struct {
@@ -74,8 +76,10 @@ func (f *file) each(set func(name string, value any) error) setter {
 		}
 		for _, name := range slices.Sorted(maps.Keys(table)) {
 			f.at = append(f.at, name)
-			if err := set(name, table[name]); err != nil && len(f.problems) < maxProblems {
-				f.problems = append(f.problems, problem{key: slices.Clone(f.at), err: err})
+			if err := set(name, table[name]); err != nil {
+				if f.mistakes++; f.mistakes <= maxProblems {
+					f.problems = append(f.problems, problem{key: slices.Clone(f.at), err: err})
+				}
 			}
 			f.at = f.at[:len(f.at)-1]
 		}

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -73,6 +74,18 @@ func (h Host) Folder() string {
 		}
 	}
 	return ""
+}
+
+// Fields returns those of the dotted names that the host sent, with their values.
+func (h Host) Fields(names []string) map[string]any {
+	fields := map[string]any{}
+	for _, name := range names {
+		// Only dots are special: the rest of gjson's syntax is no part of the config.
+		if value := gjson.Get(string(h), strings.ReplaceAll(gjson.Escape(name), `\.`, ".")); value.Exists() {
+			fields[name] = json.RawMessage(value.Raw)
+		}
+	}
+	return fields
 }
 
 // Columns is the width that the host has room for, or 0 if that is unknown.

@@ -12,6 +12,10 @@ import (
 	"github.com/topicline/topicline/render"
 )
 
+// FormatterTime is how long after its start a status line gives up on the
+// formatter. It leaves time to draw the default line instead.
+const FormatterTime = 700 * time.Millisecond
+
 // A Fault is something broken that a drawing went on without.
 type Fault struct {
 	// Part is a word or two for the marker.
@@ -59,17 +63,29 @@ type Drawing struct {
 }
 
 // Prepare reads the topics that show at the site into a frame.
-func Prepare(site config.Site, cfg config.Config, columns int, now time.Time) *Drawing {
+func Prepare(site config.Site, cfg config.Config, host Host, columns int, now time.Time) *Drawing {
 	d := &Drawing{Site: site, Config: cfg}
 	d.Faults.Add("config", cfg.Err)
+	d.Faults.Add("project file", cfg.ProjectErr)
 	topics, err := site.Reader(cfg).Read(now)
 	d.Faults.Add("registry", err)
 	d.Frame = render.NewFrame(core.Visible(topics, site.Project), cfg.Options(columns), now)
+	d.Frame.Host = host.Fields(cfg.Formatter.HostFields)
 	return d
 }
 
-// Layout runs the formatter.
+// Layout runs the user's formatter, or the default one if there is none or it fails.
 func (d *Drawing) Layout(ctx context.Context) render.Layout {
+	if d.Config.Formatter.InUse() {
+		guest, err := d.Site.Guest(d.Config.Formatter)
+		if err == nil {
+			var layout render.Layout
+			if layout, err = guest.Format(ctx, d.Frame); err == nil {
+				return layout
+			}
+		}
+		d.Faults.Add("formatter", err)
+	}
 	layout, _ := render.Default{}.Format(ctx, d.Frame)
 	return layout
 }

@@ -1,0 +1,149 @@
+package config
+
+import (
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/topicline/topicline/core"
+	"github.com/topicline/topicline/wasm"
+)
+
+// Formatter is the [formatter] table. Its paths are absolute.
+type Formatter struct {
+	// Module is a path or a bundled module's name.
+	Module     string         `toml:"module"`
+	Script     string         `toml:"script"`
+	SHA256     string         `toml:"sha256"`
+	Tick       core.Duration  `toml:"tick"`
+	HostFields []string       `toml:"host_fields"`
+	Options    map[string]any `toml:"options"`
+}
+
+func defaultFormatter() Formatter {
+	return Formatter{Tick: core.Duration(time.Minute), HostFields: []string{}, Options: map[string]any{}}
+}
+
+// InUse reports whether a module draws the line, and not the default formatter.
+func (c Formatter) InUse() bool { return c.Module != "" || c.Script != "" }
+
+// setter replaces the whole formatter. With a mistake in the table none is
+// left, so that a module never runs without the pin that was meant for it.
+func (c *Formatter) setter(f *file) setter {
+	return func(value any) error {
+		*c = defaultFormatter()
+		before := f.mistakes
+		err := f.table(keys{
+			"module":      c.moduleSetter(f),
+			"script":      f.filePath(&c.Script),
+			"sha256":      c.setSHA256,
+			"tick":        c.setTick,
+			"host_fields": list(&c.HostFields, nil),
+			"options": f.each(func(name string, value any) error {
+				c.Options[name] = value
+				return nil
+			}),
+		})(value)
+		if f.mistakes > before {
+			*c = defaultFormatter()
+		}
+		return err
+	}
+}
+
+func (c *Formatter) moduleSetter(f *file) setter {
+	return func(value any) error {
+		if name, ok := value.(string); ok && isBundledName(name) {
+			c.Module = name
+			return nil
+		}
+		return f.filePath(&c.Module)(value)
+	}
+}
+
+func isBundledName(module string) bool {
+	return strings.Trim(module, "abcdefghijklmnopqrstuvwxyz0123456789-_") == ""
+}
+
+func (c *Formatter) setSHA256(value any) error {
+	digest, isText := value.(string)
+	if sum, err := hex.DecodeString(digest); !isText || err != nil || len(sum) != 0 && len(sum) != 32 {
+		return errors.New("must be the 64 hexadecimal digits that sha256sum prints, in quotes")
+	}
+	c.SHA256 = strings.ToLower(digest)
+	return nil
+}
+
+func (c *Formatter) setTick(value any) error {
+	if err := duration(&c.Tick)(value); err != nil {
+		return err
+	}
+	if tick := time.Duration(c.Tick); tick%time.Second != 0 {
+		return errors.New(`must be whole seconds, "1s" at least`)
+	}
+	return nil
+}
+
+// filePath reads a path, which is relative to the file that it stands in.
+func (f *file) filePath(to *string) setter {
+	return func(value any) error {
+		var path string
+		if err := text(&path)(value); err != nil || path == "" {
+			return err
+		}
+		if strings.ContainsFunc(path, unicode.IsControl) {
+			return errors.New("has a control character; " + backslashHint)
+		}
+		if rest, found := strings.CutPrefix(filepath.ToSlash(path), "~/"); found {
+			home, err := os.UserHomeDir()
+			if err != nil {
+				return err
+			}
+			path = filepath.Join(home, rest)
+		}
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(filepath.Dir(f.path), path)
+		}
+		*to = filepath.Clean(path)
+		return nil
+	}
+}
+
+// Guest returns the formatter to run, with a bundled module's name looked up.
+func (s Site) Guest(c Formatter) (wasm.Formatter, error) {
+	guest := wasm.Formatter{
+		Module: c.Module, SHA256: c.SHA256, Script: c.Script, Options: c.Options, Tick: time.Duration(c.Tick), CacheDir: s.Cache,
+	}
+	if !isBundledName(c.Module) {
+		return guest, nil
+	}
+	name := c.Module
+	if name == "" {
+		name = "script"
+	}
+	programs, err := ProgramFolder()
+	if err != nil {
+		return guest, err
+	}
+	folder := filepath.Join(programs, "..", "share", "topicline", "formatters")
+	guest.Module = filepath.Join(folder, name+".wasm")
+	if _, err := os.Stat(guest.Module); err != nil {
+		return guest, fmt.Errorf("there is no bundled formatter %q in %s; `make install` and the release archives put script and powerline there, "+
+			"and `go install` does not. For a module of your own, give its path", name, folder)
+	}
+	return guest, nil
+}
+
+// ProgramFolder is the folder that this program really lies in, behind any symlink.
+func ProgramFolder() (string, error) {
+	path, err := os.Executable()
+	if err == nil {
+		path, err = filepath.EvalSymlinks(path)
+	}
+	return filepath.Dir(path), err
+}
