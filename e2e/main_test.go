@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -31,6 +32,10 @@ func TestMain(m *testing.M) {
 	err := build()
 	if err == nil {
 		m.Run()
+		// Background work may still be writing to the folder.
+		for deadline := time.Now().Add(patience); processes() != "" && time.Now().Before(deadline); {
+			time.Sleep(100 * time.Millisecond)
+		}
 	}
 	if err := errors.Join(err, os.RemoveAll(prefix)); err != nil {
 		fmt.Fprintln(os.Stderr, err)
@@ -60,6 +65,10 @@ func build() (err error) {
 		err = errors.Join(err, lookErr, os.Symlink(path, prefix+"/tools/"+name))
 	}
 	return err
+}
+
+func goEnv(name string) string {
+	return strings.TrimSpace(string(must(exec.Command("go", "env", name).Output())))
 }
 
 func environment(home string) []string {
@@ -205,6 +214,13 @@ func (b box) contains(text string, parts ...string) {
 		if !strings.Contains(text, part) {
 			b.Fatalf("%q is not in:\n%.3000s", part, text)
 		}
+	}
+}
+
+func (b box) matches(text, pattern string) {
+	b.Helper()
+	if !regexp.MustCompile(pattern).MatchString(text) {
+		b.Fatalf("%q does not match:\n%.3000s", pattern, text)
 	}
 }
 
