@@ -9,7 +9,7 @@ GO_BUILD = CGO_ENABLED=0 go build -trimpath -ldflags='-s -w'
 # A shell such as zsh passes on the ~ in PREFIX=~/x as it is.
 DEST = $(DESTDIR)$(if $(filter ~%,$(firstword $(PREFIX))),$(HOME)$(patsubst ~%,%,$(PREFIX)),$(PREFIX))
 
-.PHONY: build programs formatters demo test lint install clean
+.PHONY: build programs formatters demo test lint install setup clean
 
 build: programs formatters
 
@@ -49,6 +49,9 @@ install: build
 	install -d "$(DEST)/bin" "$(DEST)/$(FORMATTERS)"
 	install -m 644 "$(OUT)/$(FORMATTERS)"/* "$(DEST)/$(FORMATTERS)"
 	install "$(OUT)"/bin/* "$(DEST)/bin"
+
+setup: install
+	"$(DEST)/bin/topicline" install
 
 clean:
 	rm -rf build dist

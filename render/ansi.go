@@ -8,18 +8,30 @@ import (
 
 // Plain returns the line's rows as bare text, with a newline between them.
 func (l Line) Plain() string {
-	return l.encode("\n", func(span Span) string { return span.Text })
+	return l.encode(func(span Span) string { return span.Text })
 }
 
 // ANSI returns the line's rows for a terminal, with a newline between them.
 // Each styled span ends with a reset, and a plain one has no escape codes.
-func (l Line) ANSI() string { return l.encode("\n", ansiSpan) }
+func (l Line) ANSI() string { return l.encode(ansiSpan) }
 
-func (l Line) encode(rowBreak string, encodeSpan func(Span) string) string {
+// Unstyled returns the line without its colours and attributes.
+func (l Line) Unstyled() Line {
+	rows := make([][]Span, len(l.rows))
+	for i, row := range l.rows {
+		for _, span := range row {
+			rows[i] = append(rows[i], Span{Text: span.Text})
+		}
+	}
+	l.rows = rows
+	return l
+}
+
+func (l Line) encode(encodeSpan func(Span) string) string {
 	var out strings.Builder
 	for i, row := range l.rows {
 		if i > 0 {
-			out.WriteString(rowBreak)
+			out.WriteByte('\n')
 		}
 		for _, span := range row {
 			out.WriteString(encodeSpan(span))

@@ -13,7 +13,6 @@ import (
 	"github.com/topicline/topicline/cmd/internal/config"
 	"github.com/topicline/topicline/cmd/internal/line"
 	"github.com/topicline/topicline/cmd/internal/say"
-	"github.com/topicline/topicline/render"
 	"github.com/topicline/topicline/wasm"
 )
 
@@ -83,7 +82,7 @@ func checkSample(ctx context.Context, guest wasm.Formatter, sample line.Sample) 
 		if strings.HasSuffix(err.Error(), strings.TrimSpace(report.Stderr)) {
 			report.Stderr = ""
 		}
-	} else if text := terminalText(render.Fit(report.Layout, sample.Frame.Options)); text != "" {
+	} else if text := fit(report.Layout, sample.Frame.Options).ANSI(); text != "" {
 		fmt.Println("  " + strings.ReplaceAll(text, "\n", "\n  "))
 	} else {
 		fmt.Println("  (nothing)")

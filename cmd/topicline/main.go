@@ -54,7 +54,7 @@ func rootCommand() *cobra.Command {
 	_ = root.MarkPersistentFlagDirname("project")
 	root.AddCommand(
 		publishCommand(g), statuslineCommand(g), renderCommand(g), listCommand(g), configCommand(g),
-		formatterCommand(g),
+		formatterCommand(g), installCommand(g), uninstallCommand(g), doctorCommand(g), refreshBaseCommand(),
 	)
 	return root
 }

@@ -9,10 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/topicline/topicline/cmd/internal/base"
 	"github.com/topicline/topicline/cmd/internal/config"
 	"github.com/topicline/topicline/cmd/internal/line"
 	"github.com/topicline/topicline/cmd/internal/say"
-	"github.com/topicline/topicline/render"
+	"github.com/topicline/topicline/core"
 )
 
 // Claude Code kills a run after one second, and blanks the line if it fails.
@@ -20,7 +21,8 @@ const statuslineLimit = 770 * time.Millisecond
 
 type statusline struct {
 	*globals
-	faults line.Faults
+	base, baseRefresh string
+	faults            line.Faults
 }
 
 func statuslineCommand(g *globals) *cobra.Command {
@@ -32,18 +34,27 @@ func statuslineCommand(g *globals) *cobra.Command {
 stdin if there is any, and fits COLUMNS less the margin. It always exits 0
 within 0.8 s: whatever is broken, it shows what it can and a ⚠ marker.`,
 		Example: `  topicline statusline
-  echo '{"cwd": "/work/shop"}' | COLUMNS=80 topicline statusline`,
+  topicline statusline --base 'npx ccstatusline' --base-refresh 30s`,
 		Run: func(cmd *cobra.Command, args []string) {
 			s.faults.Add("arguments", cobra.NoArgs(cmd, args))
 			s.run()
 		},
 	}
+	cmd.Flags().StringVar(&s.base, "base", "", "show the output of this shell `COMMAND` above the line")
+	cmd.Flags().StringVar(&s.baseRefresh, "base-refresh", "", "run the base command again after this `TIME` even if nothing changed (default 10s)")
 	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
 		s.faults.Add("arguments", err)
 		s.run()
 		return nil
 	})
 	return cmd
+}
+
+func refreshBaseCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: base.RefreshCommand, Hidden: true, DisableFlagParsing: true, Args: cobra.ExactArgs(4),
+		RunE: func(_ *cobra.Command, args []string) error { return base.Refresh(args, os.Stdin) },
+	}
 }
 
 func (s *statusline) run() {
@@ -67,12 +78,30 @@ func (s *statusline) draw(now time.Time) string {
 	if s.faults.Add("folders", err); !filepath.IsAbs(site.State) {
 		return s.faults.Marker()
 	}
+	baseLine := new(base.Line)
+	if s.base != "" {
+		baseLine = base.Start(site, host, s.base, s.refresh(), now)
+	}
+
 	cfg := site.LoadWithProject()
 	drawing := line.Prepare(site, cfg, host, host.Columns(cfg.Margin), now)
 	ctx, cancel := context.WithDeadline(context.Background(), now.Add(line.FormatterTime))
 	defer cancel()
 	layout := drawing.Layout(ctx)
+
 	s.faults = append(s.faults, drawing.Faults...)
+	s.faults.Add("base line", baseLine.Wait())
 	layout.Notice = s.faults.Marker()
-	return terminalText(render.Fit(layout, drawing.Frame.Options))
+	return baseLine.Above(fit(layout, drawing.Frame.Options).ANSI())
+}
+
+func (s *statusline) refresh() time.Duration {
+	if s.baseRefresh != "" {
+		d, err := core.ParseDuration(s.baseRefresh)
+		if err == nil {
+			return time.Duration(d)
+		}
+		s.faults.Add("arguments", fmt.Errorf("--base-refresh: %w", err))
+	}
+	return base.DefaultRefresh
 }

@@ -17,3 +17,10 @@ func lowerLimit(resource int, most uint64) error {
 
 // Yield makes the calling thread, or on some systems the process, give way to others.
 func Yield() { _ = syscall.Setpriority(syscall.PRIO_PROCESS, 0, 10) }
+
+func killGroup(leader int) error { return syscall.Kill(-leader, syscall.SIGKILL) }
+
+func groupExists(leader int) bool { return syscall.Kill(-leader, 0) == nil }
+
+// Shell is what Claude Code runs a status line command with.
+func Shell() []string { return []string{"/bin/sh", "-c"} }

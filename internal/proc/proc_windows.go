@@ -1,6 +1,9 @@
 package proc
 
 import (
+	"os/exec"
+	"path/filepath"
+	"strconv"
 	"syscall"
 	"time"
 	"unsafe"
@@ -30,4 +33,22 @@ func confine(left time.Duration, memory uint64) error {
 // Yield makes this process give way to others.
 func Yield() {
 	_ = windows.SetPriorityClass(windows.CurrentProcess(), windows.BELOW_NORMAL_PRIORITY_CLASS)
+}
+
+func killGroup(leader int) error {
+	return exec.Command("taskkill", "/F", "/T", "/PID", strconv.Itoa(leader)).Run()
+}
+
+// Once its leader has exited, Windows cannot find a process's descendants.
+func groupExists(int) bool { return false }
+
+// Shell is what Claude Code runs a status line command with: Git Bash if it is
+// installed, and else PowerShell. A bare "bash" may be WSL's.
+func Shell() []string {
+	if git, err := exec.LookPath("git"); err == nil {
+		if bash, err := exec.LookPath(filepath.Join(git, "..", "..", "bin", "bash.exe")); err == nil {
+			return []string{bash, "-c"}
+		}
+	}
+	return []string{"powershell", "-NoProfile", "-Command"}
 }

@@ -76,6 +76,24 @@ func (h Host) Folder() string {
 	return ""
 }
 
+// Session identifies the host's window, if it says.
+func (h Host) Session() string {
+	return gjson.Get(string(h), "session_id").String() + " " + gjson.Get(string(h), "transcript_path").String()
+}
+
+// WithoutTimers returns text that differs between two of a host's messages
+// unless they differ only in counts of milliseconds.
+func (h Host) WithoutTimers() string {
+	var out strings.Builder
+	for rest, found := string(h), true; found; {
+		var before string
+		before, rest, found = strings.Cut(rest, `_ms":`)
+		out.WriteString(before)
+		rest = strings.TrimLeft(rest, " 0123456789.")
+	}
+	return out.String()
+}
+
 // Fields returns those of the dotted names that the host sent, with their values.
 func (h Host) Fields(names []string) map[string]any {
 	fields := map[string]any{}
@@ -90,6 +108,9 @@ func (h Host) Fields(names []string) map[string]any {
 
 // Columns is the width that the host has room for, or 0 if that is unknown.
 func (h Host) Columns(margin int) int {
+	if n := gjson.Get(string(h), "render_width_chars").Int(); n > 0 { // Cursor's
+		return int(n)
+	}
 	if n, err := strconv.Atoi(os.Getenv("COLUMNS")); err == nil && n > 0 {
 		return max(n-margin, 1)
 	}

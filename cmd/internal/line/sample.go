@@ -1,6 +1,7 @@
 package line
 
 import (
+	"encoding/json"
 	"fmt"
 	"time"
 
@@ -13,6 +14,12 @@ const SampleHost Host = `{"session_id":"topicline-sample","version":"2.1.358",
 "model":{"id":"claude-opus","display_name":"Opus"},"output_style":{"name":"default"},
 "cost":{"total_cost_usd":0.42,"total_duration_ms":60000,"total_lines_added":12,"total_lines_removed":3},
 "context_window":{"context_window_size":200000,"used_percentage":42,"remaining_percentage":58}}`
+
+// In returns the host's JSON with a folder added, as Claude Code would give it.
+func (h Host) In(folder string) Host {
+	quoted, _ := json.Marshal(folder) // a string always encodes
+	return Host(fmt.Sprintf(`{"cwd":%s,"workspace":{"current_dir":%[1]s,"project_dir":%[1]s},%s`, quoted, h[1:]))
+}
 
 // A Sample is a frame to try a formatter on.
 type Sample struct {

@@ -1,0 +1,185 @@
+// Package jsonedit changes single values in someone else's JSON file, and
+// leaves every other byte as it is.
+package jsonedit
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/tailscale/hujson"
+
+	"github.com/topicline/topicline/internal/files"
+)
+
+// A Document is the text of a JSON object. Values go in and out as JSON text,
+// and a path is the names that lead to one.
+type Document struct {
+	bom, text string
+	root      hujson.Value
+	// newline and indent are empty in a file that is written on one line.
+	newline, indent string
+}
+
+// Parse reads strict JSON, as Claude Code does. An error starts with the line and column.
+func Parse(text string) (*Document, error) {
+	body := strings.TrimPrefix(text, files.BOM)
+	d := &Document{bom: text[:len(text)-len(body)], text: body}
+	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(body), new(json.RawMessage))); ok {
+		before := body[:max(syntax.Offset-1, 0)]
+		column := utf8.RuneCountInString(before[strings.LastIndex(before, "\n")+1:]) + 1
+		return nil, fmt.Errorf("%d:%d: %w; it must be UTF-8 JSON without comments or trailing commas", strings.Count(before, "\n")+1, column, syntax)
+	}
+	var err error
+	if d.root, err = hujson.Parse([]byte(body)); err != nil {
+		return nil, fmt.Errorf("1:1: %w", err)
+	}
+	object, ok := d.root.Value.(*hujson.Object)
+	if !ok {
+		return nil, errors.New("1:1: it must be a JSON object")
+	}
+	lead := "\n  "
+	if len(object.Members) > 0 {
+		lead = string(object.Members[0].Name.BeforeExtra)
+	}
+	if i := strings.LastIndex(lead, "\n"); i >= 0 {
+		if d.newline, d.indent = "\n", lead[i+1:]; strings.Contains(body, "\r\n") {
+			d.newline = "\r\n"
+		}
+	}
+	return d, nil
+}
+
+func (d *Document) String() string { return d.bom + d.text }
+
+// Quote writes a Go string as JSON, leaving && and the like readable.
+func Quote(s string) string {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(s) // a string always encodes
+	return strings.TrimSpace(out.String())
+}
+
+// Unquote reads a JSON string. Any other value gives "".
+func Unquote(value string) (s string) {
+	_ = json.Unmarshal([]byte(value), &s)
+	return s
+}
+
+// An item is a member of an object or an element of an array.
+type item struct {
+	// key is a member's name, or the text of an element that is a string.
+	key   string
+	start int
+	lead  string
+	value *hujson.Value
+}
+
+func items(container *hujson.Value) (all []item) {
+	switch c := container.Value.(type) {
+	case *hujson.Object:
+		for i, m := range c.Members {
+			all = append(all, item{m.Name.Value.(hujson.Literal).String(), m.Name.StartOffset, string(m.Name.BeforeExtra), &c.Members[i].Value})
+		}
+	case *hujson.Array:
+		for i, e := range c.Elements {
+			literal, _ := e.Value.(hujson.Literal)
+			all = append(all, item{Unquote(string(literal)), e.StartOffset, string(e.BeforeExtra), &c.Elements[i]})
+		}
+	}
+	return all
+}
+
+// lastIndex finds the last item with a key, as JavaScript does with a repeated name.
+func lastIndex(all []item, key string) int {
+	for i, item := range slices.Backward(all) {
+		if item.key == key {
+			return i
+		}
+	}
+	return -1
+}
+
+func (d *Document) find(path []string) *hujson.Value {
+	value := &d.root
+	for _, key := range path {
+		all := items(value)
+		i := lastIndex(all, key)
+		if i < 0 {
+			return nil
+		}
+		value = all[i].value
+	}
+	return value
+}
+
+// Get returns a value, or "" if there is none. In an array, a string's key is its text.
+func (d *Document) Get(path ...string) string {
+	if value := d.find(path); value != nil {
+		return d.text[value.StartOffset:value.EndOffset]
+	}
+	return ""
+}
+
+// Set replaces a value, or adds it at the end of its object or array, which
+// must exist. Setting "" deletes the value, which exactly undoes adding it
+// unless it was the only one.
+func (d *Document) Set(value string, path ...string) {
+	if old := d.find(path); old != nil && value != "" {
+		d.splice(old.StartOffset, old.EndOffset, value)
+		return
+	}
+	key, parent := path[len(path)-1], d.find(path[:len(path)-1])
+	switch {
+	case parent == nil:
+	case value == "":
+		d.remove(parent, key)
+	case parent.Value.Kind() == '[':
+		d.add(parent, value, len(path))
+	case parent.Value.Kind() == '{' && d.newline == "":
+		d.add(parent, Quote(key)+":"+value, len(path))
+	case parent.Value.Kind() == '{':
+		d.add(parent, Quote(key)+": "+value, len(path))
+	}
+}
+
+func (d *Document) add(parent *hujson.Value, text string, depth int) {
+	lead := d.newline + strings.Repeat(d.indent, depth)
+	all := items(parent)
+	if len(all) == 0 {
+		d.splice(parent.StartOffset+1, parent.EndOffset-1, lead+text+d.newline+strings.Repeat(d.indent, depth-1))
+		return
+	}
+	last := all[len(all)-1]
+	if d.newline != "" {
+		last.lead = cmp.Or(last.lead, " ")
+	}
+	d.splice(last.value.EndOffset, last.value.EndOffset, ","+last.lead+text)
+}
+
+func (d *Document) remove(parent *hujson.Value, key string) {
+	all := items(parent)
+	switch i := lastIndex(all, key); {
+	case i < 0:
+	case i > 0:
+		d.splice(all[i-1].value.EndOffset, all[i].value.EndOffset, "")
+	case len(all) > 1:
+		d.splice(all[0].start, all[1].start, "")
+	default:
+		d.splice(parent.StartOffset+1, parent.EndOffset-1, "")
+	}
+}
+
+func (d *Document) splice(from, to int, text string) {
+	d.text = d.text[:from] + text + d.text[to:]
+	var err error
+	if d.root, err = hujson.Parse([]byte(d.text)); err != nil {
+		panic(fmt.Sprintf("jsonedit: %q is not JSON: %v", text, err))
+	}
+}

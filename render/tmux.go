@@ -1,0 +1,52 @@
+package render
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// Tmux returns the line for tmux's #(command), which shows only the last of
+// several rows.
+func (l Line) Tmux() string {
+	return l.encode(func(span Span) string {
+		styles := span.styles([...]string{"bold", "dim", "italics", "underscore"}, tmuxColor)
+		if len(styles) == 0 {
+			return tmuxEscape(span.Text)
+		}
+		return "#[" + strings.Join(styles, ",") + "]" + tmuxEscape(span.Text) + "#[default]"
+	})
+}
+
+// tmuxEscape doubles every #. tmux reads the text twice, and the second time
+// it would pair a # with one that follows, so an empty style parts them.
+func tmuxEscape(text string) string {
+	var out strings.Builder
+	for {
+		before, after, found := strings.Cut(text, "#")
+		if out.WriteString(before); !found {
+			return out.String()
+		}
+		if out.WriteString("##"); after == "" || after[0] == '#' {
+			out.WriteString("#[]")
+		}
+		text = after
+	}
+}
+
+func tmuxColor(c color, background bool) string {
+	key := "fg="
+	if background {
+		key = "bg="
+	}
+	switch {
+	case c.kind == rgbColor:
+		return fmt.Sprintf("%s#%06x", key, c.value)
+	case c.kind == paletteColor:
+		return key + "colour" + strconv.Itoa(c.value)
+	case c.value >= len(colorNames):
+		return key + "bright" + colorNames[c.value-len(colorNames)]
+	default:
+		return key + colorNames[c.value]
+	}
+}
