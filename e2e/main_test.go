@@ -128,6 +128,25 @@ func (b box) write(name, text string) {
 	check(os.WriteFile(b.path(name), []byte(text), 0o644))
 }
 
+// script puts a shell script on the box's PATH.
+func (b box) script(name, body string) {
+	// A shell writes it: a file that this process has open may be inherited by
+	// another test's child, and cannot be executed until that child has started.
+	check(os.MkdirAll(b.path("bin"), 0o755))
+	write := exec.Command("sh", "-c", `cat >"$0.new" && chmod +x "$0.new" && mv "$0.new" "$0"`, b.path("bin/"+name))
+	write.Stdin = strings.NewReader("#!/bin/sh\n" + body + "\n")
+	check(write.Run())
+}
+
+// optional finds a program that only some tests need. CI must have them all.
+func (b box) optional(name string) string {
+	path, err := exec.LookPath(name)
+	if err != nil && os.Getenv("CI") == "" {
+		b.Skip(err)
+	}
+	return must(path, err)
+}
+
 func (b box) read(name string) string {
 	data, _ := os.ReadFile(b.path(name))
 	return string(data)
