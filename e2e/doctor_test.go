@@ -49,6 +49,8 @@ func TestDoctorNamesEachFault(t *testing.T) {
 		"registration .*no MCP server named":         file(".claude.json", "{}"),
 		"registration .*is another program":          edit(".claude.json", "topicline-mcp", "other"),
 		"registration .*disabled in this project":    edit(".claude.json", "{", `{"projects":{"$PROJECT":{"disabledMcpServers":["topicline"]}},`),
+		"fleet .*claude-code: .*exit status 4":       func(b *box) { b.script("claude", "exit 4") },
+		"fleet .*apra-fleet: .*registry.json":        file(apraRegistry, "{"),
 		"folder .*is not trusted":                    edit(".claude.json", "{", `{"projects":{"$PROJECT":{"hasTrustDialogAccepted":false}},`),
 		"MCP server .*no such file":                  edit(".claude.json", prefix, "/moved"),
 		"MCP server .*did not answer initialize":     server("exit 1"),

@@ -10,12 +10,14 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"sync"
 	"syscall"
 	"time"
 
 	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/topicline/topicline/cmd/internal/config"
+	"github.com/topicline/topicline/cmd/internal/fleet"
 	"github.com/topicline/topicline/cmd/internal/publish"
 	"github.com/topicline/topicline/cmd/internal/say"
 	"github.com/topicline/topicline/cmd/internal/version"
@@ -55,13 +57,19 @@ func serve(site config.Site) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
 	defer stop()
 
-	publisher := publish.Publisher{Site: site}
+	publisher := &publish.Publisher{Site: site}
 	// A server that dies is not restarted, so a broken registry must not stop it.
-	say.Warning(publisher.Register("fleet", time.Now()))
+	say.Warning(publisher.Register(fleet.Topic, time.Now()))
+
+	watching, stopWatching := context.WithCancel(ctx)
+	var watcher sync.WaitGroup
+	watcher.Go(func() { fleet.Watch(watching, publisher) })
+	defer watcher.Wait()
+	defer stopWatching()
 
 	s := server.NewMCPServer("topicline", version.Number, server.WithRecovery(),
 		server.WithToolCapabilities(false), server.WithResourceCapabilities(false, false))
-	s.AddTools(publishTool(publisher))
+	s.AddTools(publishTool(publisher), fleetTool(publisher))
 	s.AddResources(topicsResource(site))
 	return (&transport{server: s, out: os.Stdout}).serve(ctx, os.Stdin)
 }

@@ -29,7 +29,7 @@ const (
 		"channel":{"type":"string","description":"Default statusline"}}}`
 )
 
-func publishTool(publisher publish.Publisher) server.ServerTool {
+func publishTool(publisher *publish.Publisher) server.ServerTool {
 	tool := mcp.NewToolWithRawSchema("publish_status", publishDescription, json.RawMessage(publishSchema))
 	tool.Meta = mcp.NewMetaFromMap(map[string]any{"anthropic/alwaysLoad": true})
 	tool.Annotations = mcp.ToolAnnotation{

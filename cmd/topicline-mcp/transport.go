@@ -26,6 +26,8 @@ type transport struct {
 	server  *server.MCPServer
 	out     io.Writer
 	writing sync.Mutex
+	// aside counts the calls that are answered out of turn.
+	aside sync.WaitGroup
 }
 
 type message struct {
@@ -36,6 +38,7 @@ type message struct {
 }
 
 func (t *transport) serve(ctx context.Context, in io.Reader) error {
+	defer t.aside.Wait()
 	messages := make(chan message)
 	go readMessages(in, messages)
 	for {
@@ -43,7 +46,7 @@ func (t *transport) serve(ctx context.Context, in io.Reader) error {
 		case <-ctx.Done():
 			return nil
 		case m := <-messages:
-			t.handle(context.WithoutCancel(ctx), m)
+			t.handle(ctx, m)
 			if errors.Is(m.err, io.EOF) {
 				return nil
 			}
@@ -76,6 +79,9 @@ func (t *transport) handle(ctx context.Context, m message) {
 		// With the request's id, if it came early, the client need not wait for a timeout.
 		id := mcp.NewRequestId(gjson.GetBytes(m.data, "id").Value())
 		t.send(mcp.NewJSONRPCError(id, mcp.INVALID_REQUEST, "the message is larger than the limit of 1 MiB", nil))
+	case gjson.GetBytes(m.data, "params.name").Str == fleetToolName:
+		// It waits for other programs, and no publish should wait for it.
+		t.aside.Go(func() { t.send(t.server.HandleMessage(ctx, m.data)) })
 	case len(m.data) > 0:
 		t.send(t.server.HandleMessage(ctx, m.data))
 	}

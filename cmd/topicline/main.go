@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/topicline/topicline/cmd/internal/config"
+	"github.com/topicline/topicline/cmd/internal/publish"
 	"github.com/topicline/topicline/cmd/internal/say"
 	"github.com/topicline/topicline/cmd/internal/version"
 )
@@ -34,6 +35,14 @@ type globals struct{ config, project string }
 
 func (g *globals) site() (config.Site, error) { return config.Locate(g.config, g.project, "") }
 
+func (g *globals) publisher() (*publish.Publisher, error) {
+	site, err := g.site()
+	if err != nil {
+		return nil, err
+	}
+	return &publish.Publisher{Site: site}, nil
+}
+
 func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "topicline",
@@ -54,7 +63,8 @@ func rootCommand() *cobra.Command {
 	_ = root.MarkPersistentFlagDirname("project")
 	root.AddCommand(
 		publishCommand(g), statuslineCommand(g), renderCommand(g), listCommand(g), configCommand(g),
-		formatterCommand(g), installCommand(g), uninstallCommand(g), doctorCommand(g), refreshBaseCommand(),
+		runCommand(g), fleetCommand(g), formatterCommand(g),
+		installCommand(g), uninstallCommand(g), doctorCommand(g), refreshBaseCommand(),
 	)
 	return root
 }

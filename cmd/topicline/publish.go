@@ -30,11 +30,11 @@ func publishCommand(g *globals) *cobra.Command {
 			if len(args) == 2 {
 				request.Value = args[1]
 			}
-			site, err := g.site()
+			publisher, err := g.publisher()
 			if err != nil {
 				return err
 			}
-			result, err := publish.Publisher{Site: site}.Publish(request, time.Now())
+			result, err := publisher.Publish(request, time.Now())
 			say.Warning(result.Warning)
 			if err == nil {
 				fmt.Println(result.Text)

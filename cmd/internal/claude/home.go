@@ -22,7 +22,7 @@ const (
 )
 
 // Rules are the permission rules that spare the prompt for each of our tools.
-var Rules = []string{"mcp__topicline__publish_status"}
+var Rules = []string{"mcp__topicline__publish_status", "mcp__topicline__fleet_status"}
 
 // Home is where Claude Code keeps a user's set-up.
 type Home struct {

@@ -22,6 +22,7 @@ type Config struct {
 	Margin         int           `toml:"margin"`
 	AmbiguousWidth int           `toml:"ambiguous_width"`
 	Formatter      Formatter     `toml:"formatter"`
+	Fleet          Fleet         `toml:"fleet"`
 
 	// Err says what is wrong with the config file. The keys that are right
 	// still apply, and nothing expires.
@@ -30,11 +31,22 @@ type Config struct {
 	ProjectErr error `toml:"-"`
 }
 
+// Fleet is the [fleet] table.
+type Fleet struct {
+	Sources []string `toml:"sources"`
+}
+
+// The sources of the fleet's members.
+const (
+	ClaudeCode = "claude-code"
+	ApraFleet  = "apra-fleet"
+)
+
 func defaults() Config {
 	return Config{
 		Separator: " | ", TTL: core.Duration(24 * time.Hour), Size: core.DefaultSize, Ellipsis: "…",
 		StaleAfter: core.Duration(2 * time.Hour), Pin: []string{}, MaxRows: 1, Margin: 4, AmbiguousWidth: 1,
-		Formatter: defaultFormatter(),
+		Formatter: defaultFormatter(), Fleet: Fleet{Sources: []string{ClaudeCode, ApraFleet}},
 	}
 }
 
@@ -67,6 +79,7 @@ func (c *Config) userKeys(f *file) keys {
 	k["size"] = integer(&c.Size, 1, core.MaxSize)
 	k["margin"] = integer(&c.Margin, 0, core.MaxSize)
 	k["ambiguous_width"] = integer(&c.AmbiguousWidth, 1, 2)
+	k["fleet"] = f.table(keys{"sources": list(&c.Fleet.Sources, defaults().Fleet.Sources)})
 	return k
 }
 

@@ -2,6 +2,7 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/topicline/topicline/cmd/internal/claude"
 	"github.com/topicline/topicline/cmd/internal/config"
+	"github.com/topicline/topicline/cmd/internal/fleet"
 	"github.com/topicline/topicline/cmd/internal/say"
 )
 
@@ -27,8 +29,19 @@ func Run(ctx context.Context, out io.Writer, site config.Site, home claude.Home,
 	d := &doctor{out: out, site: site, home: home}
 	line := d.checkLine(ctx, terminalWidth)
 	d.checkClaudeCode(ctx)
+	d.checkFleet(ctx, line.Config.Fleet.Sources)
 	d.explain(line)
 	return d.faults
+}
+
+func (d *doctor) checkFleet(ctx context.Context, sources []string) {
+	report := fleet.Survey(ctx, sources)
+	for _, failure := range report.Errors {
+		d.fault("fleet", "mend or upgrade that program, or leave it out of sources under [fleet]", "%s", failure)
+	}
+	if len(report.Errors) == 0 {
+		d.print("✓", "fleet", cmp.Or(report.Summary, "no members"))
+	}
 }
 
 // report prints one check: fine if err is nil, and else the fault and its fix.

@@ -50,6 +50,9 @@ func handshake(ctx context.Context, server claude.Server) error {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(home) }()
+	if err := os.WriteFile(filepath.Join(home, "config.toml"), []byte("fleet.sources = []"), 0o600); err != nil {
+		return err
+	}
 	ctx, cancel := context.WithTimeout(ctx, handshakeTime)
 	defer cancel()
 	cmd := proc.Group(ctx, server.Command, server.Args...)

@@ -29,7 +29,7 @@ type Result struct {
 }
 
 // Publish validates a request and routes it.
-func (p Publisher) Publish(r Request, now time.Time) (Result, error) {
+func (p *Publisher) Publish(r Request, now time.Time) (Result, error) {
 	change, err := r.change(p.Site.Project)
 	if err != nil {
 		return Result{}, err
@@ -55,12 +55,12 @@ func (p Publisher) Publish(r Request, now time.Time) (Result, error) {
 }
 
 // Register sweeps the registry, and adds a topic with no value if it is absent.
-func (p Publisher) Register(topic string, now time.Time) error {
+func (p *Publisher) Register(topic string, now time.Time) error {
 	receipt, err := p.Site.Writer(p.Site.Load()).Register(topic, now)
 	return errors.Join(err, setAsideWarning(receipt))
 }
 
-func (p Publisher) store(cfg config.Config, change core.Change, now time.Time) (Result, error) {
+func (p *Publisher) store(cfg config.Config, change core.Change, now time.Time) (Result, error) {
 	receipt, err := p.Site.Writer(cfg).Publish(change, now)
 	if err != nil {
 		return Result{}, err

@@ -1,0 +1,38 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/topicline/topicline/cmd/internal/fleet"
+)
+
+func fleetCommand(g *globals) *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "fleet",
+		Short: "List your agents, and publish their summary",
+		Long: `List this machine's Claude Code windows and apra-fleet's members, and publish
+their summary to the fleet topic. It exits 1 if a source fails.`,
+		Example: `  topicline fleet
+  topicline fleet --json | jq .members`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			publisher, err := g.publisher()
+			if err != nil {
+				return err
+			}
+			report := fleet.Status(cmd.Context(), publisher)
+			if asJSON {
+				err = printJSON(report)
+			} else {
+				printLine(report.String())
+			}
+			if err == nil && len(report.Errors) > 0 {
+				return exitCode(1)
+			}
+			return err
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print a JSON object with summary, members and errors")
+	return cmd
+}

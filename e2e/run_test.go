@@ -1,0 +1,62 @@
+//go:build unix
+
+package e2e
+
+import (
+	"fmt"
+	"strings"
+	"syscall"
+	"testing"
+)
+
+func TestRunPassesEverythingThrough(t *testing.T) {
+	b := newBox(t)
+	r := b.exec(strings.NewReader("in\n"), "topicline", "run", "t", "--label", "a label longer than the size", "--",
+		"sh", "-c", `cat; topicline render; echo "$1" >&2`, "sh", "--label")
+	b.equal(r, result{stdout: "in\n▶ a label longer than the size running", stderr: "--label\n"})
+	b.matches(b.ok("render"), "^\x1b\\[32m✓ a label longer than the size \\d+s\x1b\\[0m$")
+
+	b.equal(b.try("run", "t", "--", "sh", "-c", "exit 2"), result{code: 2})
+	b.equal(b.ok("render"), "\x1b[31m✗ t exit 2\x1b[0m")
+}
+
+func TestRunOfWhatCannotStart(t *testing.T) {
+	b := newBox(t)
+	b.write("project/data", "")
+	for program, code := range map[string]int{"missing": 127, "./missing": 127, "./data": 126} {
+		r := b.try("run", "t", "--", program)
+		b.equal(r.code, code)
+		b.contains(r.stderr, program)
+		b.equal(b.plain(), fmt.Sprint("✗ t exit ", code))
+	}
+	b.contains(b.fails("run", "t", "make"), "then -- and the command")
+}
+
+func TestRunPassesSignalsOn(t *testing.T) {
+	for _, c := range []struct {
+		signal syscall.Signal
+		script string
+		code   int
+	}{
+		{syscall.SIGINT, "echo >started; exec sleep 600", 130},
+		{syscall.SIGTERM, "echo >started; exec sleep 600", 143},
+		{syscall.SIGTERM, "trap 'exit 9' TERM; echo >started; while :; do sleep 0.05; done", 9},
+	} {
+		b := newBox(t)
+		cmd := b.command("topicline", "run", "t", "--", "sh", "-c", c.script)
+		check(cmd.Start())
+		b.becomes(func() string { return b.read("project/started") }, "\n")
+		check(cmd.Process.Signal(c.signal))
+		_ = cmd.Wait()
+		b.equal(cmd.ProcessState.ExitCode(), c.code)
+		b.equal(b.plain(), fmt.Sprint("✗ t exit ", c.code))
+	}
+}
+
+func TestRunOutlivesABrokenRegistry(t *testing.T) {
+	b := newBox(t)
+	b.write(registryFile, `{"version":2}`)
+	r := b.try("run", "t", "--", "sh", "-c", "echo ran")
+	b.equal(b.succeeded(r), "ran")
+	b.contains(r.stderr, "warning", "newer topicline")
+}
