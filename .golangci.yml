@@ -39,6 +39,11 @@ linters:
           deny:
             - pkg: github.com/mark3labs/mcp-go
               desc: its initialisation would double the status line's time
+        http:
+          files: ["!**/cmd/internal/webhook/*.go", "!$test"]
+          deny:
+            - pkg: net/http
+              desc: it would slow every status line
     errcheck:
       exclude-functions: ["(*os.File).Close", "(io.Closer).Close", "(io.ReadCloser).Close", "fmt.Fprint", "fmt.Fprintf", "fmt.Fprintln"]
     nolintlint:

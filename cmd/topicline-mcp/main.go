@@ -21,6 +21,7 @@ import (
 	"github.com/topicline/topicline/cmd/internal/publish"
 	"github.com/topicline/topicline/cmd/internal/say"
 	"github.com/topicline/topicline/cmd/internal/version"
+	"github.com/topicline/topicline/cmd/internal/webhook"
 )
 
 func main() {
@@ -33,6 +34,7 @@ func main() {
 func run() error {
 	configFile := flag.String("config", "", "read settings from `FILE`, not from the user's config.toml")
 	project := flag.String("project", "", "act as if in `DIR`")
+	post := flag.String("post", "", "internal: post the event on stdin to channel `NAME`, for the CLI")
 	showVersion := flag.Bool("version", false, "print the version")
 	flag.Usage = func() {
 		fmt.Fprintln(os.Stderr, "topicline-mcp is an MCP server on stdin and stdout. An agent's host starts it.")
@@ -50,6 +52,9 @@ func run() error {
 	if err != nil {
 		return err
 	}
+	if *post != "" {
+		return postForCLI(site, *post)
+	}
 	return serve(site)
 }
 
@@ -57,7 +62,9 @@ func serve(site config.Site) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
 	defer stop()
 
-	publisher := &publish.Publisher{Site: site}
+	// Later calls queue behind one that waits for a webhook.
+	publisher := &publish.Publisher{Site: site, Post: webhook.Post, Patience: 2 * time.Second}
+	defer publisher.Wait()
 	// A server that dies is not restarted, so a broken registry must not stop it.
 	say.Warning(publisher.Register(fleet.Topic, time.Now()))
 

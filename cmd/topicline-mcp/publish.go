@@ -26,7 +26,7 @@ const (
 		"level":{"type":"string","enum":["info","ok","warn","error"],"description":"Colour of this value"},
 		"ttl":{"type":"string","description":"Lifetime, kept: 90s, 30m, 7d, never, default (24h)"},
 		"scope":{"type":"string","enum":["global","project"],"description":"project: show only in this project"},
-		"channel":{"type":"string","description":"Default statusline"}}}`
+		"channel":{"type":"string","description":"statusline (default), log, or a webhook that the user named"}}}`
 )
 
 func publishTool(publisher *publish.Publisher) server.ServerTool {
@@ -34,9 +34,9 @@ func publishTool(publisher *publish.Publisher) server.ServerTool {
 	tool.Meta = mcp.NewMetaFromMap(map[string]any{"anthropic/alwaysLoad": true})
 	tool.Annotations = mcp.ToolAnnotation{
 		ReadOnlyHint:    new(false),
-		DestructiveHint: new(true), // it overwrites and clears, whoever published before
-		IdempotentHint:  new(true),
-		OpenWorldHint:   new(false),
+		DestructiveHint: new(true),  // it overwrites and clears, whoever published before
+		IdempotentHint:  new(false), // a log or a chat gets every repeat
+		OpenWorldHint:   new(true),  // the config can name a webhook at any time
 	}
 	return server.ServerTool{Tool: tool, Handler: func(_ context.Context, call mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		request, err := publish.ParseArguments(call.Params.RawArguments)

@@ -21,6 +21,7 @@ their summary to the fleet topic. It exits 1 if a source fails.`,
 			if err != nil {
 				return err
 			}
+			defer publisher.Wait()
 			report := fleet.Status(cmd.Context(), publisher)
 			if asJSON {
 				err = printJSON(report)

@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/topicline/topicline/cmd/internal/config"
-	"github.com/topicline/topicline/cmd/internal/publish"
 	"github.com/topicline/topicline/cmd/internal/say"
 	"github.com/topicline/topicline/cmd/internal/version"
 )
@@ -34,14 +33,6 @@ func (c exitCode) Error() string { return fmt.Sprintf("exit status %d", int(c)) 
 type globals struct{ config, project string }
 
 func (g *globals) site() (config.Site, error) { return config.Locate(g.config, g.project, "") }
-
-func (g *globals) publisher() (*publish.Publisher, error) {
-	site, err := g.site()
-	if err != nil {
-		return nil, err
-	}
-	return &publish.Publisher{Site: site}, nil
-}
 
 func rootCommand() *cobra.Command {
 	root := &cobra.Command{

@@ -34,6 +34,7 @@ func publishCommand(g *globals) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			defer publisher.Wait()
 			result, err := publisher.Publish(request, time.Now())
 			say.Warning(result.Warning)
 			if err == nil {

@@ -43,8 +43,9 @@ registry never fails it.`,
 			label = render.Ruler{Ellipsis: "…"}.Cut(render.Clean(cmp.Or(label, args[0])), maxLabelCells)
 			publisher, err := g.publisher()
 			say.Warning(err)
+			defer publisher.Wait()
 			return runReported(args[1:], label, func(value string, level core.Level) {
-				if publisher != nil {
+				if err == nil {
 					request.Value, request.Level = value, string(level)
 					result, err := publisher.Publish(request, time.Now())
 					say.Warning(errors.Join(err, result.Warning))

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"time"
@@ -56,20 +55,6 @@ func (p *Plan) Apply(done func(Step)) error {
 	return p.after()
 }
 
-// Program finds one of our two programs beside the running one, or else on PATH.
-func Program(name string) (string, error) {
-	folder, err := config.ProgramFolder()
-	if err != nil {
-		return "", err
-	}
-	for _, candidate := range []string{filepath.Join(folder, name), name} {
-		if path, err := exec.LookPath(candidate); err == nil {
-			return path, nil
-		}
-	}
-	return "", fmt.Errorf("%s is neither in %s nor on PATH; install both programs, with `make install` or `go install ./cmd/...`", name, folder)
-}
-
 type session struct {
 	plan            *Plan
 	record          record
@@ -94,11 +79,11 @@ func (h Home) begin(site config.Site, unrecorded *changes) (s session, err error
 
 // Install plans to set up the programs that lie where the running one does.
 func (h Home) Install(site config.Site) (*Plan, error) {
-	cli, err := Program("topicline")
+	cli, err := config.Program("topicline")
 	if err != nil {
 		return nil, err
 	}
-	server, err := Program("topicline-mcp")
+	server, err := config.Program("topicline-mcp")
 	if err != nil {
 		return nil, err
 	}

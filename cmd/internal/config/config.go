@@ -23,6 +23,8 @@ type Config struct {
 	AmbiguousWidth int           `toml:"ambiguous_width"`
 	Formatter      Formatter     `toml:"formatter"`
 	Fleet          Fleet         `toml:"fleet"`
+	// Channels are keyed by their names in lower case.
+	Channels map[string]Channel `toml:"channels"`
 
 	// Err says what is wrong with the config file. The keys that are right
 	// still apply, and nothing expires.
@@ -47,6 +49,7 @@ func defaults() Config {
 		Separator: " | ", TTL: core.Duration(24 * time.Hour), Size: core.DefaultSize, Ellipsis: "…",
 		StaleAfter: core.Duration(2 * time.Hour), Pin: []string{}, MaxRows: 1, Margin: 4, AmbiguousWidth: 1,
 		Formatter: defaultFormatter(), Fleet: Fleet{Sources: []string{ClaudeCode, ApraFleet}},
+		Channels: map[string]Channel{Log: {Type: Log, Forward: []string{}}},
 	}
 }
 
@@ -80,6 +83,7 @@ func (c *Config) userKeys(f *file) keys {
 	k["margin"] = integer(&c.Margin, 0, core.MaxSize)
 	k["ambiguous_width"] = integer(&c.AmbiguousWidth, 1, 2)
 	k["fleet"] = f.table(keys{"sources": list(&c.Fleet.Sources, defaults().Fleet.Sources)})
+	k["channels"] = c.setChannels(f)
 	return k
 }
 

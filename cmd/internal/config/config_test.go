@@ -36,18 +36,25 @@ func TestReferenceFileHasEveryDefault(t *testing.T) {
 }
 
 var mistakes = map[string]string{
-	"ttl = 24":                   `config.toml:1: ttl: 24 has no unit; write "24s", "24m", "24h" or "24d"`,
-	"\n\nttl = \"-1h\"":          `config.toml:3: ttl: "-1h" is not a length of time`,
-	"ttl = 24h":                  `go in quotes`,
-	"ttl = \"1h\"\nTTL = \"2h\"": `config.toml:2: TTL: unknown key; did you mean "ttl"?`,
-	"seperator = \"/\"":          `did you mean "separator"?`,
-	"colour = 1":                 `unknown key; use one of ambiguous_width,`,
-	"size = \"16\"":              `size: must be a whole number from 1 to 500, without quotes`,
-	"max_rows = 9":               `from 1 to 8`,
-	"pin = \"ci\"":               `pin: must be a list`,
-	"separator = “/”":            `use straight quotes`,
-	"size = 1\nsize = 2":         `config.toml:2: size: Key 'size' has already been defined`,
-	"\xff\xfes\x00i\x00":         `UTF-16`,
+	"ttl = 24":                           `config.toml:1: ttl: 24 has no unit; write "24s", "24m", "24h" or "24d"`,
+	"\n\nttl = \"-1h\"":                  `config.toml:3: ttl: "-1h" is not a length of time`,
+	"ttl = 24h":                          `go in quotes`,
+	"ttl = \"1h\"\nTTL = \"2h\"":         `config.toml:2: TTL: unknown key; did you mean "ttl"?`,
+	"seperator = \"/\"":                  `did you mean "separator"?`,
+	"colour = 1":                         `unknown key; use one of ambiguous_width,`,
+	"size = \"16\"":                      `size: must be a whole number from 1 to 500, without quotes`,
+	"max_rows = 9":                       `from 1 to 8`,
+	"pin = \"ci\"":                       `pin: must be a list`,
+	"separator = “/”":                    `use straight quotes`,
+	"size = 1\nsize = 2":                 `config.toml:2: size: Key 'size' has already been defined`,
+	"\xff\xfes\x00i\x00":                 `UTF-16`,
+	"[channels.pager]":                   `config.toml:1: channels.pager: it needs a known type`,
+	"[channels.slack]\n[channels.Slack]": `this name is taken`,
+	"[channels.statusline]":              `this name is taken`,
+	"[channels.log]\nforward = ['eror']": `config.toml:2: channels.log.forward: item 1 is not known; did you mean "error"?`,
+	"[fleet]\nsources = ['apra']":        `fleet.sources: item 1 is not known`,
+	"formatter = 'powerline'":            `must be a table; start it with the line [formatter]`,
+	"formatter.tick = '10ms'":            `"1s" at least`,
 }
 
 func TestMistakesAreNamed(t *testing.T) {

@@ -126,7 +126,7 @@ func (s Site) Guest(c Formatter) (wasm.Formatter, error) {
 	if name == "" {
 		name = "script"
 	}
-	programs, err := ProgramFolder()
+	programs, err := programFolder()
 	if err != nil {
 		return guest, err
 	}
@@ -137,13 +137,4 @@ func (s Site) Guest(c Formatter) (wasm.Formatter, error) {
 			"and `go install` does not. For a module of your own, give its path", name, folder)
 	}
 	return guest, nil
-}
-
-// ProgramFolder is the folder that this program really lies in, behind any symlink.
-func ProgramFolder() (string, error) {
-	path, err := os.Executable()
-	if err == nil {
-		path, err = filepath.EvalSymlinks(path)
-	}
-	return filepath.Dir(path), err
 }

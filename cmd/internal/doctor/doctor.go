@@ -6,7 +6,9 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"maps"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/topicline/topicline/cmd/internal/claude"
@@ -30,6 +32,7 @@ func Run(ctx context.Context, out io.Writer, site config.Site, home claude.Home,
 	line := d.checkLine(ctx, terminalWidth)
 	d.checkClaudeCode(ctx)
 	d.checkFleet(ctx, line.Config.Fleet.Sources)
+	d.checkChannels(line.Config.Channels)
 	d.explain(line)
 	return d.faults
 }
@@ -41,6 +44,19 @@ func (d *doctor) checkFleet(ctx context.Context, sources []string) {
 	}
 	if len(report.Errors) == 0 {
 		d.print("✓", "fleet", cmp.Or(report.Summary, "no members"))
+	}
+}
+
+// checkChannels posts nothing.
+func (d *doctor) checkChannels(channels map[string]config.Channel) {
+	for _, name := range slices.Sorted(maps.Keys(channels)) {
+		if c := channels[name]; c.Type != config.Log {
+			if _, err := c.URL(); err != nil {
+				d.fault("channel", "give it a URL, in the config or in the environment that Claude Code starts in", "%s: %w", name, err)
+			} else {
+				d.print("✓", "channel", name+" has a URL")
+			}
+		}
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/topicline/topicline/cmd/internal/claude"
+	"github.com/topicline/topicline/cmd/internal/config"
 	"github.com/topicline/topicline/cmd/internal/jsonedit"
 	"github.com/topicline/topicline/internal/mcpclient"
 	"github.com/topicline/topicline/internal/proc"
@@ -33,7 +34,7 @@ func (d *doctor) checkServer(ctx context.Context, state *jsonedit.Document) {
 	var err error
 	if !ours {
 		server = claude.Server{}
-		server.Command, err = claude.Program("topicline-mcp")
+		server.Command, err = config.Program("topicline-mcp")
 	}
 	if err == nil {
 		if err = handshake(ctx, server); err != nil {

@@ -5,19 +5,23 @@ package publish
 import (
 	"errors"
 	"fmt"
+	"sync"
 	"time"
 
 	"github.com/topicline/topicline/cmd/internal/config"
-	"github.com/topicline/topicline/cmd/internal/say"
 	"github.com/topicline/topicline/core"
 	"github.com/topicline/topicline/render"
 )
 
-const statusline = "statusline"
-
 // A Publisher publishes for one site. It reads the config anew for each request.
 type Publisher struct {
 	Site config.Site
+	Post Poster
+	// Patience is how long a publish waits for a webhook before it leaves the
+	// post to the background. Zero waits to the end.
+	Patience time.Duration
+
+	background sync.WaitGroup
 }
 
 // A Result says what a publish did.
@@ -41,11 +45,10 @@ func (p *Publisher) Publish(r Request, now time.Time) (Result, error) {
 		change.Size = new(min(max(width, cfg.Size), core.MaxSize))
 	}
 	var result Result
-	if name := option(r.Channel); name == "" || name == statusline {
+	if name := option(r.Channel); name == "" || name == config.Statusline {
 		result, err = p.store(cfg, change, now)
 	} else {
-		result.Text = fmt.Sprintf("channel %.40q is not configured, so nothing was published", name)
-		say.Warning(errors.New(result.Text))
+		result.Text, err = p.send(cfg, name, newEvent(change, now))
 	}
 	if cfg.Err != nil {
 		result.Warning = errors.Join(result.Warning, fmt.Errorf("nothing expires until the config is mended: %w", cfg.Err))
@@ -65,7 +68,9 @@ func (p *Publisher) store(cfg config.Config, change core.Change, now time.Time) 
 	if err != nil {
 		return Result{}, err
 	}
-	return Result{Text: describe(change, receipt, cfg.Options(0).Ruler), Warning: setAsideWarning(receipt)}, nil
+	result := Result{Text: describe(change, receipt, cfg.Options(0).Ruler), Warning: setAsideWarning(receipt)}
+	p.forward(cfg, receipt, newEvent(change, now), &result)
+	return result, nil
 }
 
 func setAsideWarning(receipt core.Receipt) error {

@@ -25,8 +25,11 @@ func Lines(prefix, text string) string {
 	return out.String()
 }
 
+// Note prints text on stderr.
+func Note(text string) { fmt.Fprint(os.Stderr, Lines("topicline: ", text)) }
+
 // Error prints err on stderr.
-func Error(err error) { fmt.Fprint(os.Stderr, Lines("topicline: ", err.Error())) }
+func Error(err error) { Note(err.Error()) }
 
 // Warning prints on stderr something that did not stop the command, if err is not nil.
 func Warning(err error) {
