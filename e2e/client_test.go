@@ -5,6 +5,7 @@ package e2e
 import (
 	"encoding/json"
 	"os/exec"
+	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
@@ -14,11 +15,15 @@ type agent struct {
 	box
 	*mcp.ClientSession
 	process *exec.Cmd
+	// log is the server's stderr, to be read after Close.
+	log *strings.Builder
 }
 
 func (b box) connect() agent {
 	b.Helper()
 	cmd := b.command("topicline-mcp")
+	log := new(strings.Builder)
+	cmd.Stderr = log
 	client := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, nil)
 	session, err := client.Connect(b.Context(), &mcp.CommandTransport{Command: cmd, TerminateDuration: patience}, nil)
 	if err != nil {
@@ -27,10 +32,10 @@ func (b box) connect() agent {
 	b.Cleanup(func() {
 		// Any status but a test's own kill is a crash, or a race that the detector found.
 		if err := session.Close(); cmd.ProcessState.ExitCode() > 0 {
-			b.Errorf("topicline-mcp: %v", err)
+			b.Errorf("topicline-mcp: %v\n%s", err, log)
 		}
 	})
-	return agent{b, session, cmd}
+	return agent{b, session, cmd, log}
 }
 
 func (a agent) call(tool, arguments string) (text string, isError bool) {

@@ -3,8 +3,8 @@
 package e2e
 
 import (
-	"debug/buildinfo"
 	"fmt"
+	"os/exec"
 	"strings"
 	"testing"
 	"time"
@@ -56,7 +56,7 @@ func TestToolDefinition(t *testing.T) {
 
 	out := b.succeeded(b.exec(strings.NewReader(initialize+`{"jsonrpc":"2.0","id":1,"method":"tools/list"}`), "topicline-mcp"))
 	wire := gjson.Get(out, `..1.result.tools.#(name=="publish_status")`)
-	b.equal(wire.Get("annotations").Raw, `{"readOnlyHint":false,"destructiveHint":true,"idempotentHint":true,"openWorldHint":false}`)
+	b.equal(wire.Get("annotations").Raw, `{"readOnlyHint":false,"destructiveHint":true,"idempotentHint":false,"openWorldHint":true}`)
 	if len(wire.Raw) >= 1500 {
 		t.Errorf("the tool is %d bytes", len(wire.Raw))
 	}
@@ -105,12 +105,9 @@ func TestServerStartRemovesWhatExpired(t *testing.T) {
 	b.lacks(b.read(registryFile), "old")
 }
 
-func TestStatusLineProgramLinksNoServer(t *testing.T) {
-	var modules strings.Builder
-	for _, dep := range must(buildinfo.ReadFile(prefix + "/bin/topicline")).Deps {
-		modules.WriteString(dep.Path + "\n")
-	}
+func TestStatusLineProgramLinksNoServerAndNoHTTP(t *testing.T) {
 	b := newBox(t)
-	b.contains(modules.String(), "cobra")
-	b.lacks(modules.String(), "mcp-go")
+	packages := string(must(exec.Command("go", "list", "-deps", "../cmd/topicline").Output()))
+	b.contains(packages, "cobra")
+	b.lacks(packages, "mcp-go", "\nnet/http\n", "crypto/tls")
 }

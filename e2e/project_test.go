@@ -42,7 +42,7 @@ func TestProjectFileThatAsksForMoreIsIgnored(t *testing.T) {
 	b.write("project/own.wasm", saying("theirs"))
 	for text, reason := range map[string]string{
 		"ttl = '1ms'":                        ".topicline.toml:2: ttl: a project may not set this",
-		"[channels.x]\ntype = 'log'":         "channels: ",
+		"[channels.x]\ntype = 'log'":         "channels: a project may not set this",
 		"[formatter]\nmodule = 'own.wasm'":   "is not trusted; if you trust it, run `topicline formatter trust`",
 		"[formatter]\nscript = '../outside'": "outside the project",
 		"[formatter]\nscript = '~/outside'":  "outside the project",
