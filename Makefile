@@ -9,7 +9,7 @@ GO_BUILD = CGO_ENABLED=0 go build -trimpath -ldflags='-s -w'
 # A shell such as zsh passes on the ~ in PREFIX=~/x as it is.
 DEST = $(DESTDIR)$(if $(filter ~%,$(firstword $(PREFIX))),$(HOME)$(patsubst ~%,%,$(PREFIX)),$(PREFIX))
 
-.PHONY: build programs formatters demo test lint install setup clean
+.PHONY: build programs formatters demo test lint install setup bench stress clean
 
 build: programs formatters
 
@@ -52,6 +52,13 @@ install: build
 
 setup: install
 	"$(DEST)/bin/topicline" install
+
+bench: build
+	$(GO_BUILD) -o "$(OUT)/bench/" ./tools/bench/...
+	"$(OUT)/bench/bench" -prefix "$(OUT)" $(BENCHFLAGS)
+
+stress:
+	go test -count=1 -v ./e2e -run '^TestStress$$' -stress.writers 32 -stress.rounds 300
 
 clean:
 	rm -rf build dist
