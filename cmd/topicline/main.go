@@ -7,6 +7,7 @@ import (
 	"os"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/topicline/topicline/cmd/internal/config"
 	"github.com/topicline/topicline/cmd/internal/say"
@@ -14,6 +15,9 @@ import (
 )
 
 func main() {
+	if len(os.Args) > 1 && os.Args[1] == "statusline" && quickStatusline(os.Args[2:]) {
+		return
+	}
 	err := rootCommand().Execute()
 	if code, ok := errors.AsType[exitCode](err); ok {
 		os.Exit(int(code))
@@ -32,6 +36,11 @@ func (c exitCode) Error() string { return fmt.Sprintf("exit status %d", int(c)) 
 // globals are the flags that every command takes.
 type globals struct{ config, project string }
 
+func (g *globals) addFlags(flags *pflag.FlagSet) {
+	flags.StringVar(&g.config, "config", "", "read settings from `FILE`, not from the user's config.toml")
+	flags.StringVar(&g.project, "project", "", "act as if in `DIR`")
+}
+
 func (g *globals) site() (config.Site, error) { return config.Locate(g.config, g.project, "") }
 
 func rootCommand() *cobra.Command {
@@ -49,8 +58,7 @@ func rootCommand() *cobra.Command {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
 	g := new(globals)
-	root.PersistentFlags().StringVar(&g.config, "config", "", "read settings from `FILE`, not from the user's config.toml")
-	root.PersistentFlags().StringVar(&g.project, "project", "", "act as if in `DIR`")
+	g.addFlags(root.PersistentFlags())
 	_ = root.MarkPersistentFlagDirname("project")
 	root.AddCommand(
 		publishCommand(g), statuslineCommand(g), renderCommand(g), listCommand(g), configCommand(g),

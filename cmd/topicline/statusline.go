@@ -3,11 +3,13 @@ package main
 import (
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/topicline/topicline/cmd/internal/base"
 	"github.com/topicline/topicline/cmd/internal/config"
@@ -25,6 +27,28 @@ type statusline struct {
 	faults            line.Faults
 }
 
+func (s *statusline) addFlags(flags *pflag.FlagSet) {
+	flags.StringVar(&s.base, "base", "", "show the output of this shell `COMMAND` above the line")
+	flags.StringVar(&s.baseRefresh, "base-refresh", "", "run the base command again after this `TIME` even if nothing changed (default 10s)")
+}
+
+// quickStatusline draws without building every other command first, which
+// would cost a fifteenth of the whole run. It leaves help and mistakes to cobra.
+func quickStatusline(args []string) (handled bool) {
+	s := &statusline{globals: new(globals)}
+	if len(args) > 0 {
+		flags := pflag.NewFlagSet("", pflag.ContinueOnError)
+		flags.SetOutput(io.Discard)
+		s.addFlags(flags)
+		s.globals.addFlags(flags)
+		if flags.Parse(args) != nil || flags.NArg() > 0 {
+			return false
+		}
+	}
+	s.run()
+	return true
+}
+
 func statuslineCommand(g *globals) *cobra.Command {
 	s := &statusline{globals: g}
 	cmd := &cobra.Command{
@@ -40,8 +64,7 @@ within 0.8 s: whatever is broken, it shows what it can and a ⚠ marker.`,
 			s.run()
 		},
 	}
-	cmd.Flags().StringVar(&s.base, "base", "", "show the output of this shell `COMMAND` above the line")
-	cmd.Flags().StringVar(&s.baseRefresh, "base-refresh", "", "run the base command again after this `TIME` even if nothing changed (default 10s)")
+	s.addFlags(cmd.Flags())
 	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
 		s.faults.Add("arguments", err)
 		s.run()
