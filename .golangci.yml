@@ -19,7 +19,7 @@ linters:
         core:
           files: ["**/core/*.go", "!$test"]
           list-mode: strict
-          allow: [$gostd, github.com/topicline/topicline/internal]
+          allow: [$gostd, github.com/topicline/topicline/internal, github.com/tidwall/gjson]
         render:
           files: ["**/render/*.go"]
           deny:

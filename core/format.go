@@ -5,6 +5,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/tidwall/gjson"
 )
 
 const formatVersion = 1
@@ -16,37 +20,62 @@ var (
 	ErrNewer = errors.New("was written by a newer topicline")
 )
 
+// decode uses gjson because every render calls it once, and encoding/json's
+// first use of a type costs more than reading a hundred records.
 func decode(data []byte) ([]Topic, error) {
 	if len(bytes.TrimSpace(data)) == 0 {
 		return nil, nil
 	}
-	var file struct {
-		Version int     `json:"version"`
-		Topics  []Topic `json:"topics"`
+	if !json.Valid(data) {
+		return nil, corrupt(json.Unmarshal(data, new(any)))
 	}
-	err := json.Unmarshal(data, &file)
-	if err != nil {
-		// A later format may fail in any way before its version is reached.
-		var head struct {
-			Version int `json:"version"`
-		}
-		_ = json.Unmarshal(data, &head)
-		file.Version = head.Version
+	file := gjson.ParseBytes(data)
+	version, records := file.Get("version"), file.Get("topics")
+	if version.Num > formatVersion {
+		return nil, fmt.Errorf("%w (format version %.20s, and this one reads %d); upgrade topicline", ErrNewer, version.Raw, formatVersion)
 	}
-	switch {
-	case file.Version > formatVersion:
-		return nil, fmt.Errorf("%w (format version %d, and this one reads %d); upgrade topicline", ErrNewer, file.Version, formatVersion)
-	case err != nil:
-		return nil, corrupt(err)
-	case file.Version != formatVersion || file.Topics == nil:
+	if version.Num != formatVersion || !records.IsArray() {
 		return nil, corrupt(errors.New(`it needs "version": 1 and a list of "topics"`))
 	}
-	for i, t := range file.Topics {
-		if t.Name == "" || t.Updated.IsZero() {
-			return nil, corrupt(fmt.Errorf(`record %d needs "topic" and "last_updated"`, i+1))
+	topics := make([]Topic, 0, bytes.Count(data, []byte(`"last_updated"`)))
+	for _, record := range records.ForEach {
+		var t Topic
+		for key, value := range record.ForEach {
+			if err := t.setField(key.Str, value); err != nil {
+				return nil, corrupt(fmt.Errorf("record %d: %s: %w", len(topics)+1, key.Str, err))
+			}
 		}
+		if t.Name == "" || t.Updated.IsZero() {
+			return nil, corrupt(fmt.Errorf(`record %d needs "topic" and "last_updated"`, len(topics)+1))
+		}
+		topics = append(topics, t)
 	}
-	return file.Topics, nil
+	return topics, nil
+}
+
+// setField reads one field by the names in Topic's JSON tags, and skips any other.
+func (t *Topic) setField(name string, value gjson.Result) (err error) {
+	text := value.String() // a hand edit may have a number for text, or the reverse
+	if text == "" {
+		return nil
+	}
+	switch name {
+	case "topic":
+		t.Name = text
+	case "value":
+		t.Value = text
+	case "size":
+		t.Size, err = strconv.Atoi(text)
+	case "last_updated":
+		t.Updated, err = time.Parse(time.RFC3339, text)
+	case "level":
+		t.Level = Level(text)
+	case "ttl":
+		t.TTL, err = ParseDuration(text)
+	case "project":
+		t.Project = text
+	}
+	return err
 }
 
 func corrupt(cause error) error {

@@ -1,6 +1,7 @@
 package core_test
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -183,4 +184,25 @@ func TestGoroutinesLoseNothing(t *testing.T) {
 	}
 	writers.Wait()
 	expectValues(t, r, "", noon, slices.Repeat([]string{"v"}, 40)...)
+}
+
+// The registry has a decoder of its own, which must agree with the one that Topic's tags describe.
+func FuzzStoredTopicsReadAsJSONDoes(f *testing.F) {
+	f.Add("t", "v", "/project", 16, int64(time.Hour))
+	f.Add(`"last_updated"`, "\x00\"\\\u2028😀\xff", `C:\x`, 500, int64(core.Never))
+	f.Fuzz(func(t *testing.T, name, value, project string, size int, ttl int64) {
+		r := core.Registry{Path: filepath.Join(t.TempDir(), "topics.json")}
+		change := core.Change{Topic: name, Value: value, Project: project, Scope: core.Project, Size: &size, TTL: new(core.Duration(ttl)), Level: core.Warn}
+		if change.Validate() != nil || change.Clears() {
+			return
+		}
+		publish(t, r, change, noon)
+		var want struct{ Topics []core.Topic }
+		if err := json.Unmarshal([]byte(contents(t, r.Path)), &want); err != nil {
+			t.Fatal(err)
+		}
+		if got, err := r.Read(noon); err != nil || !slices.Equal(got, want.Topics) {
+			t.Fatalf("got %v, %v; want %v", got, err, want.Topics)
+		}
+	})
 }

@@ -1,4 +1,10 @@
 // Command topicline publishes topics and draws them as a status line.
+//
+// The runtime's background chores that are turned off below serve programs
+// that live for longer than a few milliseconds.
+//
+//go:debug updatemaxprocs=0
+//go:debug decoratemappings=0
 package main
 
 import (
