@@ -2,7 +2,9 @@ package wasm
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
+	"slices"
 )
 
 const (
@@ -45,11 +47,15 @@ func skeleton(module []byte) []byte {
 }
 
 // mergeSegments makes one data segment of the tens of thousands that Go emits.
-// It leaves a section alone unless they ascend closely from constant addresses.
+// It leaves a section alone unless they lie close together at constant addresses.
 func mergeSegments(section []byte) []byte {
-	const activeAtConstant, end = "\x00\x41", 0x0b
-	var head, image []byte
-	var start uint64
+	const activeAtConstant, endOpcode = "\x00\x41", 0x0b
+	type segment struct {
+		address    uint64
+		head, data []byte
+	}
+	var segments []segment
+	var end uint64
 	_, n := binary.Uvarint(section)
 	for rest := section[n:]; len(rest) > 0; {
 		if !bytes.HasPrefix(rest, []byte(activeAtConstant)) {
@@ -57,23 +63,25 @@ func mergeSegments(section []byte) []byte {
 		}
 		address, n := binary.Uvarint(rest[len(activeAtConstant):])
 		n += len(activeAtConstant)
-		if negative := rest[n-1]&0x40 != 0; negative || rest[n] != end {
+		if negative := rest[n-1]&0x40 != 0; negative || rest[n] != endOpcode {
 			return section
 		}
-		if head == nil {
-			head, start = rest[:n+1], address
-		}
-		if address < start+uint64(len(image)) || address-start > 2*uint64(len(section)) {
-			return section
-		}
-		var data []byte
-		data, rest = cutSized(rest[n+1:])
-		image = append(append(image, make([]byte, int(address-start)-len(image))...), data...)
+		s := segment{address: address, head: rest[:n+1]}
+		s.data, rest = cutSized(rest[n+1:])
+		segments, end = append(segments, s), max(end, address+uint64(len(s.data)))
 	}
-	if head == nil {
+	if len(segments) == 0 {
 		return section
 	}
-	return appendSized(append([]byte{1}, head...), image)
+	lowest := slices.MinFunc(segments, func(a, b segment) int { return cmp.Compare(a.address, b.address) })
+	if end-lowest.address > 2*uint64(len(section)) {
+		return section
+	}
+	image := make([]byte, end-lowest.address)
+	for _, s := range segments {
+		copy(image[s.address-lowest.address:], s.data)
+	}
+	return appendSized(append([]byte{1}, lowest.head...), image)
 }
 
 // cutSized splits off bytes that follow their LEB128 length.
