@@ -141,7 +141,7 @@ def format(frame):
     return [{"text": frame.topics[0].text, "colour": "red", "fg": "purple"}]`)
 	b.contains(b.fails("formatter", "check", "try.star"),
 		"live topics (", " ms, compiled)\n  live one\n", "stderr: saw 100", "测试", "24 columns",
-		"warning: unknown field .rows[].segments[].spans[].colour", `unknown value "purple"`, "try.star:4:")
+		`warning: unknown field "colour" in spans`, `unknown colour "purple"`, "try.star:4:")
 
 	b.useScript("# source", "host_fields = ['model.display_name', 'absent', '*']")
 	request := b.ok("formatter", "request", "--width", "50")

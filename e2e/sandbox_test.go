@@ -45,7 +45,7 @@ func TestBadModulesLeaveTheDefaultLine(t *testing.T) {
 		"trap":           {module{body: trap}.String(), "unreachable"},
 		"exit 3":         {printer(2, "no \x1b[2Jluck", i32(3)+procExit).String(), "exited with status 3: no luck"},
 		"half an answer": {printer(1, `{"rows":[`, "").String(), "not JSON"},
-		"wrong type":     {printer(1, `{"rows":[{"segments":["x"]}]}`, "").String(), "string for rows.segments"},
+		"wrong type":     {printer(1, `{"rows":[{"segments":["x"]}]}`, "").String(), `"x" for segments, which must be a list of objects`},
 		"not wasm":       {"def format(frame): pass", "not a WebAssembly module"},
 		"component":      {"\x00asm\x0d\x00\x01\x00", "WASI 0.2 component"},
 		"no _start":      {wasmHeader + section(1, vector()), "exports no _start"},

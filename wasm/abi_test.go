@@ -1,6 +1,8 @@
 package wasm
 
 import (
+	"encoding/json"
+	"strings"
 	"testing"
 	"time"
 
@@ -40,4 +42,35 @@ func TestMergeSegments(t *testing.T) {
 			t.Errorf("%s: got %q", name, got)
 		}
 	}
+}
+
+// The decoder must read any response that it accepts as Layout's JSON tags describe.
+func FuzzResponse(f *testing.F) {
+	f.Add(`{"new":1,"rows":[null,{"separator":[{"text":"|","fg":"previous"}],"end":null,"segments":[{"priority":-1.5,"spans":[` +
+		`{"text":"\u6d4b\n","fg":"red","bg":"1","bold":true,"dim":true,"italic":true,"underline":true,"min_width":2,"max_width":3,"align":"right"}]}]}]}`)
+	f.Add(`{"rows":[{"segments":["x",{"spans":[{"text":1}]}]}]}`)
+	f.Add(`{"rows":[]} {`)
+	f.Fuzz(func(t *testing.T, answer string) {
+		got, err := Formatter{}.decode([]byte(answer), nil)
+		if err != nil {
+			return
+		}
+		// Where JSON leaves room, the two may differ: in a name's letter case, a
+		// lone surrogate, and a repeated name, which the round trip settles.
+		var generic any
+		var want render.Layout
+		if !json.Valid([]byte(answer)) {
+			t.Fatalf("accepted %q", answer)
+		}
+		if answer != strings.ToLower(answer) || strings.Contains(answer, `\ud`) || json.Unmarshal([]byte(answer), &generic) != nil {
+			return
+		}
+		if settled, _ := json.Marshal(generic); json.Unmarshal(settled, &want) != nil {
+			return // such as a width of 1.5
+		}
+		options := render.Options{Columns: 20}
+		if got, want := render.Fit(got, options).ANSI(), render.Fit(want, options).ANSI(); got != want {
+			t.Fatalf("%s draws %q, want %q", answer, got, want)
+		}
+	})
 }

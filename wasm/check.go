@@ -2,10 +2,8 @@ package wasm
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"maps"
-	"reflect"
 	"slices"
 
 	"github.com/topicline/topicline/render"
@@ -38,59 +36,34 @@ func (f Formatter) Check(ctx context.Context, frame render.Frame) (Report, error
 	if out.err != nil {
 		return report, out.err
 	}
-	if report.Layout, err = f.decode(out.answer); err != nil {
+	ignored := map[string]bool{}
+	if report.Layout, err = f.decode(out.answer, ignored); err != nil {
 		return report, err
 	}
-	var answer any
-	_ = json.Unmarshal(out.answer, &answer) // a number out of range is all that can fail here
-	warnings := map[string]bool{}
-	findIgnored(answer, reflect.TypeFor[render.Layout](), "", warnings)
 	if n := len(report.Layout.Rows); n > render.MaxRows {
-		warnings[fmt.Sprintf("%d rows; only the first %d are drawn", n, render.MaxRows)] = true
+		ignored[fmt.Sprintf("%d rows; only the first %d are drawn", n, render.MaxRows)] = true
 	}
-	report.Warnings = slices.Sorted(maps.Keys(warnings))
+	for _, row := range report.Layout.Rows {
+		findUnknownValues(slices.Concat(row.Separator, row.End), []string{"", "previous", "next"}, ignored)
+		for _, segment := range row.Segments {
+			findUnknownValues(segment.Spans, []string{""}, ignored)
+		}
+	}
+	report.Warnings = slices.Sorted(maps.Keys(ignored))
 	return report, nil
 }
 
-// findIgnored walks decoded JSON beside the type that it is read into.
-func findIgnored(value any, into reflect.Type, path string, warnings map[string]bool) {
-	if items, ok := value.([]any); ok && into.Kind() == reflect.Slice {
-		for _, item := range items {
-			findIgnored(item, into.Elem(), path+"[]", warnings)
+func findUnknownValues(spans []render.Span, specialColors []string, ignored map[string]bool) {
+	for _, span := range spans {
+		if !slices.Contains([]string{"", "left", "right", "center"}, span.Align) {
+			ignored[fmt.Sprintf("unknown align %.40q", span.Align)] = true
 		}
-	}
-	object, ok := value.(map[string]any)
-	if !ok || into.Kind() != reflect.Struct {
-		return
-	}
-	known := map[string]reflect.Type{}
-	for field := range into.Fields() {
-		if tag := field.Tag.Get("json"); tag != "" && tag != "-" {
-			known[tag] = field.Type
+		for _, color := range []string{span.FG, span.BG} {
+			// A colour is known if it changes what is drawn.
+			row := render.Row{Segments: []render.Segment{{Spans: []render.Span{{Text: "x", FG: color}}}}}
+			if !slices.Contains(specialColors, color) && render.Fit(render.Layout{Rows: []render.Row{row}}, render.Options{}).ANSI() == "x" {
+				ignored[fmt.Sprintf("unknown colour %.40q", color)] = true
+			}
 		}
-	}
-	for name, member := range object {
-		text, _ := member.(string)
-		switch at := path + "." + name; {
-		case known[name] == nil:
-			warnings[fmt.Sprintf("unknown field %.80s", at)] = true
-		case text != "" && !understood(name, text):
-			warnings[fmt.Sprintf("unknown value %.40q for %s", text, at)] = true
-		default:
-			findIgnored(member, known[name], at, warnings)
-		}
-	}
-}
-
-func understood(field, value string) bool {
-	switch field {
-	case "align":
-		return value == "left" || value == "right" || value == "center"
-	case "fg", "bg":
-		// A colour is understood if it changes what is drawn.
-		row := render.Row{Segments: []render.Segment{{Spans: []render.Span{{Text: "x", FG: value}}}}}
-		return value == "previous" || value == "next" || render.Fit(render.Layout{Rows: []render.Row{row}}, render.Options{}).ANSI() != "x"
-	default:
-		return true
 	}
 }

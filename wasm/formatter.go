@@ -71,7 +71,7 @@ func (f Formatter) Format(ctx context.Context, frame render.Frame) (render.Layou
 	// A guest is a pure function of its request, so its answer can be kept.
 	answers, key := f.answers(), files.Key(module, string(request))
 	if answer, found := answers.get(key); found {
-		return f.decode(answer)
+		return f.decode(answer, nil)
 	}
 	if err := answers.failure(key, module); err != nil {
 		return render.Layout{}, err
@@ -80,7 +80,7 @@ func (f Formatter) Format(ctx context.Context, frame render.Frame) (render.Layou
 	out := f.run(ctx, module, request)
 	var layout render.Layout
 	if out.err == nil {
-		layout, out.err = f.decode(out.answer)
+		layout, out.err = f.decode(out.answer, nil)
 	}
 	switch {
 	case out.err == nil:
