@@ -1,7 +1,11 @@
 PREFIX ?= $(HOME)/.local
 OUT ?= build
-GOLANGCI_LINT = v2.15.0
+DIST ?= dist
+TARGETS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64 windows-arm64
+FUZZTIME ?= 3m
 
+GOLANGCI_LINT = v2.15.0
+VERSION = $(shell sed -n 's/^const Number = "\(.*\)"/\1/p' cmd/internal/version/version.go)
 FORMATTERS = share/topicline/formatters
 # The example is written for this version, and Zig's library changes with each.
 ZIG := $(filter 0.15.%,$(shell zig version 2>/dev/null))
@@ -9,7 +13,7 @@ GO_BUILD = CGO_ENABLED=0 go build -trimpath -ldflags='-s -w'
 # A shell such as zsh passes on the ~ in PREFIX=~/x as it is.
 DEST = $(DESTDIR)$(if $(filter ~%,$(firstword $(PREFIX))),$(HOME)$(patsubst ~%,%,$(PREFIX)),$(PREFIX))
 
-.PHONY: build programs formatters demo test lint install setup bench stress clean
+.PHONY: build programs formatters demo test lint install setup bench stress fuzz dist clean
 
 build: programs formatters
 
@@ -20,7 +24,7 @@ formatters:
 	GOOS=wasip1 GOARCH=wasm $(GO_BUILD) -o "$(OUT)/$(FORMATTERS)/script.wasm" ./formatters/script
 	GOOS=wasip1 GOARCH=wasm $(GO_BUILD) -o "$(OUT)/$(FORMATTERS)/powerline.wasm" ./formatters/powerline
 	cp formatters/*.star "$(OUT)/$(FORMATTERS)"
-ifdef ZIG
+ifneq ($(ZIG),)
 	zig build-exe formatters/zig/main.zig -target wasm32-wasi -O ReleaseSmall -femit-bin="$(OUT)/$(FORMATTERS)/zig.wasm"
 endif
 
@@ -33,22 +37,22 @@ demo: programs
 
 # The test cache cannot see into the programs that the tests build and run.
 test:
-	go test -count=1 $(TESTFLAGS) ./...
-ifndef ZIG
+	go test -count=1 -timeout 30m $(TESTFLAGS) ./...
+ifeq ($(ZIG),)
 	@echo "Skipped the Zig formatter: Zig 0.15 is not on PATH."
 endif
 
 lint: build/tools/$(GOLANGCI_LINT)/golangci-lint
 	$< run ./...
-	go vet ./...
+	for target in $(TARGETS); do GOOS=$${target%-*} GOARCH=$${target#*-} go vet ./... || exit; done
 
 build/tools/%/golangci-lint:
 	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$*
 
 install: build
 	install -d "$(DEST)/bin" "$(DEST)/$(FORMATTERS)"
-	install -m 644 "$(OUT)/$(FORMATTERS)"/* "$(DEST)/$(FORMATTERS)"
 	install "$(OUT)"/bin/* "$(DEST)/bin"
+	install -m 644 "$(OUT)/$(FORMATTERS)"/* "$(DEST)/$(FORMATTERS)"
 
 setup: install
 	"$(DEST)/bin/topicline" install
@@ -59,6 +63,23 @@ bench: build
 
 stress:
 	go test -count=1 -v ./e2e -run '^TestStress$$' -stress.writers 32 -stress.rounds 300
+
+fuzz:
+	for package in $$(go list ./... | grep -v /e2e); do \
+	  for target in $$(go test -list '^Fuzz' $$package | grep ^Fuzz); do \
+	    go test $$package -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) || exit; \
+	  done; \
+	done
+
+dist: formatters
+	rm -rf "$(OUT)/dist" && mkdir -p "$(DIST)"
+	for target in $(TARGETS); do \
+	  folder="$(OUT)/dist/topicline-$(VERSION)-$$target"; \
+	  GOOS=$${target%-*} GOARCH=$${target#*-} $(GO_BUILD) -o "$$folder/bin/" ./cmd/... && \
+	  cp -R "$(OUT)/share" "$$folder" && mkdir -p "$$folder/share/doc/topicline" && \
+	  cp -R LICENSE README.md config.toml docs "$$folder/share/doc/topicline" || exit; \
+	done
+	go run ./tools/dist "$(DIST)" "$(OUT)"/dist/*
 
 clean:
 	rm -rf build dist

@@ -107,6 +107,7 @@ func TestInstallRefusesWhatItCannotEdit(t *testing.T) {
 	for _, c := range [][3]string{
 		{settingsFile, `{"model":"m",}`, "settings.json:1:14: invalid character '}'"},
 		{settingsFile, "{\n  // mine\n}", "settings.json:2:3:"},
+		{settingsFile, "{\"a\":\"caf\xe9\"}", "settings.json:1:10: this is not UTF-8"},
 		{settingsFile, `[]`, "must be a JSON object"},
 		{settingsFile, `{"permissions":{"allow":"x"}}`, "permissions.allow must look like […]"},
 		{settingsFile, `{"statusLine":{"type":"static"}}`, `only a "command"`},

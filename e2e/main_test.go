@@ -24,8 +24,9 @@ import (
 // patience is how long anything may take before a test calls it a hang.
 const patience = 60 * time.Second
 
-// prefix holds bin/ and share/, and tools/ with the few system programs that
-// tests may run. No real `claude` is on a test's PATH.
+// prefix holds bin/ and share/; plain/, where the server never has the race
+// detector; and tools/ with the few system programs that tests may run.
+// No real `claude` is on a test's PATH.
 var prefix string
 
 func TestMain(m *testing.M) {
@@ -50,7 +51,7 @@ func build() (err error) {
 	if prefix, err = filepath.EvalSymlinks(prefix); err != nil {
 		return err
 	}
-	commands := [][]string{{"make", "-C", "..", "build", "OUT=" + prefix}}
+	commands := [][]string{{"make", "-C", "..", "build", "OUT=" + prefix}, {"cp", "-R", prefix + "/bin", prefix + "/plain"}}
 	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
 		commands = append(commands, []string{"go", "build", "-race", "-o", prefix + "/bin/", "../cmd/topicline-mcp"})
 	}

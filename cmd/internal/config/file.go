@@ -50,6 +50,9 @@ func readFile(path string, schema func(*file) keys) error {
 		return err
 	}
 	f := &file{path: path, text: string(data)}
+	if err := f.checkBulk(); err != nil {
+		return err
+	}
 	var values map[string]any
 	if _, err := toml.Decode(f.text, &values); err != nil {
 		return f.syntaxError(err)

@@ -30,10 +30,13 @@ type Document struct {
 func Parse(text string) (*Document, error) {
 	body := strings.TrimPrefix(text, files.BOM)
 	d := &Document{bom: text[:len(text)-len(body)], text: body}
+	for i, r := range body {
+		if r == utf8.RuneError && !strings.HasPrefix(body[i:], string(r)) {
+			return nil, fmt.Errorf("%s: this is not UTF-8; save the file as UTF-8", position(body[:i]))
+		}
+	}
 	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(body), new(json.RawMessage))); ok {
-		before := body[:max(syntax.Offset-1, 0)]
-		column := utf8.RuneCountInString(before[strings.LastIndex(before, "\n")+1:]) + 1
-		return nil, fmt.Errorf("%d:%d: %w; it must be UTF-8 JSON without comments or trailing commas", strings.Count(before, "\n")+1, column, syntax)
+		return nil, fmt.Errorf("%s: %w; it must be JSON without comments or trailing commas", position(body[:max(syntax.Offset-1, 0)]), syntax)
 	}
 	var err error
 	if d.root, err = hujson.Parse([]byte(body)); err != nil {
@@ -53,6 +56,11 @@ func Parse(text string) (*Document, error) {
 		}
 	}
 	return d, nil
+}
+
+// position gives the line and column that follow some text.
+func position(before string) string {
+	return fmt.Sprintf("%d:%d", strings.Count(before, "\n")+1, utf8.RuneCountInString(before[strings.LastIndex(before, "\n")+1:])+1)
 }
 
 func (d *Document) String() string { return d.bom + d.text }
