@@ -6,9 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/topicline/topicline/internal/files"
 )
 
 const formatVersion = 1
@@ -27,22 +30,23 @@ func decode(data []byte) ([]Topic, error) {
 		return nil, nil
 	}
 	if !json.Valid(data) {
-		return nil, corrupt(json.Unmarshal(data, new(any)))
+		syntax, _ := errors.AsType[*json.SyntaxError](json.Unmarshal(data, new(any)))
+		return nil, corrupt(fmt.Errorf("at %s, %w", files.Position(string(data), int(syntax.Offset)-1), syntax))
 	}
 	file := gjson.ParseBytes(data)
 	version, records := file.Get("version"), file.Get("topics")
-	if version.Num > formatVersion {
+	if version.Float() > formatVersion {
 		return nil, fmt.Errorf("%w (format version %.20s, and this one reads %d); upgrade topicline", ErrNewer, version.Raw, formatVersion)
 	}
-	if version.Num != formatVersion || !records.IsArray() {
+	if version.Float() != formatVersion || !records.IsArray() {
 		return nil, corrupt(errors.New(`it needs "version": 1 and a list of "topics"`))
 	}
 	topics := make([]Topic, 0, bytes.Count(data, []byte(`"last_updated"`)))
 	for _, record := range records.ForEach {
 		var t Topic
 		for key, value := range record.ForEach {
-			if err := t.setField(key.Str, value); err != nil {
-				return nil, corrupt(fmt.Errorf("record %d: %s: %w", len(topics)+1, key.Str, err))
+			if t.setField(key.Str, value) != nil {
+				return nil, corrupt(fmt.Errorf("record %d cannot have %.40s as its %s", len(topics)+1, value.Raw, key.Str))
 			}
 		}
 		if t.Name == "" || t.Updated.IsZero() {
@@ -67,7 +71,7 @@ func (t *Topic) setField(name string, value gjson.Result) (err error) {
 	case "size":
 		t.Size, err = strconv.Atoi(text)
 	case "last_updated":
-		t.Updated, err = time.Parse(time.RFC3339, text)
+		t.Updated, err = time.Parse(time.RFC3339, strings.Replace(text, " ", "T", 1))
 	case "level":
 		t.Level = Level(text)
 	case "ttl":

@@ -206,3 +206,19 @@ func FuzzStoredTopicsReadAsJSONDoes(f *testing.F) {
 		}
 	})
 }
+
+func TestHandEditedRegistry(t *testing.T) {
+	r := newRegistry(t, `{"version": "1", "topics": [
+		{"topic": "a", "value": "older", "last_updated": "2026-04-17 12:30:00+01:00", "note": []},
+		{"topic": "b", "value": 42, "size": "20", "ttl": null, "last_updated": "2026-04-17T11:45:00Z"}]}`)
+	expectValues(t, r, "", noon, "42", "older")
+
+	for text, want := range map[string]string{
+		"{\"version\": 1,\n \"topics\": [],}":          "at 2:15, invalid character '}'",
+		`{"version": 1, "topics": [{"size": "wide"}]}`: `record 1 cannot have "wide" as its size`,
+	} {
+		if _, err := newRegistry(t, text).Read(noon); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: %v", text, err)
+		}
+	}
+}

@@ -50,7 +50,7 @@ func planCommand(g *globals, makePlan func(claude.Home, config.Site) (*claude.Pl
 		}
 		plan, err := makePlan(home, site)
 		if err != nil {
-			return fmt.Errorf("%w\nnothing was changed", err)
+			return fmt.Errorf("nothing was changed: %w", err)
 		}
 		switch {
 		case len(plan.Steps) == 0:

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
+	"unicode/utf8"
 )
 
 // MiB is the unit in which file limits are stated.
@@ -42,4 +44,10 @@ func Read(path string, limit int64) ([]byte, error) {
 func ReadText(path string, limit int64) ([]byte, error) {
 	data, err := Read(path, limit)
 	return bytes.TrimPrefix(data, []byte(BOM)), err
+}
+
+// Position gives the line and column of a byte offset in text, as in 3:14.
+func Position(text string, offset int) string {
+	before := text[:max(offset, 0)]
+	return fmt.Sprintf("%d:%d", strings.Count(before, "\n")+1, utf8.RuneCountInString(before[strings.LastIndex(before, "\n")+1:])+1)
 }

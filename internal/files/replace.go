@@ -28,7 +28,7 @@ func Replace(path string, data []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	temp := path + ".tmp"
+	temp := path + ".topicline.tmp"
 	err := writeSynced(temp, data, mode)
 	if err == nil {
 		err = rename(temp, path)

@@ -48,6 +48,7 @@ var mistakes = map[string]string{
 	"separator = “/”":                    `use straight quotes`,
 	"size = 1\nsize = 2":                 `config.toml:2: size: Key 'size' has already been defined`,
 	"\xff\xfes\x00i\x00":                 `UTF-16`,
+	"size =\u00a01":                      `no-break space`,
 	"[channels.pager]":                   `config.toml:1: channels.pager: it needs a known type`,
 	"[channels.slack]\n[channels.Slack]": `this name is taken`,
 	"[channels.statusline]":              `this name is taken`,

@@ -143,6 +143,8 @@ func (f *file) syntaxError(err error) error {
 	case strings.Contains(line, "://"):
 		// The library quotes what it could not read, and a webhook's URL is a secret.
 		message = `not valid TOML; write the line once, like url = "…"`
+	case strings.Contains(line, "\u00a0"):
+		message += "; the line has a no-break space, as text copied from a web page often does"
 	case strings.ContainsAny(line, "“”‘’"):
 		message += `; use straight quotes: "`
 	case strings.Contains(line, `\`):

@@ -22,7 +22,7 @@ func (s Site) LoadWithProject() Config {
 		c.Formatter.SHA256, err = s.trustedDigest(c.Formatter)
 	}
 	if err != nil {
-		user.ProjectErr = fmt.Errorf("%w\n%s is ignored", err, s.ProjectFile())
+		user.ProjectErr = fmt.Errorf("the project's file is ignored: %w", err)
 		return user
 	}
 	return c

@@ -32,11 +32,11 @@ func Parse(text string) (*Document, error) {
 	d := &Document{bom: text[:len(text)-len(body)], text: body}
 	for i, r := range body {
 		if r == utf8.RuneError && !strings.HasPrefix(body[i:], string(r)) {
-			return nil, fmt.Errorf("%s: this is not UTF-8; save the file as UTF-8", position(body[:i]))
+			return nil, fmt.Errorf("%s: this is not UTF-8; save the file as UTF-8", files.Position(body, i))
 		}
 	}
 	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(body), new(json.RawMessage))); ok {
-		return nil, fmt.Errorf("%s: %w; it must be JSON without comments or trailing commas", position(body[:max(syntax.Offset-1, 0)]), syntax)
+		return nil, fmt.Errorf("%s: %w; it must be JSON without comments or trailing commas", files.Position(body, int(syntax.Offset)-1), syntax)
 	}
 	var err error
 	if d.root, err = hujson.Parse([]byte(body)); err != nil {
@@ -56,11 +56,6 @@ func Parse(text string) (*Document, error) {
 		}
 	}
 	return d, nil
-}
-
-// position gives the line and column that follow some text.
-func position(before string) string {
-	return fmt.Sprintf("%d:%d", strings.Count(before, "\n")+1, utf8.RuneCountInString(before[strings.LastIndex(before, "\n")+1:])+1)
 }
 
 func (d *Document) String() string { return d.bom + d.text }
