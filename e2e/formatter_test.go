@@ -43,7 +43,7 @@ func TestBundledFormatters(t *testing.T) {
 		"script = '" + bundled("dashboard.star") + "'": "2↑ 1↓ idle │ deploy after 5pm\nsprints │ ODM→DDDVI..o..o │ AVMS→██░░░░",
 	} {
 		t.Run(filepath.Base(config), func(t *testing.T) {
-			if _, err := os.Stat(bundled("zig.wasm")); err != nil && strings.Contains(config, "'zig'") && os.Getenv("CI") == "" {
+			if _, err := os.Stat(bundled("zig.wasm")); err != nil && strings.Contains(config, "'zig'") && maySkip {
 				t.Skip("Zig is not installed")
 			}
 			b := newBox(t)

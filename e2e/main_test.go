@@ -139,10 +139,13 @@ func (b box) script(name, body string) {
 	check(write.Run())
 }
 
-// optional finds a program that only some tests need. CI must have them all.
+// maySkip is false in CI, where a test that lacks an optional tool must fail.
+var maySkip = os.Getenv("TOPICLINE_TEST_ALL") == ""
+
+// optional finds a program that only some tests need.
 func (b box) optional(name string) string {
 	path, err := exec.LookPath(name)
-	if err != nil && os.Getenv("CI") == "" {
+	if err != nil && maySkip {
 		b.Skip(err)
 	}
 	return must(path, err)
@@ -272,4 +275,23 @@ const registryFile = "tl/status-topics.json"
 
 func (b box) writeRegistry(records ...string) {
 	b.write(registryFile, `{"version":1,"topics":[`+strings.Join(records, ",")+`]}`)
+}
+
+// processes lists what is running of the programs under test. A test that
+// uses it cannot run in parallel with others.
+func processes() string {
+	var all, ours []string
+	for _, path := range must(filepath.Glob("/proc/[0-9]*/cmdline")) {
+		args, _ := os.ReadFile(path) // it may have ended
+		all = append(all, strings.ReplaceAll(string(args), "\x00", " ")+"\n")
+	}
+	if all == nil {
+		all = slices.Collect(strings.Lines(string(must(exec.Command("ps", "-A", "-ww", "-o", "args=").Output()))))
+	}
+	for _, line := range all {
+		if strings.HasPrefix(line, prefix) {
+			ours = append(ours, line)
+		}
+	}
+	return strings.Join(ours, "")
 }

@@ -47,7 +47,8 @@ func TestEscapesNeverGetOut(t *testing.T) {
 
 	b.writeRegistry(record(`t\u001b[2J\u009b`, escapes+`\u202e`, 0))
 	b.equal(b.statusline(""), "one two!")
-	for _, args := range [][]string{{"list"}, {"list", "--json"}, {"__complete", "publish", ""}} {
+	b.write(projectFile, `ellipsis = "`+escapes+`\u009b\u202e"`)
+	for _, args := range [][]string{{"list"}, {"list", "--json"}, {"config"}, {"__complete", "publish", ""}} {
 		b.contains(b.ok(args...), "two")
 		b.lacks(b.ok(args...), "\x1b", "\a", "\u009b", "\u202e")
 	}

@@ -149,15 +149,3 @@ func TestStress(t *testing.T) {
 		t.Error("no writer was killed")
 	}
 }
-
-// processes lists what is running of the programs under test. A test that
-// uses it cannot run in parallel with others.
-func processes() string {
-	var ours []string
-	for line := range strings.Lines(string(must(exec.Command("ps", "-A", "-ww", "-o", "args=").Output()))) {
-		if strings.HasPrefix(line, prefix) {
-			ours = append(ours, line)
-		}
-	}
-	return strings.Join(ours, "")
-}

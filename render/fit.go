@@ -33,7 +33,7 @@ func Fit(layout Layout, options Options) Line {
 }
 
 func (l *Line) addRow(row Row, o Options) {
-	separator, end := o.shape(row.Separator), o.shape(row.End)
+	separator, end := o.shape(row.Separator[:min(len(row.Separator), maxSeparatorSpans)]), o.shape(row.End)
 	segments := make([]Segment, 0, len(row.Segments))
 	for _, segment := range row.Segments {
 		if segment.Spans = o.shape(segment.Spans); len(segment.Spans) > 0 {
@@ -96,6 +96,8 @@ const (
 	// maxColumns stands in for an unknown width. No terminal is as wide, and
 	// it keeps a long separator between many segments from making gigabytes.
 	maxColumns = 1 << 20
+	// maxSeparatorSpans does the same for a separator of many spans.
+	maxSeparatorSpans = 16
 	// minCutCells is the least of a segment that is worth showing.
 	minCutCells = 3
 )

@@ -87,6 +87,8 @@ var answers = []struct {
 		7, "<41>a<0><31;44>><0><44>c<0><34>)<0> +1"},
 	{`{"separator":[{"text":"|"}],"segments":[{"spans":[{"text":"a"}]},{"spans":[{"text":"\u0007"}]},{},{"spans":[{"text":"b\nc"}]}]}`, 0, "a|b c"},
 	{`{"segments":[{"spans":[{"text":"abc"},{"text":"def","bold":true},{"text":"ghi"}]}]}`, 6, "abc<1>de…<0>"},
+	{`{"separator":[` + strings.Repeat(`{"text":"-"},`, 16) + `{"text":"!"}],"segments":[{"spans":[{"text":"a"}]},{"spans":[{"text":"b"}]}]}`,
+		0, "a----------------b"},
 }
 
 func fitJSON(answer string, columns int) (render.Line, error) {

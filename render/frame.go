@@ -56,24 +56,27 @@ func NewFrame(topics []core.Topic, options Options, now time.Time) Frame {
 	options.MaxRows = min(max(options.MaxRows, 1), MaxRows)
 	options.Columns = max(options.Columns, 0)
 	staleAfter := time.Duration(cmp.Or(options.StaleAfter, core.Never))
+	// Pins get places below zero, which is the place of every other topic.
+	place := map[string]int{}
+	for i, name := range slices.Backward(options.Pin) {
+		place[Clean(name)] = i - len(options.Pin)
+	}
 	items := make([]Item, 0, len(topics))
 	for _, t := range topics {
 		value := Clean(t.Value)
 		if value == "" {
 			continue
 		}
-		size := min(t.Size, core.MaxSize)
+		name, size := Clean(t.Name), min(t.Size, core.MaxSize)
 		text := options.Cut(value, size)
 		items = append(items, Item{
-			Topic: Clean(t.Name), Value: value, Text: text, Width: options.Width(text), Size: size,
+			Topic: name, Value: value, Text: text, Width: options.Width(text), Size: size,
 			Level: knownLevel(t.Level), Scope: t.Scope(), Updated: t.Updated,
-			Stale: now.Sub(t.Updated) > staleAfter, Pinned: slices.Contains(options.Pin, t.Name),
+			Stale: now.Sub(t.Updated) > staleAfter, Pinned: place[name] < 0,
 		})
 	}
 	if len(options.Pin) > 0 {
-		// As unsigned, the -1 of a topic that is not pinned sorts last.
-		place := func(item Item) uint { return uint(slices.Index(options.Pin, item.Topic)) }
-		slices.SortStableFunc(items, func(a, b Item) int { return cmp.Compare(place(a), place(b)) })
+		slices.SortStableFunc(items, func(a, b Item) int { return place[a.Topic] - place[b.Topic] })
 	}
 	return Frame{Options: options, Now: now, Items: items}
 }

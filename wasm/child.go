@@ -6,6 +6,7 @@ import (
 	"os"
 	"runtime/debug"
 	"strconv"
+	"syscall"
 	"time"
 
 	"github.com/topicline/topicline/internal/proc"
@@ -61,13 +62,14 @@ func (j job) do() error {
 	return work()
 }
 
+// exit skips what os.Exit would run first, such as the race detector's one-second sleep.
 func exit(err error) {
 	if err == nil {
-		os.Exit(0)
+		syscall.Exit(0)
 	}
 	fmt.Print(err)
 	if errors.Is(err, errCodeUnusable) {
-		os.Exit(exitCodeUnusable)
+		syscall.Exit(exitCodeUnusable)
 	}
-	os.Exit(exitFailed)
+	syscall.Exit(exitFailed)
 }

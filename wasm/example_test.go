@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"log"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"time"
 
@@ -14,26 +13,29 @@ import (
 	"github.com/topicline/topicline/wasm"
 )
 
+// hello is about the smallest formatter: it calls fd_write once, with the same answer for any request.
+const hello = "\x00asm\x01\x00\x00\x00\x01\x0c\x02\x60\x04\x7f\x7f\x7f\x7f\x01\x7f\x60\x00\x00\x02\x23\x01\x16wasi_snapshot_p" +
+	"review1\x08fd_write\x00\x00\x03\x02\x01\x01\x05\x03\x01\x00\x01\x07\x13\x02\x06memory\x02\x00\x06_" +
+	"start\x00\x01\x0a\x0f\x01\x0d\x00A\x01A\x00A\x01A\x00\x10\x00\x1a\x0b\x0bQ\x01\x00A\x00\x0bK\x08\x00\x00\x00C\x00\x00\x00" +
+	`{"rows":[{"segments":[{"spans":[{"text":"hello from a guest"}]}]}]}`
+
 func Example() {
 	dir, err := os.MkdirTemp("", "formatter")
 	if err != nil {
 		log.Panic(err)
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
-	module := filepath.Join(dir, "powerline.wasm")
-	build := exec.Command("go", "build", "-o", module, "../formatters/powerline")
-	build.Env = append(os.Environ(), "GOOS=wasip1", "GOARCH=wasm")
-	if err := build.Run(); err != nil {
+	module := filepath.Join(dir, "hello.wasm")
+	if err := os.WriteFile(module, []byte(hello), 0o600); err != nil {
 		log.Panic(err)
 	}
 
 	now := time.Now()
-	frame := render.NewFrame([]core.Topic{{Name: "ci", Value: "✓ passed", Size: 16, Updated: now}}, render.Options{}, now)
-	formatter := wasm.Formatter{Module: module, Options: map[string]any{"patched_font": false}}
-	layout, err := formatter.Format(context.Background(), frame)
+	frame := render.NewFrame([]core.Topic{{Name: "ci", Value: "✓ passed", Size: 16, Updated: now}}, render.Options{Columns: 10}, now)
+	layout, err := wasm.Formatter{Module: module}.Format(context.Background(), frame)
 	if err != nil {
 		log.Panic(err)
 	}
-	fmt.Printf("%q\n", render.Fit(layout, frame.Options).Plain())
-	// Output: " ✓ passed "
+	fmt.Println(render.Fit(layout, frame.Options).Plain())
+	// Output: hello from
 }

@@ -73,7 +73,10 @@ func (f Formatter) Format(ctx context.Context, frame render.Frame) (render.Layou
 	if answer, found := answers.get(key); found {
 		return f.decode(answer, nil)
 	}
-	if err := answers.failure(key, module); err != nil {
+	// What is left of a request without its frame is the script and the options.
+	settings, _ := f.Request(render.Frame{})
+	anyFrame := files.Key(module, string(settings))
+	if err := answers.failure(key, anyFrame); err != nil {
 		return render.Layout{}, err
 	}
 
@@ -87,8 +90,8 @@ func (f Formatter) Format(ctx context.Context, frame render.Frame) (render.Layou
 		answers.put(key, out.answer)
 	case errors.Is(ctx.Err(), context.Canceled):
 	case out.exhausted:
-		// Trying this again for every new request would burn a core.
-		answers.putFailure(module, out.err)
+		// Trying this again for every new frame would burn a core.
+		answers.putFailure(anyFrame, out.err)
 	default:
 		answers.putFailure(key, out.err)
 	}

@@ -3,11 +3,12 @@ package main
 import (
 	"errors"
 	"fmt"
-	"os"
+	"strings"
 
 	"github.com/BurntSushi/toml"
 	"github.com/spf13/cobra"
 
+	"github.com/topicline/topicline/cmd/internal/say"
 	"github.com/topicline/topicline/render"
 )
 
@@ -26,11 +27,13 @@ func configCommand(g *globals) *cobra.Command {
 			}
 			cfg := site.LoadWithProject()
 			fmt.Printf("# config:   %s\n# registry: %s\n", render.Clean(site.File()), render.Clean(site.RegistryFile()))
-			encoder := toml.NewEncoder(os.Stdout)
+			var text strings.Builder
+			encoder := toml.NewEncoder(&text)
 			encoder.Indent = ""
 			if err := encoder.Encode(cfg); err != nil {
 				return err
 			}
+			fmt.Print(say.Inert(text.String()))
 			return errors.Join(cfg.Err, cfg.ProjectErr)
 		},
 	}

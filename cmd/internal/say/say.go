@@ -38,23 +38,27 @@ func Warning(err error) {
 	}
 }
 
-// JSON encodes v on one line. It also escapes the control characters that
-// JSON allows bare, so the text is whole for a program and inert on a screen.
+// JSON encodes v on one line, and makes it Inert.
 func JSON(v any) (string, error) {
-	var raw, out strings.Builder
+	var raw strings.Builder
 	encoder := json.NewEncoder(&raw)
 	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(v); err != nil {
-		return "", err
-	}
-	for _, r := range strings.TrimSpace(raw.String()) {
-		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
+	err := encoder.Encode(v)
+	return Inert(strings.TrimSpace(raw.String())), err
+}
+
+// Inert escapes the control characters that JSON and TOML allow bare in a
+// string, so that the text is whole for a program and does nothing to a screen.
+func Inert(encoded string) string {
+	var out strings.Builder
+	for _, r := range encoded {
+		if r != '\n' && unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
 			fmt.Fprintf(&out, `\u%04x`, r)
 		} else {
 			out.WriteRune(r)
 		}
 	}
-	return out.String(), nil
+	return out.String()
 }
 
 // Nearest suggests the known word that a typo meant, or else lists them all.
