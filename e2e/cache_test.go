@@ -56,6 +56,19 @@ func TestDamagedCachesHeal(t *testing.T) {
 	}
 }
 
+// As after an upgrade of wazero, the code is intact but not where it is looked for.
+func TestCodeForAnotherRuntimeIsReplaced(t *testing.T) {
+	b := newBox(t)
+	b.useModule(saying("guest"))
+	b.equal(b.plain(), "guest")
+	entry := must(filepath.Glob(b.awaitCode() + "/wazero/*/*"))[0]
+	check(os.Rename(entry, entry+"0"))
+	b.forgetAnswers()
+	b.equal(b.plain(), "guest")
+	b.equal(string(must(os.ReadFile(b.awaitCode()+"/attempts"))), "..")
+	b.lacks(b.ok("formatter", "check"), "interpreted")
+}
+
 func TestReadOnlyCacheIsSkipped(t *testing.T) {
 	b := newBox(t)
 	b.useModule(saying("guest"))

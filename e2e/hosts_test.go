@@ -32,7 +32,7 @@ func TestRealTmuxShowsValuesAsTyped(t *testing.T) {
 	b.ok("publish", "odd", odd, "--size", "60")
 	b.ok("publish", "pr", "PR #S1#", "--level", "error")
 	b.write("project/tmux.conf", "set -g status-right-length 100\nset -g status-interval 1\nset -g status-left ''\n"+
-		"set -g status-right '#(topicline render --format tmux --width 80 --project #{q:pane_current_path})'")
+		"set -g status-right '#(topicline render --format tmux --width 80 --project=#{q:pane_current_path})'")
 
 	// Only a client draws the status bar, so one tmux runs in the pane of another.
 	run := func(socket string, args ...string) string {

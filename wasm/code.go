@@ -59,6 +59,9 @@ func (c codeCache) damaged() bool {
 
 func (c codeCache) discard() { _ = os.RemoveAll(string(c)) }
 
+// retire keeps the count of attempts, so that code that can never be loaded is not compiled for ever.
+func (c codeCache) retire() { _ = os.Remove(c.readyFile()) }
+
 func (c codeCache) checksum() string {
 	sum := crc32.NewIEEE()
 	for _, path := range append(cacheEntries(c.wazeroDir()), c.skeletonFile()) {

@@ -33,10 +33,14 @@ func (f Formatter) run(ctx context.Context, moduleKey string, request []byte) ou
 		code.touch()
 		out := f.runChild(ctx, code, request)
 		// Damaged code can fail in any way, so every failure has it checked.
-		if out.err == nil || !out.codeUnusable && !code.damaged() {
+		switch {
+		case out.err != nil && code.damaged():
+			code.discard()
+		case out.codeUnusable:
+			code.retire()
+		default:
 			return out
 		}
-		code.discard()
 	}
 	f.startCompiling(code)
 	return f.runChild(ctx, "", request)

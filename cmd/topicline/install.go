@@ -24,15 +24,6 @@ after moving or upgrading the programs.`,
 	})
 }
 
-func uninstallCommand(g *globals) *cobra.Command {
-	return planCommand(g, claude.Home.Uninstall, "Done. Topics and config are left as they are.", &cobra.Command{
-		Use:     "uninstall",
-		Short:   "Take topicline out of Claude Code",
-		Long:    "Put back what install found, and keep whatever you have changed since. Topics and config stay.",
-		Example: "  topicline uninstall",
-	})
-}
-
 func planCommand(g *globals, makePlan func(claude.Home, config.Site) (*claude.Plan, error), farewell string, cmd *cobra.Command) *cobra.Command {
 	dryRun := cmd.Flags().Bool("dry-run", false, "show what would change, and write nothing")
 	cmd.Args = cobra.NoArgs
