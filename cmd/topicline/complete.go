@@ -1,6 +1,7 @@
 package main
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -24,8 +25,27 @@ func completeTopic(g *globals) cobra.CompletionFunc {
 				names = append(names, cobra.CompletionWithDesc(name, render.Ruler{Ellipsis: "…"}.Cut(render.Clean(t.Value), 40)))
 			}
 		}
-		return names, cobra.ShellCompDirectiveNoFileComp
+		return withoutRiskyTwins(names), cobra.ShellCompDirectiveNoFileComp
 	}
+}
+
+// withoutRiskyTwins drops names that begin alike up to a character that needs
+// quoting. Cobra's bash script inserts a shared beginning unquoted, and
+// evaluates it at the next Tab, so two names could run a command.
+func withoutRiskyTwins(names []cobra.Completion) []cobra.Completion {
+	riskyStart := func(completion cobra.Completion) string {
+		name, _, _ := strings.Cut(completion, "\t")
+		end := strings.IndexAny(name, " !\"#$&'()*;<>?[\\]^`{|}~") + 1
+		return strings.ToLower(name[:end]) // readline can be told to ignore case
+	}
+	count := map[string]int{}
+	for _, name := range names {
+		count[riskyStart(name)]++
+	}
+	return slices.DeleteFunc(names, func(name cobra.Completion) bool {
+		start := riskyStart(name)
+		return start != "" && count[start] > 1
+	})
 }
 
 func completeFlag(cmd *cobra.Command, flag string, choices ...string) {
