@@ -60,3 +60,23 @@ func TestRunOutlivesABrokenRegistry(t *testing.T) {
 	b.equal(b.succeeded(r), "ran")
 	b.contains(r.stderr, "warning", "newer topicline")
 }
+
+func TestCtrlCStopsTheScriptAroundRun(t *testing.T) {
+	for command, wantAfter := range map[string]string{
+		"echo >started; exec sleep 600":                                    "",
+		"trap 'exit 130' INT; echo >started; while :; do sleep 0.05; done": "went on\n",
+	} {
+		b := newBox(t).with("SHELL=/bin/sh")
+		tmux, bash := b.optional("tmux"), b.optional("bash")
+		b.write("project/command", command)
+		b.write("project/script", "trap 'echo >ended' EXIT\ntopicline run t -- sh command\necho went on >after")
+		run := func(args ...string) { b.exec(nil, tmux, append([]string{"-S", "socket"}, args...)...) }
+		defer run("kill-server")
+		run("new-session", "-d", bash+" script")
+		b.becomes(func() string { return b.read("project/started") }, "\n")
+		run("send-keys", "C-c")
+		b.becomes(func() string { return b.read("project/ended") }, "\n")
+		b.equal(b.read("project/after"), wantAfter)
+		b.equal(b.plain(), "✗ t exit 130")
+	}
+}

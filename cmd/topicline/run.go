@@ -43,14 +43,18 @@ registry never fails it.`,
 			label = render.Ruler{Ellipsis: "…"}.Cut(render.Clean(cmp.Or(label, args[0])), maxLabelCells)
 			publisher, err := g.publisher()
 			say.Warning(err)
-			defer publisher.Wait()
-			return runReported(args[1:], label, func(value string, level core.Level) {
+			status, fatal := runReported(args[1:], label, func(value string, level core.Level) {
 				if err == nil {
 					request.Value, request.Level = value, string(level)
 					result, err := publisher.Publish(request, time.Now())
 					say.Warning(errors.Join(err, result.Warning))
 				}
 			})
+			publisher.Wait()
+			if fatal == syscall.SIGINT && proc.FromKeyboard(fatal) {
+				dieOfInterrupt()
+			}
+			return exitCode(status)
 		},
 	}
 	cmd.Flags().StringVar(&label, "label", "", "`TEXT` to show; the topic's name by default")
@@ -58,7 +62,7 @@ registry never fails it.`,
 	return cmd
 }
 
-func runReported(command []string, label string, report func(string, core.Level)) error {
+func runReported(command []string, label string, report func(string, core.Level)) (status int, fatal os.Signal) {
 	signals := make(chan os.Signal, 8)
 	for _, s := range proc.Signals {
 		// One that is ignored, as under nohup, must stay so for the command.
@@ -80,7 +84,7 @@ func runReported(command []string, label string, report func(string, core.Level)
 	}
 
 	start := time.Now()
-	status := runChild(command, signals)
+	status, fatal = runChild(command, signals)
 	took := time.Since(start).Round(time.Second)
 	<-announced
 	if status == 0 {
@@ -88,14 +92,15 @@ func runReported(command []string, label string, report func(string, core.Level)
 	} else {
 		report(fmt.Sprintf("✗ %s exit %d", label, status), core.Error)
 	}
-	return exitCode(status)
+	return status, fatal
 }
 
-// runChild returns the status that a shell would report.
-func runChild(command []string, signals <-chan os.Signal) int {
+// runChild returns the status that a shell would report, and the signal that
+// ended the command, if one did.
+func runChild(command []string, signals <-chan os.Signal) (int, os.Signal) {
 	select {
 	case s := <-signals: // it came before the command could hear it
-		return 128 + int(s.(syscall.Signal))
+		return 128 + int(s.(syscall.Signal)), s
 	default:
 	}
 	child := exec.Command(command[0], command[1:]...)
@@ -103,9 +108,9 @@ func runChild(command []string, signals <-chan os.Signal) int {
 	if err := child.Start(); err != nil {
 		say.Error(err)
 		if errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
-			return 127
+			return 127, nil
 		}
-		return 126
+		return 126, nil
 	}
 	go func() {
 		for s := range signals {
@@ -117,7 +122,16 @@ func runChild(command []string, signals <-chan os.Signal) int {
 	}()
 	_ = child.Wait() // its state says more
 	if status, ok := child.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
-		return 128 + int(status.Signal())
+		return 128 + int(status.Signal()), status.Signal()
 	}
-	return child.ProcessState.ExitCode()
+	return child.ProcessState.ExitCode(), nil
+}
+
+// dieOfInterrupt ends this process as Ctrl-C ended its command. Bash takes any
+// exit status, even 130, to mean that Ctrl-C was handled, and goes on with its script.
+func dieOfInterrupt() {
+	signal.Reset(os.Interrupt)
+	if self, err := os.FindProcess(os.Getpid()); err == nil && self.Signal(os.Interrupt) == nil {
+		time.Sleep(time.Second) // another thread may take the signal
+	}
 }
