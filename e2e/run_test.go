@@ -4,6 +4,8 @@ package e2e
 
 import (
 	"fmt"
+	"os"
+	"os/signal"
 	"strings"
 	"syscall"
 	"testing"
@@ -33,6 +35,9 @@ func TestRunOfWhatCannotStart(t *testing.T) {
 }
 
 func TestRunPassesSignalsOn(t *testing.T) {
+	if signal.Ignored(os.Interrupt) { // as in a script's background job, whose children would inherit that
+		signal.Notify(make(chan os.Signal, 1), os.Interrupt)
+	}
 	for _, c := range []struct {
 		signal syscall.Signal
 		script string
