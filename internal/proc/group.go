@@ -16,6 +16,15 @@ func Group(ctx context.Context, name string, args ...string) *exec.Cmd {
 	return cmd
 }
 
+// Run runs a Group, and goes by how its leader ended: a background job that
+// holds a pipe open is no failure.
+func Run(cmd *exec.Cmd) error {
+	if err := cmd.Run(); cmd.ProcessState == nil || !cmd.ProcessState.Success() {
+		return err
+	}
+	return nil
+}
+
 // EndGroup kills what is left of a Group that has been run, once wait has passed.
 func EndGroup(cmd *exec.Cmd, wait time.Duration) {
 	for deadline := time.Now().Add(wait); cmd.Process != nil && groupExists(cmd.Process.Pid); time.Sleep(50 * time.Millisecond) {

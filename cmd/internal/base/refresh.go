@@ -58,15 +58,13 @@ func Run(command string, host io.Reader) (output string, finish func(time.Durati
 	cmd := proc.Group(ctx, shell[0], append(shell[1:], command)...)
 	stdout, stderr := &proc.Buffer{Limit: maxOutputBytes}, &proc.Buffer{Limit: 300}
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = host, stdout, stderr
-	switch err = cmd.Run(); {
+	switch err = proc.Run(cmd); {
 	case ctx.Err() != nil:
 		err = fmt.Errorf("the base command did not finish within %v", timeout)
 	case stdout.Overflow:
 		stdout.Bytes, err = nil, errors.New("the base command printed more than the limit of 64 KiB")
-	case cmd.ProcessState == nil || !cmd.ProcessState.Success():
+	case err != nil:
 		err = fmt.Errorf("the base command failed (%w) %s", err, stderr.Bytes)
-	default:
-		err = nil // a background job that holds stdout open is no failure
 	}
 	return string(stdout.Bytes), func(wait time.Duration) { proc.EndGroup(cmd, wait) }, err
 }

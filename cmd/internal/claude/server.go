@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os/exec"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/topicline/topicline/cmd/internal/jsonedit"
@@ -88,7 +89,9 @@ func runMCP(claude, verb string, args ...string) error {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
 	defer cancel()
 	cmd := proc.Group(ctx, claude, append([]string{"mcp", verb, "--scope", "user", ServerName}, args...)...)
-	if out, err := cmd.CombinedOutput(); cmd.ProcessState == nil || !cmd.ProcessState.Success() {
+	out := new(strings.Builder)
+	cmd.Stdout, cmd.Stderr = out, out
+	if err := proc.Run(cmd); err != nil {
 		return fmt.Errorf("`claude mcp %s` failed (%w) %.500s", verb, err, out)
 	}
 	return nil

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -33,10 +32,10 @@ func claudeMembers(ctx context.Context) ([]Member, error) {
 	stdout, stderr := &proc.Buffer{Limit: files.MiB}, &proc.Buffer{Limit: 200}
 	cmd := proc.Group(ctx, program, "agents", "--json")
 	cmd.Stdout, cmd.Stderr = stdout, stderr
-	switch err := cmd.Run(); {
+	switch err := proc.Run(cmd); {
 	case ctx.Err() != nil:
 		return nil, fmt.Errorf("`claude agents --json` did not answer within %v", claudeTime)
-	case err != nil && !errors.Is(err, exec.ErrWaitDelay):
+	case err != nil:
 		return nil, fmt.Errorf("`claude agents --json` failed (%w) %s", err, stderr.Bytes)
 	}
 	unexpected := fmt.Errorf("`claude agents --json` printed %.60q, which is not a list of windows", stdout.Bytes)
