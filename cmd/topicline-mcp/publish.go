@@ -49,7 +49,7 @@ func publishTool(publisher *publish.Publisher) server.ServerTool {
 			return toolError(err), nil
 		}
 		if result.Warning != nil {
-			result.Text += "; warning: " + render.Ruler{Ellipsis: "…"}.Cut(render.Clean(result.Warning.Error()), 400)
+			result.Text += "; warning: " + say.Short(result.Warning.Error(), 400)
 		}
 		return mcp.NewToolResultText(result.Text), nil
 	}}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/topicline/topicline/cmd/internal/say"
 	"github.com/topicline/topicline/core"
 	"github.com/topicline/topicline/render"
 )
@@ -22,7 +23,7 @@ func completeTopic(g *globals) cobra.CompletionFunc {
 		var names []cobra.Completion
 		for _, t := range core.Visible(topics, site.Project) {
 			if name := render.Clean(t.Name); strings.HasPrefix(name, prefix) {
-				names = append(names, cobra.CompletionWithDesc(name, render.Ruler{Ellipsis: "…"}.Cut(render.Clean(t.Value), 40)))
+				names = append(names, cobra.CompletionWithDesc(name, say.Short(t.Value, 40)))
 			}
 		}
 		return withoutRiskyTwins(names), cobra.ShellCompDirectiveNoFileComp

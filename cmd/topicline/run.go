@@ -17,7 +17,6 @@ import (
 	"github.com/topicline/topicline/cmd/internal/say"
 	"github.com/topicline/topicline/core"
 	"github.com/topicline/topicline/internal/proc"
-	"github.com/topicline/topicline/render"
 )
 
 // maxLabelCells leaves room for the outcome within the limits on a value.
@@ -40,7 +39,7 @@ registry never fails it.`,
 				return errors.New("run takes a topic, then -- and the command: topicline run tests -- make test")
 			}
 			request.Topic, request.Whole = args[0], true
-			label = render.Ruler{Ellipsis: "…"}.Cut(render.Clean(cmp.Or(label, args[0])), maxLabelCells)
+			label = say.Short(cmp.Or(label, args[0]), maxLabelCells)
 			publisher, err := g.publisher()
 			say.Warning(err)
 			status, fatal := runReported(args[1:], label, func(value string, level core.Level) {

@@ -25,6 +25,11 @@ func Lines(prefix, text string) string {
 	return out.String()
 }
 
+// Short cleans text, and cuts it to one line of at most the given cells.
+func Short(text string, cells int) string {
+	return render.Ruler{Ellipsis: "…"}.Cut(render.Clean(text), cells)
+}
+
 // Note prints text on stderr.
 func Note(text string) { fmt.Fprint(os.Stderr, Lines("topicline: ", text)) }
 
