@@ -12,11 +12,8 @@ import (
 	"github.com/topicline/topicline/internal/files"
 )
 
-const (
-	// maxFileBytes is twice what the limits on topics allow, fully escaped.
-	maxFileBytes = 64 * files.MiB
-	lockWait     = 10 * time.Second
-)
+// maxFileBytes is twice what the limits on topics allow, fully escaped.
+const maxFileBytes = 64 * files.MiB
 
 // A Registry is the file of topics. It holds no state, so any number of
 // goroutines and processes can use the same Path at once.
@@ -74,7 +71,7 @@ func (r Registry) live(topics []Topic, now time.Time) []Topic {
 // update replaces the live topics with what change makes of them, under the
 // lock. If the file was corrupt, it returns where that file now is.
 func (r Registry) update(now time.Time, change func([]Topic) ([]Topic, error)) (setAside string, err error) {
-	unlock, err := files.Lock(r.Path, lockWait)
+	unlock, err := files.Lock(r.Path, files.WriterWait)
 	if err != nil {
 		return "", r.writeError(err)
 	}

@@ -11,6 +11,9 @@ import (
 	"github.com/gofrs/flock"
 )
 
+// WriterWait is how long a write that must not be lost waits for its lock.
+const WriterWait = 10 * time.Second
+
 // ErrLocked means that another process holds the lock.
 var ErrLocked = errors.New("another process holds the lock")
 

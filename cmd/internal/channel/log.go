@@ -4,7 +4,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"time"
 
 	"github.com/topicline/topicline/cmd/internal/say"
 	"github.com/topicline/topicline/internal/files"
@@ -21,7 +20,7 @@ func Append(path string, e Event) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
-	unlock, err := files.Lock(path, 10*time.Second)
+	unlock, err := files.Lock(path, files.WriterWait)
 	if err != nil {
 		return err
 	}

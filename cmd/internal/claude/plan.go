@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"time"
 
 	"github.com/topicline/topicline/cmd/internal/config"
 	"github.com/topicline/topicline/internal/files"
@@ -38,7 +37,7 @@ func (p *Plan) add(path string, apply func() error, changes ...string) {
 
 // Apply carries out the plan, and calls done after each step.
 func (p *Plan) Apply(done func(Step)) error {
-	unlock, err := files.Lock(p.recordFile, 10*time.Second)
+	unlock, err := files.Lock(p.recordFile, files.WriterWait)
 	if err != nil {
 		return err
 	}

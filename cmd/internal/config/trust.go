@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/topicline/topicline/internal/files"
 	"github.com/topicline/topicline/wasm"
@@ -55,7 +54,7 @@ func (s Site) Trust() (module, digest string, err error) {
 	if err := checkPin(c.Formatter, digest); err != nil {
 		return "", "", err
 	}
-	unlock, err := files.Lock(s.trustFile(), 10*time.Second)
+	unlock, err := files.Lock(s.trustFile(), files.WriterWait)
 	if err != nil {
 		return "", "", err
 	}

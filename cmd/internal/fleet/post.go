@@ -27,7 +27,7 @@ func lastSummary(site config.Site) string {
 // published by hand gives way only to a summary that is news.
 func post(p *publish.Publisher, s summary, news bool) error {
 	file := summaryFile(p.Site)
-	unlock, err := files.Lock(file, 10*time.Second)
+	unlock, err := files.Lock(file, files.WriterWait)
 	if err != nil {
 		return err
 	}
