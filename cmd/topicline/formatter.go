@@ -24,6 +24,15 @@ func formatterCommand(g *globals) *cobra.Command {
 	return cmd
 }
 
+// trialDrawing has the live topics and a sample host, for trying a formatter by hand.
+func (g *globals) trialDrawing(width uint) (*line.Drawing, error) {
+	site, err := g.site()
+	if err != nil {
+		return nil, err
+	}
+	return line.Prepare(site, site.LoadWithProject(), line.SampleHost, int(width), time.Now()), nil
+}
+
 func formatterRequestCommand(g *globals) *cobra.Command {
 	var width uint
 	cmd := &cobra.Command{
@@ -33,12 +42,11 @@ func formatterRequestCommand(g *globals) *cobra.Command {
 		Example: "  topicline formatter request --width 80 | go run .",
 		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			site, err := g.site()
+			drawing, err := g.trialDrawing(width)
 			if err != nil {
 				return err
 			}
-			drawing := line.Prepare(site, site.LoadWithProject(), line.SampleHost, int(width), time.Now())
-			guest, _ := site.Guest(drawing.Config.Formatter) // a request needs no module
+			guest, _ := drawing.Site.Guest(drawing.Config.Formatter) // a request needs no module
 			request, err := guest.Request(drawing.Frame)
 			if err != nil {
 				return err

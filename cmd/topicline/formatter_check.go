@@ -28,13 +28,12 @@ it, the configured formatter runs. It exits 1 if any run fails.`,
   topicline formatter check layout.star --width 120`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			site, err := g.site()
+			drawing, err := g.trialDrawing(width)
 			if err != nil {
 				return err
 			}
-			drawing := line.Prepare(site, site.LoadWithProject(), line.SampleHost, int(width), time.Now())
 			say.Warning(drawing.Faults.Err())
-			guest, err := guestToCheck(site, drawing.Config.Formatter, args)
+			guest, err := guestToCheck(drawing.Site, drawing.Config.Formatter, args)
 			if err != nil {
 				return err
 			}
