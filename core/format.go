@@ -21,48 +21,76 @@ var (
 	ErrCorrupt = errors.New("is not a valid registry")
 	// ErrNewer means that a later release wrote the registry. It is left alone.
 	ErrNewer = errors.New("was written by a newer topicline")
+
+	errUnknownField = errors.New("unknown field")
 )
+
+// A document is the whole file.
+type document struct {
+	topics []Topic
+	// unknown is as in Topic.
+	unknown string
+}
 
 // decode uses gjson because every render calls it once, and encoding/json's
 // first use of a type costs more than reading a hundred records.
-func decode(data []byte) ([]Topic, error) {
+func decode(data []byte) (d document, err error) {
 	if len(bytes.TrimSpace(data)) == 0 {
-		return nil, nil
+		return d, nil
 	}
 	if !json.Valid(data) {
 		syntax, _ := errors.AsType[*json.SyntaxError](json.Unmarshal(data, new(any)))
-		return nil, corrupt(fmt.Errorf("at %s, %w", files.Position(string(data), int(syntax.Offset)-1), syntax))
+		return d, corrupt(fmt.Errorf("at %s, %w", files.Position(string(data), int(syntax.Offset)-1), syntax))
 	}
-	file := gjson.ParseBytes(data)
-	version, records := file.Get("version"), file.Get("topics")
+	var version, records gjson.Result
+	for key, value := range gjson.ParseBytes(data).ForEach {
+		switch key.Str {
+		case "version":
+			version = value
+		case "topics":
+			records = value
+		default:
+			d.unknown += member(key, value)
+		}
+	}
 	if version.Float() > formatVersion {
-		return nil, fmt.Errorf("%w (format version %.20s, and this one reads %d); upgrade topicline", ErrNewer, version.Raw, formatVersion)
+		return document{}, fmt.Errorf("%w (format version %.20s, and this one reads %d); upgrade topicline", ErrNewer, version.Raw, formatVersion)
 	}
 	if version.Float() != formatVersion || !records.IsArray() {
-		return nil, corrupt(errors.New(`it needs "version": 1 and a list of "topics"`))
+		return document{}, corrupt(errors.New(`it needs "version": 1 and a list of "topics"`))
 	}
-	topics := make([]Topic, 0, bytes.Count(data, []byte(`"last_updated"`)))
+	d.topics = make([]Topic, 0, bytes.Count(data, []byte(`"last_updated"`)))
 	for _, record := range records.ForEach {
-		var t Topic
-		for key, value := range record.ForEach {
-			if t.setField(key.Str, value) != nil {
-				return nil, corrupt(fmt.Errorf("record %d cannot have %.40s as its %s", len(topics)+1, value.Raw, key.Str))
-			}
+		d.topics = append(d.topics, Topic{})
+		if err := d.topics[len(d.topics)-1].decode(record); err != nil {
+			return document{}, corrupt(fmt.Errorf("record %d %w", len(d.topics), err))
 		}
-		if t.Name == "" || t.Updated.IsZero() {
-			return nil, corrupt(fmt.Errorf(`record %d needs "topic" and "last_updated"`, len(topics)+1))
-		}
-		topics = append(topics, t)
 	}
-	return topics, nil
+	return d, nil
 }
 
-// setField reads one field by the names in Topic's JSON tags, and skips any other.
+func (t *Topic) decode(record gjson.Result) (err error) {
+	record.ForEach(func(key, value gjson.Result) bool {
+		switch fieldErr := t.setField(key.Str, value); {
+		case fieldErr == nil:
+		case errors.Is(fieldErr, errUnknownField):
+			t.unknown += member(key, value)
+		default:
+			err = fmt.Errorf("cannot have %.40s as its %s", value.Raw, key.Str)
+		}
+		return err == nil
+	})
+	if err == nil && (t.Name == "" || t.Updated.IsZero()) {
+		return errors.New(`needs "topic" and "last_updated"`)
+	}
+	return err
+}
+
+func member(key, value gjson.Result) string { return "," + key.Raw + ":" + value.Raw }
+
+// setField reads one field by the names in Topic's JSON tags.
 func (t *Topic) setField(name string, value gjson.Result) (err error) {
 	text := value.String() // a hand edit may have a number for text, or the reverse
-	if text == "" {
-		return nil
-	}
 	switch name {
 	case "topic":
 		t.Name = text
@@ -71,15 +99,50 @@ func (t *Topic) setField(name string, value gjson.Result) (err error) {
 	case "size":
 		t.Size, err = strconv.Atoi(text)
 	case "last_updated":
-		t.Updated, err = time.Parse(time.RFC3339, strings.Replace(text, " ", "T", 1))
+		t.Updated, err = parseTime(text)
 	case "level":
 		t.Level = Level(text)
 	case "ttl":
 		t.TTL, err = ParseDuration(text)
 	case "project":
-		t.Project = text
+		t.Project = unescapePath(text)
+	default:
+		return t.setAddedField(name, value, text)
+	}
+	if text == "" {
+		return nil
 	}
 	return err
+}
+
+// setAddedField reads the fields that version 1 gained after its first release.
+// A file could hold anything under these names then, so none makes it corrupt.
+func (t *Topic) setAddedField(name string, value gjson.Result, text string) error {
+	switch name {
+	case "repo":
+		t.Repo = unescapePath(value.Str)
+	case "expect":
+		t.Expect, _ = ParseDuration(text)
+	case "until":
+		t.Until, _ = parseTime(text)
+	case "url":
+		t.URL = value.Str
+	case "last_seen":
+		t.Seen, _ = parseTime(text)
+	case "run":
+		t.Run = Run{ID: value.Get("id").Str, Live: value.Get("live").Bool(), OwnTTL: value.Get("own_ttl").Bool()}
+	case "channel":
+		t.Channel = value.Str
+	case "from":
+		t.From = value.Str
+	default:
+		return errUnknownField
+	}
+	return nil
+}
+
+func parseTime(text string) (time.Time, error) {
+	return time.Parse(time.RFC3339, strings.Replace(text, " ", "T", 1))
 }
 
 func corrupt(cause error) error {
@@ -87,20 +150,22 @@ func corrupt(cause error) error {
 }
 
 // encode writes one record to a line, which suits grep and a hand edit.
-func encode(topics []Topic) ([]byte, error) {
+func (d document) encode() ([]byte, error) {
 	var out bytes.Buffer
-	fmt.Fprintf(&out, `{"version": %d, "topics": [`, formatVersion)
+	fmt.Fprintf(&out, `{"version": %d%s, "topics": [`, formatVersion, d.unknown)
 	records := json.NewEncoder(&out)
 	records.SetEscapeHTML(false)
-	for i, t := range topics {
+	for i, t := range d.topics {
 		if i > 0 {
 			out.WriteByte(',')
 		}
 		out.WriteString("\n  ")
+		t.Project, t.Repo = escapePath(t.Project), escapePath(t.Repo)
 		if err := records.Encode(t); err != nil {
 			return nil, err
 		}
-		out.Truncate(out.Len() - len("\n"))
+		out.Truncate(out.Len() - len("}\n"))
+		out.WriteString(t.unknown + "}")
 	}
 	out.WriteString("]}\n")
 	return out.Bytes(), nil

@@ -1,58 +1,13 @@
 package core
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/topicline/topicline/internal/files"
 )
-
-// A Change sets or clears one topic.
-type Change struct {
-	Topic string
-	// Value clears and forgets the topic when it is blank.
-	Value string
-	// Size and TTL keep the topic's own when they are nil. A TTL of zero
-	// goes back to the registry's.
-	Size *int
-	TTL  *Duration
-	// Level belongs to this value alone. Empty means Info.
-	Level Level
-	// Scope, when empty, means the topic of this name that shows in Project,
-	// or else Global.
-	Scope Scope
-	// Project is the root of the caller's project.
-	Project string
-	// OnlyOver, when not empty, skips the change unless the topic holds one
-	// of these values. An absent topic holds "".
-	OnlyOver []string
-}
-
-// Clears reports whether the change removes its topic.
-func (c Change) Clears() bool { return strings.TrimSpace(c.Value) == "" }
-
-// Validate reports the first thing in the change that Publish would refuse.
-func (c Change) Validate() error {
-	if err := checkName(strings.TrimSpace(c.Topic)); err != nil {
-		return err
-	}
-	switch {
-	case len(c.Value) > maxValueBytes:
-		return fmt.Errorf("value is %d bytes long; the limit is 4 KiB (%d bytes)", len(c.Value), maxValueBytes)
-	case c.Size != nil && (*c.Size < 1 || *c.Size > MaxSize):
-		return fmt.Errorf("size is %d; it must be 1 to %d cells", *c.Size, MaxSize)
-	case c.TTL != nil && *c.TTL < 0:
-		return errors.New("ttl is negative")
-	case !slices.Contains([]Level{"", Info, OK, Warn, Error}, c.Level):
-		return fmt.Errorf("level is %.40q; use info, ok, warn or error", c.Level)
-	case !slices.Contains([]Scope{"", Global, Project}, c.Scope):
-		return fmt.Errorf("scope is %.40q; use global or project", c.Scope)
-	case c.Scope == Project && c.Project == "":
-		return errors.New("scope is project, but there is no project folder")
-	}
-	return nil
-}
 
 // A Receipt says what a write did.
 type Receipt struct {
@@ -67,24 +22,28 @@ type Receipt struct {
 
 // Publish applies a change, and removes what has expired. Once it returns
 // without an error, neither another writer nor a kill can lose the change.
+//
+// A zero now means the time at which this writer gets its turn, which is
+// right however long it was held up. That holds for every method that writes.
 func (r Registry) Publish(c Change, now time.Time) (receipt Receipt, err error) {
 	if err := c.Validate(); err != nil {
 		return receipt, err
 	}
 	name := strings.TrimSpace(c.Topic)
-	receipt.SetAside, err = r.update(now, func(topics []Topic) ([]Topic, error) {
+	receipt.SetAside, err = r.update(now, func(topics []Topic, now time.Time) ([]Topic, error) {
 		ownExists := c.Project != "" && slices.ContainsFunc(topics, named(name, c.Project))
 		project := ""
-		if c.Scope == Project || c.Scope == "" && ownExists {
+		if c.Scope == Project || c.Scope == Repo || c.Scope == "" && ownExists {
 			project = c.Project
 		}
 		receipt.Hidden = ownExists && project == ""
 
 		next := Topic{Name: name, Project: project, Size: r.size()}
-		if i := slices.IndexFunc(topics, named(name, project)); i >= 0 {
-			receipt.Before, next = topics[i], topics[i]
+		place := slices.IndexFunc(topics, named(name, project))
+		if place >= 0 {
+			receipt.Before, next = topics[place], topics[place]
 		}
-		if len(c.OnlyOver) > 0 && !slices.Contains(c.OnlyOver, next.Value) {
+		if c.skips(next) {
 			receipt.After = receipt.Before
 			return topics, nil
 		}
@@ -92,11 +51,17 @@ func (r Registry) Publish(c Change, now time.Time) (receipt Receipt, err error) 
 		if c.Clears() {
 			return topics, nil
 		}
-		if receipt.Before.Name == "" && len(topics) >= maxTopics {
+		if place < 0 && len(topics) >= maxTopics {
 			return nil, fmt.Errorf("the registry is at its limit of %d live topics; clear some first", maxTopics)
 		}
-		receipt.After = c.applyTo(next, now)
+		if receipt.After = c.applyTo(next, now); !receipt.After.Seen.IsZero() {
+			return slices.Insert(topics, place, receipt.After), nil
+		}
 		return prepend(topics, receipt.After), nil
+	}, func() {
+		if c.Stored != nil {
+			c.Stored(receipt)
+		}
 	})
 	return receipt, err
 }
@@ -107,7 +72,7 @@ func (r Registry) Register(name string, now time.Time) (receipt Receipt, err err
 	if err := checkName(name); err != nil {
 		return receipt, err
 	}
-	receipt.SetAside, err = r.update(now, func(topics []Topic) ([]Topic, error) {
+	receipt.SetAside, err = r.update(now, func(topics []Topic, now time.Time) ([]Topic, error) {
 		if i := slices.IndexFunc(topics, named(name, "")); i >= 0 {
 			receipt.Before, receipt.After = topics[i], topics[i]
 		} else if len(topics) < maxTopics {
@@ -115,26 +80,27 @@ func (r Registry) Register(name string, now time.Time) (receipt Receipt, err err
 			topics = prepend(topics, receipt.After)
 		}
 		return topics, nil
-	})
+	}, func() {})
 	return receipt, err
 }
 
-func named(name, project string) func(Topic) bool {
-	return func(t Topic) bool { return t.Name == name && t.Project == project }
+// Clear removes, in one write, the topics that choose picks from all the live ones.
+func (r Registry) Clear(choose func(live []Topic) []Topic, now time.Time) (cleared []Topic, err error) {
+	if _, err := r.load(); err != nil {
+		return nil, err // Setting a corrupt file aside would clear more than was chosen.
+	}
+	_, err = r.update(now, func(topics []Topic, _ time.Time) ([]Topic, error) {
+		cleared = choose(slices.Clone(topics))
+		return slices.DeleteFunc(topics, func(t Topic) bool { return slices.Contains(cleared, t) }), nil
+	}, func() {})
+	if err != nil {
+		return nil, err
+	}
+	return cleared, nil
 }
 
-func (c Change) applyTo(t Topic, now time.Time) Topic {
-	t.Value, t.Level, t.Updated = c.Value, c.Level, now.UTC()
-	if t.Level == Info {
-		t.Level = ""
-	}
-	if c.Size != nil {
-		t.Size = *c.Size
-	}
-	if c.TTL != nil {
-		t.TTL = *c.TTL
-	}
-	return t
+func named(name, project string) func(Topic) bool {
+	return func(t Topic) bool { return t.Name == name && files.SamePath(t.Project, project) }
 }
 
 // prepend makes t the newest topic even if the clock tied or stepped back.

@@ -4,16 +4,20 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/topicline/topicline/internal/files"
 )
 
-// maxFileBytes is twice what the limits on topics allow, fully escaped.
-const maxFileBytes = 64 * files.MiB
+const (
+	// maxFileBytes is well above what the limits on topics allow, fully escaped.
+	maxFileBytes = 64 * files.MiB
+	maxSetAside  = 3
+)
 
 // A Registry is the file of topics. It holds no state, so any number of
 // goroutines and processes can use the same Path at once.
@@ -30,30 +34,27 @@ type Registry struct {
 // Read returns the live topics of every project, newest first. It takes no
 // lock and never writes. A missing file is an empty registry.
 func (r Registry) Read(now time.Time) ([]Topic, error) {
-	topics, err := r.load()
-	return r.live(topics, now), err
+	d, err := r.load()
+	return r.live(d.topics, now), err
 }
 
-func (r Registry) load() ([]Topic, error) {
-	data, err := files.ReadText(r.Path, maxFileBytes)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
+func (r Registry) load() (document, error) {
+	data, err := files.ReadOptional(r.Path, maxFileBytes)
 	if err != nil {
-		return nil, fmt.Errorf("cannot read the registry: %w", err)
+		return document{}, fmt.Errorf("cannot read the registry: %w", err)
 	}
-	topics, err := decode(data)
+	d, err := decode(data)
 	if err != nil {
-		return nil, fmt.Errorf("%s %w", r.Path, err)
+		return d, fmt.Errorf("%s %w", r.Path, err)
 	}
 	// A hand edit may leave the records in any order, and without a size.
-	slices.SortStableFunc(topics, func(a, b Topic) int { return b.Updated.Compare(a.Updated) })
-	for i, t := range topics {
-		if t.Size < 1 {
-			topics[i].Size = r.size()
+	for i := range d.topics {
+		if d.topics[i].Size < 1 {
+			d.topics[i].Size = r.size()
 		}
 	}
-	return topics, nil
+	slices.SortStableFunc(d.topics, func(a, b Topic) int { return b.Updated.Compare(a.Updated) })
+	return d, nil
 }
 
 func (r Registry) size() int { return cmp.Or(r.Size, DefaultSize) }
@@ -64,46 +65,75 @@ func (r Registry) live(topics []Topic, now time.Time) []Topic {
 	}
 	return slices.DeleteFunc(topics, func(t Topic) bool {
 		ttl := cmp.Or(t.TTL, r.TTL)
-		return ttl != Never && now.Sub(t.Updated) >= time.Duration(ttl)
+		if t.Run.Live {
+			ttl = max(ttl, Duration(day))
+		}
+		return ttl != Never && now.Sub(t.LastSeen()) >= time.Duration(ttl)
 	})
 }
 
-// update replaces the live topics with what change makes of them, under the
-// lock. If the file was corrupt, it returns where that file now is.
-func (r Registry) update(now time.Time, change func([]Topic) ([]Topic, error)) (setAside string, err error) {
+// update replaces the live topics with what change makes of them, and then calls
+// stored, all under the lock. If the file was corrupt, it returns where that file now is.
+func (r Registry) update(now time.Time, change func([]Topic, time.Time) ([]Topic, error), stored func()) (setAside string, err error) {
+	asked := time.Now()
 	unlock, err := files.Lock(r.Path, files.WriterWait)
 	if err != nil {
 		return "", r.writeError(err)
 	}
 	defer unlock()
+	// A time from before the wait would push back the topics of all who wrote meanwhile.
+	if isClockReading := now != now.Round(0); isClockReading {
+		now = now.Add(time.Since(asked).Truncate(100 * time.Millisecond))
+	} else if now.IsZero() {
+		now = time.Now()
+	}
 
-	stored, err := r.load()
+	d, err := r.load()
 	isCorrupt := errors.Is(err, ErrCorrupt)
 	if err != nil && !isCorrupt {
 		return "", err
 	}
-	topics, err := change(r.live(slices.Clone(stored), now))
-	if err != nil || !isCorrupt && slices.Equal(topics, stored) {
+	topics, err := change(r.live(slices.Clone(d.topics), now), now)
+	if err != nil || !isCorrupt && slices.Equal(topics, d.topics) {
 		return "", err
 	}
-	data, err := encode(topics)
+	data, err := document{topics, d.unknown}.encode()
+	if err == nil && isCorrupt {
+		setAside, err = r.setAside()
+	}
+	if err == nil {
+		err = files.Replace(r.Path, data)
+	}
 	if err != nil {
 		return "", r.writeError(err)
 	}
-	if isCorrupt {
-		// The name comes from the real clock, so that it never repeats.
-		setAside = r.Path + ".corrupt-" + time.Now().UTC().Format("20060102T150405.000000000")
-		if err := os.Rename(r.Path, setAside); err != nil {
-			return "", r.writeError(err)
-		}
-	}
-	if err := files.Replace(r.Path, data); err != nil {
-		if isCorrupt {
-			_ = os.Rename(setAside, r.Path)
-		}
-		return "", r.writeError(err)
-	}
+	stored()
 	return setAside, nil
+}
+
+// setAside copies the real file, so that a link to it stays whole, and removes older copies.
+func (r Registry) setAside() (string, error) {
+	path, err := files.RealPath(r.Path)
+	if err != nil {
+		return "", err
+	}
+	data, err := files.Read(path, maxFileBytes)
+	if err != nil {
+		return "", err
+	}
+	// The name comes from the real clock, so that it never repeats.
+	name := path + ".corrupt-" + time.Now().UTC().Format("20060102T150405.000000000")
+	if err := files.Replace(name, data); err != nil {
+		return "", err
+	}
+	entries, _ := os.ReadDir(filepath.Dir(path))
+	older := slices.DeleteFunc(entries, func(e os.DirEntry) bool {
+		return !strings.HasPrefix(e.Name(), filepath.Base(path)+".corrupt-") || e.Name() == filepath.Base(name)
+	})
+	for _, entry := range older[:max(len(older)+1-maxSetAside, 0)] {
+		_ = os.Remove(filepath.Join(filepath.Dir(path), entry.Name()))
+	}
+	return name, nil
 }
 
 func (r Registry) writeError(cause error) error {

@@ -10,6 +10,8 @@ import (
 	"time"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/topicline/topicline/internal/files"
 )
 
 // DefaultSize is a new topic's size when nothing else names one.
@@ -36,16 +38,80 @@ type Topic struct {
 	Level Level `json:"level,omitempty"`
 	// TTL is zero when the registry's applies.
 	TTL Duration `json:"ttl,omitempty"`
-	// Project is the root of the only project that shows this topic, or empty.
+	// Project is the root of the project that the topic belongs to, or empty.
 	Project string `json:"project,omitempty"`
+	// Repo, if set, names the repository in whose other worktrees it shows too.
+	Repo string `json:"repo,omitempty"`
+	// Expect is the time within which its publisher promises an update, or zero.
+	Expect Duration `json:"expect,omitempty"`
+	// Until is the moment that it counts down to, or zero.
+	Until time.Time `json:"until,omitzero"`
+	URL   string    `json:"url,omitempty"`
+	// Seen is the time of a later update that kept its place in the order, or zero.
+	Seen time.Time `json:"last_seen,omitzero"`
+	Run  Run       `json:"run,omitzero"`
+	// Channel is set on a topic that is shared between machines, and From if someone else published it.
+	Channel string `json:"channel,omitempty"`
+	From    string `json:"from,omitempty"`
+
+	// unknown is the JSON of the fields that a later release added, each after a comma.
+	unknown string
+}
+
+// A Run is the command that a value reports on.
+type Run struct {
+	// ID sorts after that of any run that started earlier.
+	ID string `json:"id"`
+	// Live is set until the command ends. The topic then outlasts a ttl of
+	// under a day, and promises an update every 40 seconds.
+	Live bool `json:"live,omitempty"`
+	// OwnTTL keeps the topic's ttl from passing on to the next value.
+	OwnTTL bool `json:"own_ttl,omitempty"`
+}
+
+const liveRunExpect = 40 * time.Second
+
+// LastSeen is the time of the last update of any kind. Expiry counts from it.
+func (t Topic) LastSeen() time.Time {
+	if t.Seen.After(t.Updated) {
+		return t.Seen
+	}
+	return t.Updated
+}
+
+// Overdue reports whether the topic's publisher has missed a promised update.
+func (t Topic) Overdue(now time.Time) bool {
+	expect := time.Duration(t.Expect)
+	if t.Run.Live {
+		expect = liveRunExpect
+	}
+	return expect > 0 && t.Value != "" && now.Sub(t.LastSeen()) > expect
+}
+
+// LevelAt is how good or bad the topic is at a time: Error once it is overdue,
+// and Info if its level is empty or, after a hand edit, misspelt.
+func (t Topic) LevelAt(now time.Time) Level {
+	if t.Overdue(now) {
+		return Error
+	}
+	if t.Level != "" {
+		if level, err := ParseLevel(string(t.Level)); err == nil {
+			return level
+		}
+	}
+	return Info
 }
 
 // Scope says where the topic shows.
 func (t Topic) Scope() Scope {
-	if t.Project == "" {
+	switch {
+	case t.Project == "":
 		return Global
+	case t.Repo != "":
+		return Repo
+	default:
+		return Project
 	}
-	return Project
 }
 
 // Visible returns the topics that show in a project, in the order given: its
@@ -53,7 +119,7 @@ func (t Topic) Scope() Scope {
 func Visible(topics []Topic, project string) []Topic {
 	own := map[string]bool{}
 	for _, t := range topics {
-		if t.Project != "" && t.Project == project {
+		if t.Project != "" && files.SamePath(t.Project, project) {
 			own[t.Name] = true
 		}
 	}
@@ -61,7 +127,7 @@ func Visible(topics []Topic, project string) []Topic {
 		if t.Project == "" {
 			return own[t.Name]
 		}
-		return t.Project != project
+		return !files.SamePath(t.Project, project)
 	})
 }
 
@@ -93,6 +159,8 @@ type Scope string
 const (
 	Global  Scope = "global"
 	Project Scope = "project"
+	// Repo is Project, and shows in the repository's other worktrees too.
+	Repo Scope = "repo"
 )
 
 func checkName(name string) error {

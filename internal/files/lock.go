@@ -1,7 +1,6 @@
 package files
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -23,22 +22,46 @@ var ErrLocked = errors.New("another process holds the lock")
 // The lock is a separate file that stays: locking the data file, or deleting
 // the lock after use, would let two processes lock different files.
 func Lock(path string, wait time.Duration) (unlock func(), err error) {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+	unlockName, err := lockBeside(path, wait)
+	if err != nil {
 		return nil, err
 	}
-	lock := flock.New(path + ".lock")
-	held, err := lock.TryLock()
-	if err == nil && !held && wait > 0 {
-		ctx, cancel := context.WithTimeout(context.Background(), wait)
-		defer cancel()
-		held, err = lock.TryLockContext(ctx, 2*time.Millisecond)
+	if _, err := os.Readlink(path); err != nil {
+		return unlockName, nil //nolint:nilerr // It is not a link, so that was the real file's lock.
 	}
-	switch {
-	case held:
-		return func() { _ = lock.Unlock() }, nil
-	case err == nil || errors.Is(err, context.DeadlineExceeded):
-		return nil, fmt.Errorf("%w %s", ErrLocked, lock.Path())
-	default:
+	// Those who reach the file by other names meet at the real one. The lock
+	// beside the link is kept too, because release 0.1 takes only that.
+	target, err := RealPath(path)
+	var unlockTarget func()
+	if err == nil {
+		unlockTarget, err = lockBeside(target, wait)
+	}
+	if err != nil {
+		unlockName()
 		return nil, err
+	}
+	return func() { unlockTarget(); unlockName() }, nil
+}
+
+func lockBeside(path string, wait time.Duration) (unlock func(), err error) {
+	if err := MakeFolder(filepath.Dir(path)); err != nil {
+		return nil, err
+	}
+	lock := flock.New(path+".lock", flock.SetFlag(os.O_CREATE|os.O_RDONLY|nonBlocking))
+	// Time spent suspended is not time spent waiting, so a long pause counts as a short one.
+	const pause, longestCounted = 2 * time.Millisecond, 100 * time.Millisecond
+	for {
+		before := time.Now()
+		switch held, err := lock.TryLock(); {
+		case held:
+			inheritOwner(lock.Path(), filepath.Dir(path))
+			return func() { _ = lock.Unlock() }, nil
+		case err != nil:
+			return nil, err
+		case wait <= 0:
+			return nil, fmt.Errorf("%w %s", ErrLocked, lock.Path())
+		}
+		time.Sleep(pause)
+		wait -= min(time.Since(before), longestCounted)
 	}
 }

@@ -2,60 +2,94 @@ package files
 
 import (
 	"errors"
-	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
-	"runtime"
+	"strconv"
 	"time"
 )
 
 // Replace gives path new contents in one step, so a reader sees the old or the
-// new and a kill loses neither. A symlink stays one, and an existing file keeps
-// its mode; a new one is private.
+// new, and neither a kill nor a power cut loses both. A symlink stays one, and
+// an existing file keeps its mode and owner; a new one is private.
 //
 // The caller holds a lock. That allows one fixed temporary name, so what a
 // killed writer leaves behind is reused by the next.
-func Replace(path string, data []byte) error {
-	mode := fs.FileMode(0o600)
-	if info, err := os.Stat(path); err == nil {
-		mode = info.Mode().Perm()
-		if path, err = filepath.EvalSymlinks(path); err != nil {
-			return err
-		}
-	} else if target, err := os.Readlink(path); err == nil {
-		return errors.New(path + " is a link to " + target + ", which is missing; restore that file or remove the link")
+func Replace(path string, data []byte) error { return replace(path, data, true) }
+
+// ReplaceCached is Replace for what can be made again, so it does not wait for the disk.
+func ReplaceCached(path string, data []byte) error { return replace(path, data, false) }
+
+func replace(path string, data []byte, durable bool) error {
+	path, err := RealPath(path)
+	if err != nil {
+		return err
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+	if err := MakeFolder(filepath.Dir(path)); err != nil {
 		return err
 	}
 	temp := path + ".topicline.tmp"
-	err := writeSynced(temp, data, mode)
-	if err == nil {
-		err = rename(temp, path)
+	if err = writeLike(temp, path, data, durable); err == nil {
+		err = Rename(temp, path)
 	}
 	if err != nil {
 		_ = os.Remove(temp)
+	} else if durable {
+		syncFolder(filepath.Dir(path))
 	}
 	return err
 }
 
-func writeSynced(path string, data []byte, mode fs.FileMode) error {
-	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+// writeLike writes a new file with the mode and owner of model, if that exists.
+func writeLike(path, model string, data []byte, durable bool) error {
+	_ = os.Remove(path) // What a killed writer left may be read-only, or another user's.
+	f, _, err := Open(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL)
 	if err != nil {
 		return err
 	}
-	if _, err = f.Write(data); err == nil {
-		err = errors.Join(f.Chmod(mode), f.Sync())
+	_, err = f.Write(data)
+	if info, statErr := os.Stat(model); err == nil && statErr == nil {
+		inheritOwner(path, model)
+		err = f.Chmod(info.Mode().Perm())
+	}
+	if err == nil && durable {
+		err = f.Sync()
 	}
 	return errors.Join(err, f.Close())
 }
 
-// rename retries on Windows, where it fails while a reader has the target open.
-func rename(from, to string) error {
-	err := os.Rename(from, to)
-	for try := 0; err != nil && runtime.GOOS == "windows" && try < 100; try++ {
-		time.Sleep(10 * time.Millisecond)
-		err = os.Rename(from, to)
+// Rename is os.Rename, and waits out a reader on Windows.
+func Rename(from, to string) error {
+	return retryWhileShared(func() error { return os.Rename(from, to) })
+}
+
+// WriteCached writes a file in place, with its folder. Its readers must expect
+// to see half of it, and in return its writers need no lock.
+func WriteCached(path string, data []byte) error {
+	if err := MakeFolder(filepath.Dir(path)); err != nil {
+		return err
 	}
-	return err
+	f, _, err := Open(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC)
+	if err != nil {
+		return err
+	}
+	_, err = f.Write(data)
+	return errors.Join(err, f.Close())
+}
+
+// Age is how long ago a file was last written, or for ever if it is missing.
+func Age(path string, now time.Time) time.Duration {
+	info, err := os.Stat(path)
+	if err != nil {
+		return math.MaxInt64
+	}
+	return now.Sub(info.ModTime()).Abs()
+}
+
+// CheckWritable writes a few bytes into a folder, which it makes if need be.
+// An empty file would fit on a full disk.
+func CheckWritable(dir string) error {
+	probe := filepath.Join(dir, "probe-"+strconv.Itoa(os.Getpid()))
+	defer func() { _ = os.Remove(probe) }()
+	return WriteCached(probe, make([]byte, 4096))
 }

@@ -1,0 +1,39 @@
+package files
+
+import (
+	"errors"
+	"os"
+	"time"
+)
+
+// AppendLines adds whole lines to a log. When it would pass limit bytes it
+// becomes path.1, in place of the one before.
+func AppendLines(path string, lines []byte, limit int64, wait time.Duration) error {
+	path, err := RealPath(path)
+	if err != nil {
+		return err
+	}
+	unlock, err := Lock(path, wait)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	if info, err := os.Stat(path); err == nil && info.Size()+int64(len(lines)) > limit {
+		if err := Rename(path, path+".1"); err != nil {
+			return err
+		}
+	}
+	f, info, err := Open(path, os.O_RDWR|os.O_CREATE|os.O_APPEND)
+	if err != nil {
+		return err
+	}
+	// Half a line, as a power cut leaves it, must not spoil the next one too.
+	last := []byte{'\n'}
+	if _, _ = f.ReadAt(last, info.Size()-1); last[0] != '\n' {
+		lines = append([]byte{'\n'}, lines...)
+	}
+	if _, err = f.Write(lines); err != nil {
+		_ = f.Truncate(info.Size())
+	}
+	return errors.Join(err, f.Close())
+}
