@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/topicline/topicline/internal/link"
 )
 
 // Plain returns the line's rows as bare text, with a newline between them.
@@ -13,9 +15,17 @@ func (l Line) Plain() string {
 
 // ANSI returns the line's rows for a terminal, with a newline between them.
 // Each styled span ends with a reset, and a plain one has no escape codes.
-func (l Line) ANSI() string { return l.encode(ansiSpan) }
+// A link is OSC 8.
+func (l Line) ANSI() string {
+	return l.encode(func(span Span) string {
+		if span.URL == "" {
+			return ansiSpan(span)
+		}
+		return "\x1b]8;;" + link.ASCII(span.URL) + "\x1b\\" + ansiSpan(span) + "\x1b]8;;\x1b\\"
+	})
+}
 
-// Unstyled returns the line without its colours and attributes.
+// Unstyled returns the line without its colours, attributes and links.
 func (l Line) Unstyled() Line {
 	rows := make([][]Span, len(l.rows))
 	for i, row := range l.rows {
@@ -34,10 +44,20 @@ func (l Line) encode(encodeSpan func(Span) string) string {
 			out.WriteByte('\n')
 		}
 		for _, span := range row {
+			// An isolate keeps a terminal that reorders text from swapping neighbours.
+			if strings.ContainsFunc(span.Text, isRightToLeft) {
+				span.Text = "\u2068" + span.Text + "\u2069"
+			}
 			out.WriteString(encodeSpan(span))
 		}
 	}
 	return out.String()
+}
+
+// isRightToLeft goes by the blocks that Unicode reserves for such scripts.
+func isRightToLeft(r rune) bool {
+	return r >= 0x590 && (r <= 0x8ff || r >= 0xfb1d && r <= 0xfdff || r >= 0xfe70 && r <= 0xfefe ||
+		r >= 0x10800 && r <= 0x10fff || r >= 0x1e800 && r <= 0x1efff)
 }
 
 func ansiSpan(span Span) string {

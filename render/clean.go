@@ -10,7 +10,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/clipperhouse/displaywidth"
+	"github.com/clipperhouse/uax29/v2/graphemes"
 )
 
 const (
@@ -20,13 +20,18 @@ const (
 	maxClusterBytes = 128
 )
 
-// Clean makes text safe to print on one line. A run of line breaks and tabs
-// becomes one space. Escape sequences, other control characters, bidi
+// Clean makes text safe to print on one line. What a carriage return or a
+// backspace draws over is gone, and a run of line breaks and tabs becomes one space. Escape sequences, other control characters, bidi
 // controls, characters that stand alone without a width, and outer spaces go.
 func Clean(s string) string {
-	// A combining mark goes with the leading space that it sits on.
-	s = strings.TrimLeftFunc(cleanSpan(s), func(r rune) bool { return unicode.IsSpace(r) || displaywidth.Rune(r) == 0 })
-	return strings.TrimRightFunc(s, unicode.IsSpace)
+	// Trimming can bare a character that leaned on the space, such as a combining mark.
+	for s = cleanSpan(s); ; s = dropUnseen(s) {
+		trimmed := strings.TrimSpace(s)
+		if trimmed == s {
+			return s
+		}
+		s = trimmed
+	}
 }
 
 // cleanSpan is Clean for text whose outer spaces are padding.
@@ -47,28 +52,36 @@ func isPlainASCII(s string) bool {
 }
 
 func dropControls(s string) string {
-	var out strings.Builder
-	out.Grow(len(s))
-	inBreak := false
+	out := make([]byte, 0, len(s))
+	lineStart, inBreak, returned := 0, false, false
 	for s != "" {
 		r, n := utf8.DecodeRuneInString(s)
 		s = s[n:]
 		switch {
-		case r >= '\t' && r <= '\r', r == '\u0085', r == '\u2028', r == '\u2029':
+		case r == '\r':
+			returned = true
+		case r == '\b':
+			_, last := utf8.DecodeLastRune(out[lineStart:])
+			out = out[:len(out)-last]
+		case r >= '\t' && r <= '\f', r == '\u0085', r == '\u2028', r == '\u2029':
 			if !inBreak {
-				out.WriteByte(' ')
+				out = append(out, ' ')
 			}
-			inBreak = true
+			if inBreak = true; r != '\t' {
+				lineStart, returned = len(out), false
+			}
 		case r == esc:
 			s = afterEscape(s)
 		case r >= '\u0080' && r <= '\u009f': // ESC and a letter, as one character
 			s = afterIntroducer(byte(r-0x40), s)
 		case !unicode.IsControl(r) && !unicode.Is(unicode.Bidi_Control, r):
-			out.WriteRune(r)
-			inBreak = false
+			if returned {
+				out = out[:lineStart]
+			}
+			out, inBreak, returned = utf8.AppendRune(out, r), false, false
 		}
 	}
-	return out.String()
+	return string(out)
 }
 
 // afterEscape skips the rest of an ECMA-48 sequence whose ESC has been read.
@@ -109,16 +122,19 @@ func afterFinal(s string, lastParameter byte) string {
 	return s[i:]
 }
 
-// dropUnseen removes clusters without a width. They would escape every size,
-// and could join the cluster before them and change its width.
+// dropUnseen removes clusters without a width, and an end that would join the
+// text after it. They would escape every size, and change their neighbours' widths.
 func dropUnseen(s string) string {
 	var out strings.Builder
 	out.Grow(len(s))
-	for g := displaywidth.StringGraphemes(s); g.Next(); {
+	for g := graphemes.FromString(s); g.Next(); {
 		switch cluster := g.Value(); {
-		case g.Width() == 0:
+		case len(cluster) == 1:
+			out.WriteString(cluster)
+		case (Ruler{}).clusterWidth(cluster) == 0:
 		case len(cluster) > maxClusterBytes:
 			out.WriteRune(utf8.RuneError)
+		case g.End() == len(s) && joinsWhatFollows(cluster):
 		default:
 			out.WriteString(cluster)
 		}

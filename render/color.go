@@ -24,6 +24,9 @@ const (
 
 var colorNames = []string{"black", "red", "green", "yellow", "blue", "magenta", "cyan", "white"}
 
+// IsColor reports whether s names a colour for a Span.
+func IsColor(s string) bool { return parseColor(s).kind != noColor }
+
 func parseColor(s string) color {
 	if s == "" {
 		return color{}

@@ -1,10 +1,10 @@
 package render
 
 import (
+	"cmp"
 	"context"
 	"sort"
-	"strconv"
-	"time"
+	"strings"
 
 	"github.com/topicline/topicline/core"
 )
@@ -17,15 +17,13 @@ type Default struct{}
 func (Default) Format(_ context.Context, frame Frame) (Layout, error) {
 	segments := make([]Segment, len(frame.Items))
 	spans := make([]Span, len(frame.Items))
-	for i, item := range frame.Items {
-		spans[i] = Span{Text: item.Text, FG: levelColor(item.Level), Dim: item.Stale}
-		if item.Stale {
-			spans[i].Text += " (" + Age(frame.Now.Sub(item.Updated)) + ")"
-		}
-		segments[i] = Segment{Priority: priority(item), Spans: spans[i : i+1 : i+1], topic: item.Topic}
+	for i := range frame.Items {
+		item := &frame.Items[i]
+		spans[i] = frame.span(item)
+		segments[i] = Segment{Priority: priority(item), Spans: spans[i : i+1 : i+1], item: item}
 	}
 	if frame.MaxRows <= 1 || frame.Columns == 0 {
-		return Layout{Rows: []Row{{Segments: segments, Separator: []Span{{Text: frame.Separator}}}}}, nil
+		return Layout{Rows: []Row{frame.row(segments)}}, nil
 	}
 	// Drop the fewest topics that lets the rest wrap into the rows.
 	order := dropOrder(segments)
@@ -35,6 +33,30 @@ func (Default) Format(_ context.Context, frame Frame) (Layout, error) {
 		rows = wrapDropping(sort.Search(len(segments)-1, func(n int) bool { return len(wrapDropping(n)) <= frame.MaxRows }))
 	}
 	return Layout{Rows: rows}, nil
+}
+
+func (o Options) row(segments []Segment) Row {
+	return Row{Segments: segments, Separator: []Span{{Text: o.Separator, FG: o.Colors["separator"]}}}
+}
+
+func (f *Frame) span(item *Item) Span {
+	span := Span{Text: item.prefix() + item.Text, FG: cmp.Or(f.Colors[string(item.Level)], levelColor(item.Level)), URL: item.URL}
+	note := item.Note
+	if item.Stale {
+		note = strings.TrimPrefix(note+", "+Age(f.Now.Sub(item.Updated)), ", ")
+		span.FG, span.Dim = cmp.Or(f.Colors["stale"], span.FG), f.Colors["stale"] == ""
+	}
+	if note != "" {
+		span.Text += " (" + note + ")"
+	}
+	return span
+}
+
+func (item *Item) prefix() string {
+	if item.Label == "" {
+		return ""
+	}
+	return item.Label + ": "
 }
 
 // wrap fills rows in order, and leaves room on the last to count the omitted.
@@ -47,7 +69,7 @@ func wrap(segments []Segment, omitted int, options Options) []Row {
 			width += len(overflow(omitted))
 		}
 		if used += gap + width; len(rows) == 0 || used > options.Columns {
-			rows = append(rows, Row{Separator: []Span{{Text: options.Separator}}})
+			rows = append(rows, options.row(nil))
 			used = width
 		}
 		row := &rows[len(rows)-1]
@@ -59,17 +81,20 @@ func wrap(segments []Segment, omitted int, options Options) []Row {
 	return rows
 }
 
-func priority(item Item) float64 {
+// priority puts shared topics below all others, so that a flood of them crowds out nothing local.
+func priority(item *Item) (rank float64) {
 	switch {
 	case item.Pinned:
 		return 3
 	case item.Level == core.Error:
-		return 2
+		rank = 2
 	case item.Level == core.Warn:
-		return 1
-	default:
-		return 0
+		rank = 1
 	}
+	if item.Channel != "" {
+		rank -= 4
+	}
+	return rank
 }
 
 func levelColor(level core.Level) string {
@@ -83,18 +108,4 @@ func levelColor(level core.Level) string {
 	default:
 		return ""
 	}
-}
-
-// Age writes a length of time in its largest unit, rounded down: 40s, 3h, 2d.
-func Age(d time.Duration) string {
-	unit, suffix := time.Second, "s"
-	switch {
-	case d >= 24*time.Hour:
-		unit, suffix = 24*time.Hour, "d"
-	case d >= time.Hour:
-		unit, suffix = time.Hour, "h"
-	case d >= time.Minute:
-		unit, suffix = time.Minute, "m"
-	}
-	return strconv.FormatInt(int64(max(d, 0)/unit), 10) + suffix
 }

@@ -27,8 +27,10 @@ func TestMain(m *testing.M) {
 }
 
 var (
-	noon = time.Date(2026, 4, 17, 12, 0, 0, 0, time.UTC)
-	sgr  = regexp.MustCompile("\x1b\\[[0-9;]+m")
+	osc8    = regexp.MustCompile("\x1b]8;;[!-~]*?\x1b\\\\")
+	isolate = regexp.MustCompile("\u2068([^\u2068\u2069]*)\u2069")
+	noon    = time.Date(2026, 4, 17, 12, 0, 0, 0, time.UTC)
+	sgr     = regexp.MustCompile("\x1b\\[[0-9;]+m")
 )
 
 func drawDefault(t *testing.T, topics []core.Topic, options render.Options) render.Line {
@@ -131,10 +133,10 @@ func TestNoticeNeverCostsASegment(t *testing.T) {
 
 // checkSafe returns the line's rows, having checked what holds for any line.
 func checkSafe(t interface{ Fatalf(string, ...any) }, line render.Line, options render.Options) []string {
-	if bare := sgr.ReplaceAllString(line.ANSI(), ""); bare != line.Plain() {
+	if bare := osc8.ReplaceAllString(sgr.ReplaceAllString(line.ANSI(), ""), ""); bare != line.Plain() {
 		t.Fatalf("%+q and %+q differ in more than colour", line.ANSI(), line.Plain())
 	}
-	rows := strings.Split(line.Plain(), "\n")
+	rows := strings.Split(isolate.ReplaceAllString(line.Plain(), "$1"), "\n")
 	for _, row := range rows {
 		if strings.ContainsFunc(row, unsafeRune) || options.Columns > 0 && options.Width(row) > options.Columns {
 			t.Fatalf("unsafe or wider than %d: %+q", options.Columns, row)

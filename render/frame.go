@@ -2,10 +2,14 @@ package render
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/topicline/topicline/core"
+	"github.com/topicline/topicline/internal/files"
+	"github.com/topicline/topicline/internal/link"
 )
 
 // MaxRows is the most rows that a line can have.
@@ -23,6 +27,18 @@ type Options struct {
 	Pin []string
 	// StaleAfter is the age at which a topic is stale. Zero means never.
 	StaleAfter core.Duration
+	// Colors replaces the default formatter's colours, by the name of a level,
+	// "stale" or "separator".
+	Colors map[string]string
+	// Grow gives a row's spare cells to the default formatter's topics that were cut.
+	Grow bool
+	// NoLinks leaves out the topics' URLs.
+	NoLinks bool
+	// Projects are the roots of the projects that the line is for. A topic of
+	// another worktree is labelled with that folder's name.
+	Projects []string
+	// Offline names the channels whose topics may be out of date.
+	Offline []string
 }
 
 // A Frame is all that a Formatter is given.
@@ -47,6 +63,16 @@ type Item struct {
 	Updated     time.Time
 	Stale       bool
 	Pinned      bool
+	// Label goes before the text: another worktree's folder, or who shared the topic.
+	Label string
+	// Note goes after it in brackets: a countdown, "overdue" or "out of date".
+	Note    string
+	URL     string
+	Until   time.Time
+	Expect  core.Duration
+	Overdue bool
+	// Channel is set on a topic that is shared between machines, and From if someone else published it.
+	Channel, From string
 }
 
 // NewFrame prepares topics, given newest first. It leaves out those with
@@ -71,9 +97,15 @@ func NewFrame(topics []core.Topic, options Options, now time.Time) Frame {
 		text := options.Cut(value, size)
 		items = append(items, Item{
 			Topic: name, Value: value, Text: text, Width: options.Width(text), Size: size,
-			Level: knownLevel(t.Level), Scope: t.Scope(), Updated: t.Updated,
-			Stale: now.Sub(t.Updated) > staleAfter, Pinned: place[name] < 0,
+			Level: t.LevelAt(now), Scope: t.Scope(), Updated: t.LastSeen(), Pinned: place[name] < 0,
+			Label: options.label(t), Note: options.note(t, now), Until: t.Until, Expect: t.Expect, Overdue: t.Overdue(now),
+			Channel: Clean(t.Channel), From: Clean(t.From),
 		})
+		item := &items[len(items)-1]
+		item.Stale = now.Sub(item.Updated) > staleAfter && !item.Overdue && !t.Until.After(now)
+		if t.URL != "" && !options.NoLinks && link.Check(t.URL) == nil {
+			item.URL = t.URL
+		}
 	}
 	if len(options.Pin) > 0 {
 		slices.SortStableFunc(items, func(a, b Item) int { return place[a.Topic] - place[b.Topic] })
@@ -81,12 +113,28 @@ func NewFrame(topics []core.Topic, options Options, now time.Time) Frame {
 	return Frame{Options: options, Now: now, Items: items}
 }
 
-// knownLevel reads a stored level, which a hand edit may have misspelt.
-func knownLevel(stored core.Level) core.Level {
-	if stored != "" {
-		if level, err := core.ParseLevel(string(stored)); err == nil {
-			return level
-		}
+const maxLabelCells = 24
+
+func (o Options) label(t core.Topic) string {
+	name := t.From
+	if t.Repo != "" && !slices.ContainsFunc(o.Projects, func(root string) bool { return files.SamePath(root, t.Project) }) {
+		name = filepath.Base(t.Project)
 	}
-	return core.Info
+	return o.Cut(Clean(name), maxLabelCells)
+}
+
+func (o Options) note(t core.Topic, now time.Time) string {
+	var notes []string
+	if left := t.Until.Sub(now); left > 0 {
+		notes = append(notes, "in "+Countdown(left))
+	} else if !t.Until.IsZero() {
+		notes = append(notes, Age(now.Sub(t.Until))+" ago")
+	}
+	if t.Overdue(now) {
+		notes = append(notes, "overdue")
+	}
+	if t.Channel != "" && slices.Contains(o.Offline, t.Channel) {
+		notes = append(notes, "out of date")
+	}
+	return strings.Join(notes, ", ")
 }

@@ -32,9 +32,15 @@ type Row struct {
 type Segment struct {
 	Priority float64 `json:"priority"`
 	Spans    []Span  `json:"spans"`
+	// Short, if given, replaces Spans before anything in the row is dropped.
+	Short []Span `json:"short,omitempty"`
+	// Minor leaves the segment out of the count of those that were dropped.
+	Minor bool `json:"minor,omitempty"`
 
-	// topic names what the default formatter drew here.
-	topic string
+	// item is what the default formatter drew here.
+	item *Item
+	// group counts the fills before the segment in its row.
+	group int
 }
 
 // A Span is text in one style.
@@ -54,4 +60,9 @@ type Span struct {
 	MaxWidth int `json:"max_width"`
 	// Align places padded text: "left" (the default), "right" or "center".
 	Align string `json:"align"`
+	// URL makes the text a link, if it is http or https.
+	URL string `json:"url,omitempty"`
+	// Fill stretches the span over the row's spare cells. A segment that is
+	// only a fill takes the place of a separator.
+	Fill bool `json:"fill,omitempty"`
 }

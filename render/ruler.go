@@ -3,8 +3,12 @@ package render
 import (
 	"iter"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
-	"github.com/clipperhouse/displaywidth"
+	"github.com/clipperhouse/uax29/v2/graphemes"
+	// Held at v0.0.25 in go.mod: later versions fill a 2 MB table at start-up.
+	"github.com/mattn/go-runewidth"
 )
 
 // A Ruler measures and cuts clean text in terminal cells. It never looks at
@@ -31,17 +35,52 @@ func (r Ruler) Width(s string) int {
 // clusters yields each grapheme cluster of s with its width.
 func (r Ruler) clusters(s string) iter.Seq2[string, int] {
 	return func(yield func(string, int) bool) {
-		for g := (displaywidth.Options{EastAsianWidth: r.AmbiguousWide}).StringGraphemes(s); g.Next(); {
-			cells := g.Width()
-			// A skin tone makes an emoji of a narrow symbol such as ✌.
-			if cells == 1 && len(g.Value()) > 4 && strings.ContainsAny(g.Value(), "🏻🏼🏽🏾🏿") {
-				cells = 2
-			}
-			if !yield(g.Value(), cells) {
+		for g := graphemes.FromString(s); g.Next(); {
+			if !yield(g.Value(), r.clusterWidth(g.Value())) {
 				return
 			}
 		}
 	}
+}
+
+// clusterWidth adds up a cluster's characters, to two cells at most. That also
+// makes an emoji of a narrow symbol with a skin tone or a joiner. The rule is
+// ours because go-runewidth's own differs between its versions.
+func (r Ruler) clusterWidth(cluster string) int {
+	base, n := utf8.DecodeRuneInString(cluster)
+	cells := r.runeWidth(base)
+	if cells == 1 && strings.HasPrefix(cluster[n:], "\uFE0F") && !unicode.IsSpace(base) && (base == 'ℹ' || !unicode.IsLetter(base)) {
+		return 2
+	}
+	if cells == 0 && !joinsWhatFollows(cluster[:n]) {
+		return 0 // Marks without a base would join the text before them.
+	}
+	for _, c := range cluster[n:] {
+		cells += r.runeWidth(c)
+	}
+	return min(cells, 2)
+}
+
+func (r Ruler) runeWidth(c rune) int {
+	switch {
+	case c >= ' ' && c <= '~':
+		return 1
+	case c >= '🇦' && c <= '🇿': // half a flag
+		return 2
+	case unicode.Is(unicode.Cf, c):
+		return 0
+	}
+	// The library's default Condition follows the locale.
+	cells := (&runewidth.Condition{EastAsianWidth: r.AmbiguousWide, StrictEmojiNeutral: true}).RuneWidth(c)
+	if cells == 0 && unicode.Is(unicode.Mc, c) {
+		return 1
+	}
+	return cells
+}
+
+// joinsWhatFollows reports whether a cluster would take in a letter after it, as U+0600 does.
+func joinsWhatFollows(cluster string) bool {
+	return graphemes.FromString(cluster+"a").First() != cluster
 }
 
 // Cut shortens s to at most cells, between grapheme clusters. The ellipsis

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/topicline/topicline/core"
+	"github.com/topicline/topicline/internal/link"
 )
 
 // shape returns spans with their text clean, cut and padded, less the empty ones.
@@ -11,7 +12,15 @@ func (r Ruler) shape(spans []Span) []Span {
 	shaped := make([]Span, 0, len(spans))
 	for _, span := range spans {
 		span.Text = cleanSpan(span.Text)
-		span.MinWidth = min(span.MinWidth, core.MaxSize)
+		if span.Fill && r.Width(span.Text) != 1 {
+			span.Text = " "
+		}
+		if span.URL != "" && link.Check(span.URL) != nil {
+			span.URL = ""
+		}
+		if span.MinWidth = min(span.MinWidth, core.MaxSize); span.Fill {
+			span.MinWidth = 0
+		}
 		if span.MaxWidth > 0 {
 			span.Text = r.Cut(span.Text, span.MaxWidth)
 			span.MinWidth = min(span.MinWidth, span.MaxWidth)

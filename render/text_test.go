@@ -14,6 +14,12 @@ import (
 var cleaned = map[string]string{
 	"one\ntwo\x1b[2J\x1b]0;x\a!":           "one two!",
 	" a\r\n\tb\u2028c\n":                   "a b c",
+	"10%\r55%\r100%\r":                     "100%",
+	"a\r\nb 1\r\x1b[Kb 2\r\nc":             "a b 2 c",
+	"9%\b\b10%":                            "10%",
+	"a\u0600":                              "a",
+	"a\u0d4e ":                             "a",
+	"\u06001":                              "\u06001",
 	"a  b":                                 "a  b",
 	"\x1b]8;;http://x\x1b\\link\x1b(B\x1b": "link",
 	"a\u009b31mb\u009d0;x\u009cc":          "abc",
@@ -30,6 +36,19 @@ func TestClean(t *testing.T) {
 	for text, want := range cleaned {
 		if got := render.Clean(text); got != want {
 			t.Errorf("Clean(%.60q) = %.60q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestWidths(t *testing.T) {
+	for want, texts := range [][]string{
+		1: {"a\u0301", "█", "⚠", "कु", "a\uFE0F", "\u06001", "ก่"},
+		2: {"का", "\U0001F3F3\u200d\U0001F308", "⚠️", "ℹ️", "#️⃣", "✌🏽", "🇳🇱", "🇳", "ｶﾞ", "한", "\u1112\u1161\u11ab", "🏴\U000E0067\U000E0062\U000E007F"},
+	} {
+		for _, text := range texts {
+			if got := (render.Ruler{}).Width(text); got != want {
+				t.Errorf("%+q is %d cells, want %d", text, got, want)
+			}
 		}
 	}
 }

@@ -14,7 +14,8 @@ func (l Line) Tmux() string {
 		if len(styles) == 0 {
 			return tmuxEscape(span.Text)
 		}
-		return "#[" + strings.Join(styles, ",") + "]" + tmuxEscape(span.Text) + "#[default]"
+		// push-default makes the theme's style at this point the one to go back to.
+		return "#[push-default]#[" + strings.Join(styles, ",") + "]" + tmuxEscape(span.Text) + "#[default]#[pop-default]"
 	})
 }
 
