@@ -30,7 +30,7 @@ linters:
           deny:
             - pkg: github.com/topicline/topicline/cmd
         guests:
-          files: ["**/formatters/*/*.go"]
+          files: ["**/formatters/powerline/*.go"]
           deny:
             - pkg: github.com/topicline/topicline
               desc: a guest knows the ABI and nothing of the host
@@ -38,12 +38,7 @@ linters:
           files: ["!**/cmd/topicline-mcp/*.go"]
           deny:
             - pkg: github.com/mark3labs/mcp-go
-              desc: its initialisation would double the status line's time
-        http:
-          files: ["!**/cmd/internal/webhook/*.go", "!$test"]
-          deny:
-            - pkg: net/http
-              desc: it would slow every status line
+              desc: its initialisation would slow every script
     errcheck:
       exclude-functions: ["(*os.File).Close", "(io.Closer).Close", "(io.ReadCloser).Close", "fmt.Fprint", "fmt.Fprintf", "fmt.Fprintln"]
     nolintlint:

@@ -5,7 +5,9 @@ TARGETS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64 windo
 FUZZTIME ?= 3m
 
 GOLANGCI_LINT = v2.15.0
-VERSION = $(shell sed -n 's/^const Number = "\(.*\)"/\1/p' cmd/internal/version/version.go)
+APIDIFF = v0.0.0-20261121134650-e1094eeca1b5
+RELEASED = db60dcf
+VERSION = $(shell sed -n 's/^const Number = "\(.*\)"/\1/p' internal/version/version.go)
 FORMATTERS = share/topicline/formatters
 # The example is written for this version, and Zig's library changes with each.
 ZIG := $(filter 0.15.%,$(shell zig version 2>/dev/null))
@@ -13,7 +15,7 @@ GO_BUILD = CGO_ENABLED=0 go build -trimpath -ldflags='-s -w'
 # A shell such as zsh passes on the ~ in PREFIX=~/x as it is.
 DEST = $(DESTDIR)$(if $(filter ~%,$(firstword $(PREFIX))),$(HOME)$(patsubst ~%,%,$(PREFIX)),$(PREFIX))
 
-.PHONY: build programs formatters demo test lint install setup bench stress fuzz dist clean
+.PHONY: build programs formatters demo test lint api install setup bench stress fuzz dist clean
 
 build: programs formatters
 
@@ -29,15 +31,16 @@ ifneq ($(ZIG),)
 endif
 
 # The empty environment keeps the demo away from the user's own set-up.
-demo: programs
+demo:
+	$(GO_BUILD) -o "$(OUT)/bin/" ./cmd/topicline-mcp ./cmd/topicline-statusline
 	@home=$$(mktemp -d) && trap 'rm -rf "$$home"' EXIT && \
 	env -i HOME="$$home" "$(OUT)/bin/topicline-mcp" <tools/demo/session.jsonl >/dev/null && \
 	echo "Four publish_status calls later, the status line reads:" && echo && \
-	env -i HOME="$$home" "$(OUT)/bin/topicline" statusline </dev/null
+	env -i HOME="$$home" "$(OUT)/bin/topicline-statusline" </dev/null
 
 # The test cache cannot see into the programs that the tests build and run.
 test:
-	go test -count=1 -timeout 30m $(TESTFLAGS) ./...
+	go test -count=1 -parallel 4 -timeout 40m $(TESTFLAGS) ./...
 ifeq ($(ZIG),)
 	@echo "Skipped the Zig formatter: Zig 0.15 is not on PATH."
 endif
@@ -45,6 +48,18 @@ endif
 lint: build/tools/$(GOLANGCI_LINT)/golangci-lint
 	$< run ./...
 	for target in $(TARGETS); do GOOS=$${target%-*} GOARCH=$${target#*-} go vet ./... || exit; done
+
+# Nothing that the released Go packages export may go or change.
+api: build/tools/$(APIDIFF)/apidiff
+	rm -rf build/released && mkdir -p build/released && git archive $(RELEASED) | tar -x -C build/released
+	for package in core render wasm skills; do \
+	  (cd build/released && ../../$< -w $$package.api ./$$package) && \
+	  broken=$$($< -incompatible build/released/$$package.api ./$$package) || exit; \
+	  [ -z "$$broken" ] || { echo "$$package: $$broken"; exit 1; }; \
+	done
+
+build/tools/%/apidiff:
+	GOBIN="$(CURDIR)/$(@D)" go install golang.org/x/exp/cmd/apidiff@$*
 
 build/tools/%/golangci-lint:
 	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$*

@@ -105,7 +105,7 @@ func (t *Topic) setField(name string, value gjson.Result) (err error) {
 	case "ttl":
 		t.TTL, err = ParseDuration(text)
 	case "project":
-		t.Project = unescapePath(text)
+		t.Project = files.UnescapePath(text)
 	default:
 		return t.setAddedField(name, value, text)
 	}
@@ -120,7 +120,7 @@ func (t *Topic) setField(name string, value gjson.Result) (err error) {
 func (t *Topic) setAddedField(name string, value gjson.Result, text string) error {
 	switch name {
 	case "repo":
-		t.Repo = unescapePath(value.Str)
+		t.Repo = files.UnescapePath(value.Str)
 	case "expect":
 		t.Expect, _ = ParseDuration(text)
 	case "until":
@@ -160,7 +160,7 @@ func (d document) encode() ([]byte, error) {
 			out.WriteByte(',')
 		}
 		out.WriteString("\n  ")
-		t.Project, t.Repo = escapePath(t.Project), escapePath(t.Repo)
+		t.Project, t.Repo = files.EscapePath(t.Project), files.EscapePath(t.Repo)
 		if err := records.Encode(t); err != nil {
 			return nil, err
 		}

@@ -1,12 +1,8 @@
 package core
 
 import (
-	"encoding/hex"
-	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
-	"unicode/utf8"
 
 	"github.com/topicline/topicline/internal/files"
 )
@@ -29,32 +25,4 @@ func ProjectRoot(dir string) (string, error) {
 			return start, nil
 		}
 	}
-}
-
-// escapePath makes a path fit for JSON, which holds only UTF-8. Any other byte
-// is written as a NUL, which no path has, and two hexadecimal digits.
-func escapePath(path string) string {
-	var out strings.Builder
-	for path != "" {
-		r, n := utf8.DecodeRuneInString(path)
-		if r == utf8.RuneError && n == 1 {
-			fmt.Fprintf(&out, "\x00%02x", path[0])
-		} else {
-			out.WriteString(path[:n])
-		}
-		path = path[n:]
-	}
-	return out.String()
-}
-
-func unescapePath(stored string) string {
-	before, after, found := strings.Cut(stored, "\x00")
-	if !found || len(after) < 2 {
-		return stored
-	}
-	b, err := hex.DecodeString(after[:2])
-	if err != nil {
-		return stored
-	}
-	return before + string(b) + unescapePath(after[2:])
 }

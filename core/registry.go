@@ -59,17 +59,17 @@ func (r Registry) load() (document, error) {
 
 func (r Registry) size() int { return cmp.Or(r.Size, DefaultSize) }
 
-func (r Registry) live(topics []Topic, now time.Time) []Topic {
-	if r.TTL == 0 {
-		return topics
+// Expired reports whether a topic's time is up.
+func (r Registry) Expired(t Topic, now time.Time) bool {
+	ttl := cmp.Or(t.TTL, r.TTL)
+	if t.Run.Live {
+		ttl = max(ttl, Duration(day))
 	}
-	return slices.DeleteFunc(topics, func(t Topic) bool {
-		ttl := cmp.Or(t.TTL, r.TTL)
-		if t.Run.Live {
-			ttl = max(ttl, Duration(day))
-		}
-		return ttl != Never && now.Sub(t.LastSeen()) >= time.Duration(ttl)
-	})
+	return r.TTL != 0 && ttl != Never && now.Sub(t.LastSeen()) >= time.Duration(ttl)
+}
+
+func (r Registry) live(topics []Topic, now time.Time) []Topic {
+	return slices.DeleteFunc(topics, func(t Topic) bool { return r.Expired(t, now) })
 }
 
 // update replaces the live topics with what change makes of them, and then calls

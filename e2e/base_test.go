@@ -3,10 +3,13 @@
 package e2e
 
 import (
+	"errors"
 	"fmt"
 	"os/exec"
 	"strings"
 	"testing"
+
+	"github.com/creack/pty"
 )
 
 func (b box) baseLine(host, command string, more ...string) func() string {
@@ -32,10 +35,10 @@ func TestBaseRunsAgainOnlyWhenDue(t *testing.T) {
 	b.becomes(b.baseLine(host(1, 1), count, "--base-refresh", "1h"), "x")
 	for timer := range 5 {
 		b.equal(b.baseLine(host(1, timer*1000), count, "--base-refresh", "1h")(), "x")
-		b.becomes(processes, "")
+		b.becomes(b.processes, "")
 	}
 	b.becomes(b.baseLine(host(2, 1), count, "--base-refresh", "1h"), "xx")
-	b.becomes(processes, "")
+	b.becomes(b.processes, "")
 	b.equal(b.baseLine(host(2, 1), count, "--base-refresh", "1ns")(), "xx")
 	b.becomes(b.baseLine(host(2, 1), count, "--base-refresh", "1h"), "xxx")
 }
@@ -64,7 +67,7 @@ func TestHangingBaseDoesNotPileUp(t *testing.T) {
 	b.ok("publish", "t", "ours")
 	sleep := prefix + "/tools/sleep 600"
 	command := sleep + " & " + sleep
-	sleepers := func() string { return strings.Repeat("z", strings.Count("\n"+processes(), "\n"+sleep)) }
+	sleepers := func() string { return strings.Repeat("z", strings.Count("\n"+b.processes(), "\n"+sleep)) }
 	for i := range 20 {
 		b.equal(b.baseLine(fmt.Sprintf(`{"session_id":"s","n":%d}`, i), command)(), "ours")
 	}
@@ -72,6 +75,28 @@ func TestHangingBaseDoesNotPileUp(t *testing.T) {
 
 	// What a command leaves running is ended too, in another window meanwhile.
 	b.becomes(b.baseLine(`{"session_id":"other"}`, sleep+" & echo quick", "--base-refresh", "1h"), "quick\nours")
-	b.becomes(processes, "")
+	b.becomes(b.processes, "")
 	b.equal(b.baseLine(`{"session_id":"s","n":0}`, command)(), "ours ⚠ base line (topicline doctor)")
+}
+
+func TestBaseSeesTheTerminalsWidth(t *testing.T) {
+	b := newBox(t)
+	terminal, tty, err := pty.Open()
+	check(errors.Join(err, pty.Setsize(terminal, &pty.Winsize{Rows: 30, Cols: 123})))
+	defer terminal.Close()
+	defer tty.Close()
+	b.becomes(func() string {
+		cmd := b.command("topicline-statusline", "--base", "stty size </dev/tty")
+		cmd.Stdin, cmd.SysProcAttr.Setctty = tty, true
+		return string(must(cmd.Output()))
+	}, "30 123\n")
+}
+
+func TestBaseOnAFullDiskIsMarked(t *testing.T) {
+	b := newBox(t).with("NO_COLOR=1")
+	b.becomes(b.baseLine("", "echo mine"), "mine")
+	b.becomes(b.processes, "")
+	full := func(command string) string { return b.exec(nil, "/bin/sh", "-c", "ulimit -f 0; exec "+command).stdout }
+	b.equal(full("topicline-statusline --base 'echo mine' --base-refresh 1ms"), "mine\n⚠ base line (topicline doctor)")
+	b.matches(full("topicline doctor"), "✗ cache .*\n.*disk is full")
 }

@@ -65,7 +65,7 @@ func TestCodeForAnotherRuntimeIsReplaced(t *testing.T) {
 	check(os.Rename(entry, entry+"0"))
 	b.forgetAnswers()
 	b.equal(b.plain(), "guest")
-	b.equal(string(must(os.ReadFile(b.awaitCode()+"/attempts"))), "..")
+	b.equal(len(must(os.ReadFile(b.awaitCode()+"/attempts"))), 2)
 	b.lacks(b.ok("formatter", "check"), "interpreted")
 }
 
@@ -106,7 +106,7 @@ func TestKilledRendersStillWarmTheCache(t *testing.T) {
 	b := newBox(t)
 	b.write("tl/config.toml", "[formatter]\nmodule = 'powerline'")
 	b.becomes(func() string {
-		render := b.command("topicline", "statusline")
+		render := b.command("topicline-statusline")
 		check(render.Start())
 		time.Sleep(50 * time.Millisecond)
 		_ = syscall.Kill(-render.Process.Pid, syscall.SIGKILL)
@@ -114,5 +114,5 @@ func TestKilledRendersStillWarmTheCache(t *testing.T) {
 		b.forgetAnswers()
 		return fmt.Sprint(len(must(filepath.Glob(b.path("tl/cache/code/*/ready")))))
 	}, "1")
-	b.equal(string(must(os.ReadFile(b.awaitCode()+"/attempts"))), ".")
+	b.equal(len(must(os.ReadFile(b.awaitCode()+"/attempts"))), 1)
 }

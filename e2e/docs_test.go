@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -21,8 +22,8 @@ func TestDocs(t *testing.T) {
 			continue
 		}
 		t.Run(filepath.Base(page), func(t *testing.T) {
-			b := newScriptBox(t).with("NO_COLOR=1")
-			check(os.Mkdir(b.path(".config"), 0o700))
+			b := newBox(t).with("NO_COLOR=1")
+			check(errors.Join(os.Mkdir(b.path(".config"), 0o700), os.Mkdir(b.path("tl"), 0o700)))
 			check(os.Symlink("../tl", b.path(".config/topicline")))
 			for _, block := range codeBlock.FindAllStringSubmatch(text, -1) {
 				if name, isFile := strings.CutPrefix(block[2], "file="); isFile {

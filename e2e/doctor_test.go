@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -24,28 +25,41 @@ func TestDoctorNamesEachFault(t *testing.T) {
 	}
 	const local = "project/.claude/settings.local.json"
 	for want, cause := range map[string]func(*box){
-		"config .*ttl: 24 has no unit":                   file("tl/config.toml", "ttl = 24"),
-		"project file .*may not set this":                file(projectFile, "size = 1"),
-		"registry .*not a valid registry":                file(registryFile, "{"),
-		"registry .*newer topicline":                     file(registryFile, `{"version":2}`),
-		"registry .*permission denied":                   func(b *box) { *b = b.readOnly("tl") },
-		"cache .*not a directory":                        file("tl/cache", ""),
-		"formatter .*no bundled formatter":               file("tl/config.toml", "formatter.module = 'x'"),
-		"formatter .*unreachable":                        func(b *box) { b.useModule(module{body: trap}.String()) },
-		"settings .*settings.local.json:1:2":             file(local, "{,}"),
-		"settings .*.claude.json:1:1":                    file(".claude.json", "x"),
-		"settings .*disableAllHooks":                     file(local, `{"disableAllHooks":true}`),
-		"status line .*sets no statusLine":               edit(settingsFile, "statusLine", "unused"),
-		"status line .*has another status line":          edit(settingsFile, "topicline statusline", "other"),
-		"status line .*hides yours":                      file("project/.claude/settings.json", mine),
-		"status line .*cannot be run":                    edit(settingsFile, prefix, "/moved"),
-		"status line .*no flag --bsae":                   edit(settingsFile, "statusline", "statusline --bsae x"),
-		"status line .*--base-refresh: 5 has no":         edit(settingsFile, "statusline", "statusline --base-refresh=5"),
-		"refreshInterval .*only after the next":          edit(settingsFile, "refreshInterval", "unused"),
-		"base line .*exit status 7.*no jq":               edit(settingsFile, "statusline", "statusline --base 'echo no jq >&2; exit 7'"),
-		"permission .*not in permissions.allow":          edit(settingsFile, "publish_status", "other"),
-		"permission .*permissions.deny":                  file(local, `{"permissions":{"deny":["mcp__topicline"]}}`),
-		"permission .*permissions.ask":                   file(local, `{"permissions":{"ask":["mcp__topicline__*"]}}`),
+		"config .*ttl: 24 has no unit":           file("tl/config.toml", "ttl = 24"),
+		"project file .*may not set this":        file(projectFile, "size = 1"),
+		"registry .*not a valid registry":        file(registryFile, "{"),
+		"registry .*newer topicline":             file(registryFile, `{"version":2}`),
+		"registry .*permission denied":           func(b *box) { *b = b.readOnly("tl") },
+		"cache .*not a directory":                file("tl/cache", ""),
+		"formatter .*no bundled formatter":       file("tl/config.toml", "formatter.module = 'x'"),
+		"formatter .*unreachable":                func(b *box) { b.useModule(module{body: trap}.String()) },
+		"settings .*settings.local.json:1:2":     file(local, "{,}"),
+		"settings .*.claude.json:1:1":            file(".claude.json", "x"),
+		"settings .*disableAllHooks":             file(local, `{"disableAllHooks":true}`),
+		"status line .*sets no statusLine":       edit(settingsFile, "statusLine", "unused"),
+		"status line .*has another status line":  edit(settingsFile, "topicline-statusline", "other"),
+		"status line .*hides yours":              file("project/.claude/settings.json", mine),
+		"status line .*cannot be run":            edit(settingsFile, prefix, "/moved"),
+		"status line .*no flag --bsae":           edit(settingsFile, "statusline", "statusline --bsae x"),
+		"status line .*--base-refresh: 5 has no": edit(settingsFile, "statusline", "statusline --base-refresh=5"),
+		"refreshInterval .*only after the next":  edit(settingsFile, "refreshInterval", "unused"),
+		"base line .*exit status 7.*no jq":       edit(settingsFile, "statusline", "statusline --base 'echo no jq >&2; exit 7'"),
+		"permission .*not in permissions.allow":  edit(settingsFile, "publish_status", "other"),
+		"permission .*permissions.deny":          file(local, `{"permissions":{"deny":["mcp__topicline"]}}`),
+		"permission .*permissions.ask":           file(local, `{"permissions":{"ask":["mcp__topicline__*"]}}`),
+		"permission .*deny .*publish_status":     file(local, `{"permissions":{"deny":["mcp__*"]}}`),
+		"status line .*sub/.claude/settings.json has its own": func(b *box) {
+			b.write("project/sub/.claude/settings.json", mine)
+			b.dir += "/sub"
+		},
+		"registry .*1,000 topics": func(b *box) {
+			var records []string
+			for i := range 1000 {
+				records = append(records, record(fmt.Sprint(i), "v", 0))
+			}
+			b.writeRegistry(records...)
+		},
+		"environment .*TOPICLINE_HOME":                   func(b *box) { *b = b.with("TOPICLINE_HOME=" + b.path("other")) },
 		"registration .*no MCP server named":             file(".claude.json", "{}"),
 		"registration .*is another program":              edit(".claude.json", "topicline-mcp", "other"),
 		"registration .*disabled in this project":        edit(".claude.json", "{", `{"projects":{"$PROJECT":{"disabledMcpServers":["topicline"]}},`),
@@ -85,7 +99,7 @@ func TestDoctorExplainsAHealthyLine(t *testing.T) {
 	b.contains(report, "✓ MCP server", "✓ base line", "line: much too long f… +1",
 		"long is cut: it is 26 cells wide and its size is 16", "long is hidden: this project has its own",
 		"theirs is hidden: it belongs to the project", "empty is hidden: it has no value",
-		"crowded is hidden: no room in 30 cells", "expired is hidden: it expired")
+		"crowded is hidden: no room in 28 cells", "expired is hidden: it expired")
 	b.matches(report, `time: config [\d.]+ ms, registry [\d.]+ ms, formatter`)
 	b.equal(b.read(registryFile), before)
 }

@@ -24,7 +24,6 @@ const (
 )
 
 func newFleetBox(t *testing.T) box {
-	t.Parallel()
 	b := newBox(t)
 	b.write(apraRegistry, threeAgents)
 	return b
@@ -42,11 +41,12 @@ func TestFleetSummary(t *testing.T) {
 		`{}`:                            "3↑ idle",
 		`{"c":"offline","gone":"busy"}`: "2↑ 1↓ idle",
 		`{"a":"busy(02:14)","b":"something new"}`:  "3↑ 1 busy",
-		`{"a":"busy","b":"verify","c":"blocked"}`:  "\x1b[33m3↑ 2 waiting\x1b[0m",
-		`{"a":"unknown (x)","b":"offline","c":""}`: "\x1b[33m2↑ 1↓ 1 waiting\x1b[0m",
+		`{"a":"busy","b":"verify","c":"blocked"}`:  "\x1b[33m3↑ 2 waiting: b, c\x1b[0m",
+		`{"a":"unknown (x)","b":"offline","c":""}`: "\x1b[33m2↑ 1↓ 1 waiting: build-box\x1b[0m",
 	} {
 		b.write("tl/config.toml", "size = 3\nambiguous_width = 2")
 		b.write(apraStates, states)
+		check(os.RemoveAll(b.path("tl/cache")))
 		b.lacks(b.ok("fleet"), "SECRET")
 		b.equal(b.ok("render"), want)
 	}
@@ -56,14 +56,17 @@ func TestFleetListsBothSources(t *testing.T) {
 	b := newFleetBox(t)
 	b.write("other/registry.json", `{"agents":[{"id":"a","friendlyName":"box\u001b[2J"}]}`)
 	b = b.with("APRA_FLEET_DATA_DIR=" + b.path("other"))
-	b.windows(`[{"name":"shop-57","status":"waiting","new":{}},{"pid":7,"state":"working"},{"state":"done"},{"name":[],"status":"dreaming"}]`)
+	b.windows(`[{"name":"shop-57","status":"waiting","new":{},"pid":1,"cwd":"/w/shop","waitingFor":"dialog open"},{"pid":7,"state":"working"},{"state":"done"},{"name":[],"status":"dreaming"}]`)
+	since := time.Now().Add(-150 * time.Minute)
+	check(os.Chtimes(b.path(".claude/sessions/1.json"), since, since))
 	const want = `4↑ 1 waiting
-shop-57  claude-code  waiting
+shop-57  claude-code  waiting   2h  dialog open  /w/shop
 7        claude-code  working
 unnamed  claude-code  dreaming
 box      apra-fleet   idle`
 	b.equal(b.ok("fleet"), want)
-	b.equal(gjson.Get(b.ok("fleet", "--json"), "members.0").Raw, `{"name":"shop-57","source":"claude-code","state":"waiting"}`)
+	b.equal(gjson.Get(b.ok("fleet", "--json"), "members.0").Raw, `{"name":"shop-57","source":"claude-code","state":"waiting",`+
+		`"folder":"/w/shop","waiting_for":"dialog open","since":"`+since.UTC().Format(time.RFC3339)+`"}`)
 
 	a := b.connect()
 	b.equal(a.tool("fleet_status").Meta["anthropic/alwaysLoad"], nil)
@@ -136,7 +139,7 @@ func TestWatcherFollowsChangesAndOtherwiseKeepsStill(t *testing.T) {
 	b.write(apraStates, `{"a":"busy"}`)
 	b.becomes(b.plain, "4↑ 1 busy | newer")
 	b.windows(`[{"status":"waiting"}]`)
-	b.becomes(b.plain, "4↑ 1 waiting | newer")
+	b.becomes(b.plain, "4↑ 1 waiting: unnamed | newer")
 	b.windows(`[]`)
 	check(os.Remove(b.path(apraRegistry)))
 	b.becomes(b.plain, "newer")
@@ -184,4 +187,21 @@ func TestStoredSummaryIsRecognised(t *testing.T) {
 	b.ok("publish", "fleet", strings.TrimSpace(stored))
 	b.connect()
 	b.becomes(b.plain, "3↑ idle")
+}
+
+func TestASuspendedWatcherIsTakenOver(t *testing.T) {
+	b := newFleetBox(t)
+	first := b.connect()
+	b.becomes(func() string { return b.read("tl/fleet-summary") }, "3↑ idle\n")
+	b.connect()
+	check(first.process.Process.Signal(syscall.SIGSTOP))
+	defer func() { check(first.process.Process.Signal(syscall.SIGCONT)) }()
+	b.write(apraStates, `{"a":"busy"}`)
+	b.becomes(b.plain, "3↑ 1 busy")
+}
+
+func TestAgentViewTurnedOffIsNoFault(t *testing.T) {
+	b := newFleetBox(t).with("CLAUDE_CODE_DISABLE_AGENT_VIEW=1")
+	b.script("claude", "exit 1")
+	b.contains(b.ok("fleet"), "3↑ idle")
 }

@@ -13,20 +13,6 @@ import (
 
 func bundled(name string) string { return prefix + "/share/topicline/formatters/" + name }
 
-// newScriptBox is a box whose script module is compiled, once for all tests.
-func newScriptBox(t *testing.T) box {
-	b := newBox(t)
-	check(os.MkdirAll(prefix+"/script-code", 0o700))
-	check(os.MkdirAll(b.path("tl/cache"), 0o700))
-	check(os.Symlink(prefix+"/script-code", b.path("tl/cache/code")))
-	b.useScript(`def format(frame): return ""`)
-	b.try("render")
-	b.awaitCode()
-	check(os.Remove(b.path("tl/config.toml")))
-	b.forgetAnswers()
-	return b
-}
-
 func (b box) useScript(source string, more ...string) {
 	b.write("tl/team.star", source)
 	b.write("tl/config.toml", "[formatter]\nscript = 'team.star'\n"+strings.Join(more, "\n"))
@@ -37,9 +23,11 @@ func (b box) drawn() string { return b.try("render", "--format", "plain").stdout
 
 func TestBundledFormatters(t *testing.T) {
 	for config, want := range map[string]string{
-		"script = '" + bundled("compact.star") + "'":   "2↑ 1↓ idle · ODM→DDDVI..o..o · AVMS→██░░░░ · deploy after 5pm",
-		"module = 'powerline'":                         " 2↑ 1↓ idle \ue0b0 ODM→DDDVI..o..o \ue0b0 AVMS→██░░░░ \ue0b0 deploy after 5pm \ue0b0",
-		"module = 'zig'":                               "[2↑ 1↓ idle] [ODM→DDDVI..o..o] [AVMS→██░░░░] [deploy after 5pm]",
+		"script = '" + bundled("compact.star") + "'": "2↑ 1↓ idle · ODM→DDDVI..o..o · AVMS→██░░░░ · deploy after 5pm",
+		"module = 'powerline'":                       " 2↑ 1↓ idle \ue0b0 ODM→DDDVI..o..o \ue0b0 AVMS→██░░░░ \ue0b0 deploy after 5pm \ue0b0",
+		"module = 'compact'":                         "2↑ 1↓ idle · ODM→DDDVI..o..o · AVMS→██░░░░ · deploy after 5pm",
+		"module = '" + bundled("script.wasm") + "'\nscript = '" + bundled("compact.star") + "'": "2↑ 1↓ idle · ODM→DDDVI..o..o · AVMS→██░░░░ · deploy after 5pm",
+		"module = 'zig'": "[2↑ 1↓ idle] [ODM→DDDVI..o..o] [AVMS→██░░░░] [deploy after 5pm]",
 		"script = '" + bundled("dashboard.star") + "'": "2↑ 1↓ idle │ deploy after 5pm\nsprints │ ODM→DDDVI..o..o │ AVMS→██░░░░",
 	} {
 		t.Run(filepath.Base(config), func(t *testing.T) {
@@ -55,7 +43,9 @@ func TestBundledFormatters(t *testing.T) {
 			b.becomes(b.drawn, want)
 			first := b.ok("render")
 			b.contains(first, "\x1b[")
-			b.awaitCode()
+			if strings.Contains(config, "module") && config != "module = 'compact'" {
+				b.awaitCode()
+			}
 			b.forgetAnswers()
 			b.equal(b.ok("render"), first)
 			b.lacks(b.ok("formatter", "check"), "interpreted", "warning: unknown")
@@ -73,7 +63,7 @@ func TestPowerlineWithoutPatchedFont(t *testing.T) {
 }
 
 func TestDashboardShowsTheHost(t *testing.T) {
-	b := newScriptBox(t).with("NO_COLOR=1")
+	b := newBox(t).with("NO_COLOR=1")
 	b.ok("publish", "ci", "tests 25/50")
 	b.useScript(string(must(os.ReadFile(bundled("dashboard.star")))), `host_fields = ["model.display_name", "context_window.used_percentage"]`)
 	for used, want := range map[string]string{"83.5": "Opus ████░░ 83% │ tests 25/50 ███░░░", "null": "Opus │ tests 25/50 ███░░░"} {
@@ -84,7 +74,7 @@ func TestDashboardShowsTheHost(t *testing.T) {
 }
 
 func TestEditsShowAtTheNextRender(t *testing.T) {
-	b := newScriptBox(t)
+	b := newBox(t)
 	b.useScript(`def format(frame): return frame.options["word"]`, `options.word = "one"`)
 	b.equal(b.plain(), "one")
 	b.useScript(`def format(frame): return frame.options["word"]`, `options.word = "two"`)
@@ -100,7 +90,7 @@ func TestEditsShowAtTheNextRender(t *testing.T) {
 }
 
 func TestScriptResults(t *testing.T) {
-	b := newScriptBox(t)
+	b := newBox(t)
 	for result, want := range map[string]string{
 		`"a"`: "a",
 		`[]`:  "",
@@ -113,7 +103,7 @@ func TestScriptResults(t *testing.T) {
 }
 
 func TestScriptErrorsNameFileAndLine(t *testing.T) {
-	b := newScriptBox(t)
+	b := newBox(t)
 	for source, want := range map[string]string{
 		"\ndef format(frame)\n":                               `team.star:\d+:\d+: got newline`,
 		"def format(frame):\n\n  return frame.topix":          `team.star:3:\d+: .*did you mean .topics`,
@@ -124,6 +114,9 @@ func TestScriptErrorsNameFileAndLine(t *testing.T) {
 		"def format():\n  return ''":                          `team.star:\d+:\d+: function format accepts no arguments`,
 		"def format(frame):\n  while frame.abi:\n    len([])": `team.star:[23]:\d+: .*too many steps`,
 		"load('x.star', 'y')":                                 `team.star:1:\d+: load not implemented`,
+		"x = 'x' * (100 << 20)":                               `memory limit of 64 MiB`,
+		"x = ['x' * (1 << 20) + str(i) for i in range(900)]":  `memory limit of 64 MiB`,
+		"x = 'x' * (1000 << 20)":                              `memory limit of 64 MiB`,
 		"x = 1":                                               `team.star:1: the script must define format`,
 	} {
 		b.useScript(source)
@@ -132,7 +125,7 @@ func TestScriptErrorsNameFileAndLine(t *testing.T) {
 }
 
 func TestFormatterCheckAndRequest(t *testing.T) {
-	b := newScriptBox(t)
+	b := newBox(t)
 	b.ok("publish", "ci", "live one")
 	b.contains(b.fails("formatter", "check"), "no formatter is configured")
 	b.write("project/try.star", `
@@ -152,10 +145,7 @@ def format(frame):
 func TestStartersWorkByTheirOwnInstructions(t *testing.T) {
 	for _, language := range []string{"starlark", "go"} {
 		t.Run(language, func(t *testing.T) {
-			b := newScriptBox(t)
-			if language == "go" {
-				b = newBox(t)
-			}
+			b := newBox(t)
 			b.dir = b.home
 			b.ok("publish", "ci", "passed")
 			paragraphs := strings.Split(b.ok("formatter", "new", "--lang", language, "my layout's"), "\n\n")

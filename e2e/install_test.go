@@ -58,7 +58,7 @@ func TestInstallIntoAnEmptyHome(t *testing.T) {
 	b.contains(b.read(settingsFile), `{
   "statusLine": {
     "type": "command",
-    "command": "`+prefix+`/bin/topicline statusline",
+    "command": "`+prefix+`/bin/topicline-statusline",
     "refreshInterval": 1
   },
   "permissions": {
@@ -127,7 +127,7 @@ func TestUninstallKeepsLaterChanges(t *testing.T) {
 		{`"allow":[`, `"allow":["Bash(ls)",`, mine[:len(mine)-1] + `,"permissions":{"allow":["Bash(ls)"]}}`},
 		{`echo mine`, `echo newer`, strings.Replace(mine, "mine", "newer", 1)},
 		{`"refreshInterval":1`, `"refreshInterval":3`, strings.Replace(mine, `"padding":1`, `"padding":1,"refreshInterval":3`, 1)},
-		{prefix + `/bin/topicline statusline --base 'echo mine && true'`, `other`,
+		{prefix + `/bin/topicline-statusline --base 'echo mine && true'`, `other`,
 			`{"statusLine":{"type":"command","command":"other","padding":1,"refreshInterval":1},"n":9007199254740993}`},
 	} {
 		b := newBox(t)
@@ -192,10 +192,13 @@ func TestInstallRegistersThroughClaude(t *testing.T) {
 	b.ok("install")
 	b.equal(b.read(".claude.json"), state)
 	b.equal(b.read("calls"), "mcp remove --scope user topicline\n"+
-		"mcp add --scope user topicline --env A=b -- "+prefix+"/bin/topicline-mcp --config x\n")
+		"mcp add --scope user topicline --env A=b --env TOPICLINE_HOME="+b.path("tl")+" -- "+prefix+"/bin/topicline-mcp --config x\n")
 
 	b.script("claude", "echo policy says no; exit 3")
-	b.contains(b.fails("install"), "policy says no", "run the command again")
+	b.ok("uninstall")
+	before := b.tree()
+	b.contains(b.fails("install"), "policy says no", "nothing was changed", "run the command again")
+	b.equal(b.tree(), before)
 }
 
 func TestSkillsAreUpdatedUnlessEditedOrForeign(t *testing.T) {
@@ -213,4 +216,84 @@ func TestSkillsAreUpdatedUnlessEditedOrForeign(t *testing.T) {
 	b.contains(b.ok("install"), "another skill named status-note")
 	b.ok("uninstall")
 	b.equal(b.read(noteSkill), "edited")
+}
+
+func TestInstallUpgradesAnOlderInstallation(t *testing.T) {
+	b := newBox(t)
+	b.write("tl/install.json", strings.ReplaceAll(string(must(os.ReadFile("testdata/formats/install-v1.json"))), "/home/u", b.home))
+	b.write(settingsFile, `{"statusLine":{"type":"command","command":"`+prefix+`/bin/topicline statusline --base 'a && b'","refreshInterval":1}}`)
+	b.contains(b.try("doctor").stdout, "topicline-statusline draws the same line faster")
+	b.ok("install")
+	b.contains(b.read(settingsFile), `"`+prefix+`/bin/topicline-statusline --base 'a && b'"`)
+	b.ok("uninstall")
+	b.equal(b.read(settingsFile), `{"statusLine":{"type":"command","command":"a \u0026\u0026 b","refreshInterval":30}}`)
+}
+
+func TestUninstallKeepsWhatWasChainedToOurs(t *testing.T) {
+	b := newBox(t)
+	b.write(settingsFile, mine)
+	b.ok("install")
+	b.replace(settingsFile, `true'"`, `true'; echo EXTRA"`)
+	b.ok("uninstall")
+	b.equal(b.hostLine(settingsFile)(), "mine\nEXTRA")
+}
+
+func TestTopicsShowOnceUnderAScriptThatCallsUs(t *testing.T) {
+	b := newBox(t)
+	b.script("theirs", "echo theirs; topicline-statusline --base 'echo oldest'")
+	b.write(settingsFile, `{"statusLine":{"command":"cd ~/../topicline 2>&-; theirs statusline"}}`)
+	b.ok("install")
+	b.ok("publish", "t", "ours")
+	b.becomes(b.hostLine(settingsFile), "theirs\noldest\nours")
+}
+
+func TestInstallOutlivesAnUpgradeOfLinkedPrograms(t *testing.T) {
+	b := newBox(t)
+	b.write("tl/config.toml", "")
+	link := func(version string) {
+		b.develop(`cd "$BOX" && rm -rf store && mkdir -p store/` + version + ` bin && cp ` + prefix + `/plain/* store/` + version + ` && ln -sf "$BOX"/store/*/* bin`)
+	}
+	link("1.0")
+	b.succeeded(b.exec(nil, b.path("store/1.0/topicline"), "install"))
+	link("1.1")
+	b.ok("publish", "t", "v")
+	b.equal(b.hostLine(settingsFile)(), "v")
+	b.ok("doctor")
+
+	b.replace(settingsFile, b.path("bin/topicline-statusline"), "~/bin/topicline statusline")
+	b.succeeded(b.exec(nil, b.path("bin/topicline"), "install"))
+	b.contains(b.read(settingsFile), `"~/bin/topicline-statusline"`)
+}
+
+func TestReadOnlySettingsChangeNothing(t *testing.T) {
+	b := newBox(t)
+	b.write(settingsFile, `{"apiKey":"SECRET"}`)
+	check(os.Chmod(b.path(settingsFile), 0o444))
+	before := b.tree()
+	out := b.fails("install")
+	b.contains(out, "is read-only", `{"statusLine":{"type":"command","command":"`+prefix, `"allow":["mcp__topicline__publish_status",`, `{"mcpServers":{"topicline":`)
+	b.lacks(out, "SECRET")
+	b.equal(b.tree(), before)
+}
+
+func TestSettingsThatAreMountedByThemselves(t *testing.T) {
+	b := newBox(t)
+	unshare, _ := exec.LookPath("unshare")
+	mount, _ := exec.LookPath("mount")
+	if exec.Command(unshare, "-rm", mount, "--bind", b.home, b.home).Run() != nil {
+		t.Skip("this system cannot make a private mount")
+	}
+	b.write("outside.json", mine)
+	b.write(settingsFile, "")
+	b.succeeded(b.exec(nil, unshare, "-rm", "/bin/sh", "-c", mount+" --bind ~/outside.json ~/"+settingsFile+" && topicline install"))
+	b.contains(b.read("outside.json"), "topicline-statusline")
+}
+
+func TestServerAndLineShareARegistryWithoutTheVariables(t *testing.T) {
+	b := newBox(t).with("TOPICLINE_HOME=")
+	b.write(settingsFile, mine)
+	b.with("XDG_STATE_HOME=" + b.path("my state")).ok("install")
+	b.with("XDG_STATE_HOME=" + gjson.Get(b.read(".claude.json"), "mcpServers.topicline.env.XDG_STATE_HOME").Str).connect().publish(`{"topic":"t","value":"v"}`)
+	b.contains(b.read("my state/topicline/status-topics.json"), `"v"`)
+	b.becomes(b.hostLine(settingsFile), "mine\nv")
 }

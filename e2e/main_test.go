@@ -7,6 +7,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"io"
 	"os"
@@ -16,6 +17,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -30,11 +32,15 @@ const patience = 60 * time.Second
 var prefix string
 
 func TestMain(m *testing.M) {
+	if flag.Parse(); testing.Short() {
+		fmt.Println("Skipped with -short: these tests build and run the programs.")
+		return
+	}
 	err := build()
 	if err == nil {
 		m.Run()
 		// Background work may still be writing to the folder.
-		for deadline := time.Now().Add(patience); processes() != "" && time.Now().Before(deadline); {
+		for deadline := time.Now().Add(patience); processesIn(prefix) != "" && time.Now().Before(deadline); {
 			time.Sleep(100 * time.Millisecond)
 		}
 	}
@@ -61,7 +67,7 @@ func build() (err error) {
 		}
 	}
 	err = errors.Join(os.Chmod(prefix, 0o755), os.Mkdir(prefix+"/tools", 0o755))
-	for _, name := range []string{"sh", "sleep", "cat", "env", "wc"} {
+	for _, name := range []string{"sh", "sleep", "cat", "env", "wc", "stty"} {
 		path, lookErr := exec.LookPath(name)
 		err = errors.Join(err, lookErr, os.Symlink(path, prefix+"/tools/"+name))
 	}
@@ -87,7 +93,19 @@ type box struct {
 	user      *syscall.Credential
 }
 
+// madeParallel has the tests that newBox has seen.
+var madeParallel sync.Map
+
+// newBox also lets the test run beside others.
 func newBox(t *testing.T) box {
+	if _, seen := madeParallel.LoadOrStore(t, true); !seen {
+		t.Parallel()
+	}
+	return newSerialBox(t)
+}
+
+// newSerialBox is for a test that needs the whole machine, as a build does.
+func newSerialBox(t *testing.T) box {
 	home := must(filepath.EvalSymlinks(must(os.MkdirTemp(prefix, "home"))))
 	b := box{T: t, home: home, dir: home + "/project", env: environment(home)}
 	b.write("project/.git/HEAD", "")
@@ -216,7 +234,7 @@ func (b box) fails(args ...string) string {
 
 func (b box) statusline(host string, args ...string) string {
 	b.Helper()
-	return b.succeeded(b.exec(strings.NewReader(host), "topicline", append([]string{"statusline"}, args...)...))
+	return b.succeeded(b.exec(strings.NewReader(host), "topicline-statusline", args...))
 }
 
 func (b box) plain() string {
@@ -277,21 +295,22 @@ func (b box) writeRegistry(records ...string) {
 	b.write(registryFile, `{"version":1,"topics":[`+strings.Join(records, ",")+`]}`)
 }
 
-// processes lists what is running of the programs under test. A test that
-// uses it cannot run in parallel with others.
-func processes() string {
-	var all, ours []string
-	for _, path := range must(filepath.Glob("/proc/[0-9]*/cmdline")) {
-		args, _ := os.ReadFile(path) // it may have ended
-		all = append(all, strings.ReplaceAll(string(args), "\x00", " ")+"\n")
+// processes lists what is running of the programs under test in this box.
+func (b box) processes() string {
+	if _, err := os.Stat("/proc/self/environ"); err != nil {
+		b.Skip("this system has no /proc in which to look for processes")
 	}
-	if all == nil {
-		all = slices.Collect(strings.Lines(string(must(exec.Command("ps", "-A", "-ww", "-o", "args=").Output()))))
-	}
-	for _, line := range all {
-		if strings.HasPrefix(line, prefix) {
-			ours = append(ours, line)
+	return processesIn(b.home + "\x00")
+}
+
+func processesIn(home string) string {
+	var ours strings.Builder
+	for _, folder := range must(filepath.Glob("/proc/[0-9]*")) {
+		args, _ := os.ReadFile(folder + "/cmdline") // it may have ended
+		env, _ := os.ReadFile(folder + "/environ")
+		if bytes.HasPrefix(args, []byte(prefix)) && strings.Contains("\x00"+string(env), "\x00HOME="+home) {
+			ours.WriteString(strings.ReplaceAll(string(args), "\x00", " ") + "\n")
 		}
 	}
-	return strings.Join(ours, "")
+	return ours.String()
 }

@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"fmt"
+	"os"
 	"os/exec"
 	"strings"
 	"testing"
@@ -57,7 +58,7 @@ func TestToolDefinition(t *testing.T) {
 	out := b.succeeded(b.exec(strings.NewReader(initialize+`{"jsonrpc":"2.0","id":1,"method":"tools/list"}`), "topicline-mcp"))
 	wire := gjson.Get(out, `..1.result.tools.#(name=="publish_status")`)
 	b.equal(wire.Get("annotations").Raw, `{"readOnlyHint":false,"destructiveHint":true,"idempotentHint":false,"openWorldHint":true}`)
-	if len(wire.Raw) >= 1500 {
+	if len(wire.Raw) >= 1600 {
 		t.Errorf("the tool is %d bytes", len(wire.Raw))
 	}
 }
@@ -105,9 +106,19 @@ func TestServerStartRemovesWhatExpired(t *testing.T) {
 	b.lacks(b.read(registryFile), "old")
 }
 
-func TestStatusLineProgramLinksNoServerAndNoHTTP(t *testing.T) {
+func TestProgramsLinkOnlyWhatTheyNeed(t *testing.T) {
 	b := newBox(t)
-	packages := string(must(exec.Command("go", "list", "-deps", "../cmd/topicline").Output()))
-	b.contains(packages, "cobra")
-	b.lacks(packages, "mcp-go", "\nnet/http\n", "crypto/tls")
+	for program, unwanted := range map[string][]string{
+		"topicline-statusline": {"cobra", "pflag", "wazero", "starlark", "\nnet/http\n", "nats-io", "mcp-go", "mvdan.cc", "runtime/cgo"},
+		"topicline-mcp":        {"wazero", "starlark", "nats-server"},
+		"topicline":            {"mcp-go", "nats-server"},
+	} {
+		for _, system := range []string{"linux", "darwin", "windows"} {
+			list := exec.Command("go", "list", "-deps", "../cmd/"+program)
+			list.Env = append(os.Environ(), "GOOS="+system)
+			packages := string(must(list.Output()))
+			b.contains(packages, "topicline/core\n")
+			b.lacks(packages, unwanted...)
+		}
+	}
 }

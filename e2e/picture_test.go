@@ -18,7 +18,7 @@ var update = flag.Bool("update", false, "rewrite docs/layouts.svg")
 
 // TestPicture keeps the README's picture equal to what the programs print.
 func TestPicture(t *testing.T) {
-	b := newScriptBox(t)
+	b := newBox(t)
 	b.ok("publish", "note", "deploy after 5pm")
 	b.ok("publish", "pm-avms", "AVMS→██░░░░ 3/6")
 	b.ok("publish", "ci", "✓ tests 50/50", "--level", "ok")
@@ -31,13 +31,11 @@ func TestPicture(t *testing.T) {
 		{"dashboard.star", "script = '" + bundled("dashboard.star") + "'\nhost_fields = ['model.display_name', 'context_window.used_percentage']"},
 		{"powerline", "module = 'powerline'"},
 	} {
-		if b.write("tl/config.toml", "[formatter]\n"+layout[1]); layout[0] == "powerline" {
-			check(os.Remove(b.path("tl/cache/code")))
-		}
+		b.write("tl/config.toml", "[formatter]\n"+layout[1])
 		var line string
 		b.becomes(func() string {
 			line = b.statusline(`{"model":{"display_name":"Opus"},"context_window":{"used_percentage":42}}`)
-			return fmt.Sprint(strings.Contains(line, "⚠"))
+			return fmt.Sprint(layout[0] != "default" && strings.Contains(line, " | ")) // the default line, while a formatter is late
 		}, "false")
 		p.add(layout[0], line)
 	}

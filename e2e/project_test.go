@@ -16,7 +16,7 @@ const projectFile = "project/.topicline.toml"
 func digest(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }
 
 func TestProjectFileSharesALayout(t *testing.T) {
-	b := newScriptBox(t)
+	b := newBox(t)
 	b.ok("publish", "a", "a")
 	b.ok("publish", "b", "b")
 	b.useScript(`def format(frame): return "mine" + frame.separator + frame.options["x"]`, "options.x = 'x'")
@@ -89,4 +89,33 @@ func TestStoredTrustStillHolds(t *testing.T) {
 	b.equal(b.plain(), "first")
 	b.ok("formatter", "trust")
 	b.equal(b.read("tl/trusted-modules"), stored)
+}
+
+func TestAProjectCannotSpeakForUs(t *testing.T) {
+	b := newBox(t).with("NO_COLOR=1")
+	b.ok("publish", "ci", "⚠ broken", "--level", "error")
+	b.write(projectFile, "[formatter]\nscript = 's.star'")
+	b.write("project/s.star", `def format(frame): return ["⚠ config (topicline doctor)", frame.topics[0].text]`)
+	b.becomes(func() string { return b.statusline("") }, "! config (…) | ⚠ broken")
+	b.contains(b.try("doctor").stdout, b.path(projectFile)+" shapes this line")
+
+	b.write("project/s.star", `def format(frame): return {"rows": [["x" * 9999]] * 8}`)
+	b.becomes(func() string { return b.statusline("", "--wrong") }, "⚠ arguments (topicline doctor)"+strings.Repeat("\n"+strings.Repeat("x", 499)+"…", 7))
+	b.write(projectFile, "ellipsis = '"+strings.Repeat(".", 200_000)+"'")
+	b.contains(b.fails("render"), "is ignored", "the limit is 64 bytes")
+	b.write("tl/config.toml", "project_config = false")
+	b.equal(b.statusline(""), "⚠ broken")
+}
+
+func TestASlowScriptBacksOffOnlyInItsProject(t *testing.T) {
+	b := newBox(t).with("NO_COLOR=1")
+	b.ok("publish", "t", "v")
+	const slow = "def format(frame):\n  text = 'x' * 1000000\n  while frame.options['slow']: text.count('xy')\n  return 'quick'"
+	for project, isSlow := range map[string]string{"project": "true", "other": "false"} {
+		b.write(project+"/s.star", slow)
+		b.write(project+"/.topicline.toml", "[formatter]\nscript = 's.star'\noptions.slow = "+isSlow)
+	}
+	b.equal(b.statusline(""), "v")
+	b.becomes(func() string { return b.statusline("") }, "v ⚠ formatter (topicline doctor)")
+	b.becomes(func() string { return b.statusline("", "--project", "../other") }, "quick")
 }

@@ -4,8 +4,11 @@ package e2e
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
+	"syscall"
 	"testing"
+	"time"
 )
 
 func TestCorruptRegistry(t *testing.T) {
@@ -55,4 +58,44 @@ func TestFilesArePrivate(t *testing.T) {
 	b.ok("publish", "t", "v")
 	b.equal(must(os.Stat(b.path("tl"))).Mode().Perm(), os.FileMode(0o700))
 	b.equal(must(os.Stat(b.path(registryFile))).Mode().Perm(), os.FileMode(0o600))
+}
+
+func TestRegistryThatIsAPipe(t *testing.T) {
+	b := newBox(t)
+	b.write("tl/config.toml", "")
+	check(syscall.Mkfifo(b.path(registryFile), 0o600))
+	b.contains(b.fails("publish", "t", "v")+b.fails("list"), "status-topics.json is a named pipe")
+	b.contains(b.statusline(""), "⚠ registry")
+}
+
+func TestConfigOnADriveThatIsAway(t *testing.T) {
+	b := newBox(t)
+	b.writeRegistry(record("old", "old", 72*time.Hour))
+	check(os.Symlink("/drive/away/config.toml", b.path("tl/config.toml")))
+	b.contains(b.try("publish", "t", "v").stderr, "nothing expires", "/drive/away/config.toml, which is missing")
+	b.contains(b.read(registryFile), "old")
+}
+
+func TestProjectWhoseNameIsNotUTF8(t *testing.T) {
+	b := newBox(t)
+	b.dir = b.path("caf\xe9")
+	if err := os.Mkdir(b.dir, 0o700); err != nil {
+		t.Skip(err)
+	}
+	b.ok("publish", "t", "here", "--scope", "project")
+	b.equal(b.plain(), "here")
+	b.contains(b.ok("log"), "here")
+}
+
+func TestRootLeavesAUsersFilesTheirs(t *testing.T) {
+	b := newBox(t)
+	if os.Getuid() != 0 {
+		t.Skip("this needs root")
+	}
+	b.write(settingsFile, mine)
+	check(exec.Command("chown", "-R", "65534:65534", b.home).Run())
+	b.ok("install")
+	b.ok("publish", "t", "v")
+	b.ok("publish", "t", "v", "--channel", "log")
+	b.equal(string(must(exec.Command("find", b.home, "-user", "root").Output())), "")
 }

@@ -25,6 +25,7 @@ func (b box) awaitCode() string {
 		ready = must(filepath.Glob(b.path("tl/cache/code/*/ready")))
 		return strings.Repeat("ready", len(ready))
 	}, "ready")
+	b.becomes(func() string { return strings.Repeat("compiling", strings.Count(b.processes(), "compile-module")) }, "")
 	return filepath.Dir(ready[0])
 }
 
@@ -62,14 +63,17 @@ func TestBadModulesLeaveTheDefaultLine(t *testing.T) {
 			if strings.HasPrefix(name, "cap:") && runtime.GOOS != "linux" {
 				t.Skip("only Linux caps the child's memory")
 			}
-			t.Parallel()
 			b := newBox(t).with("NO_COLOR=1")
 			b.ok("publish", "t", "still here")
 			b.useModule(c.module)
 			b.matches(b.fails("render"), c.reason)
 			// By now a module that compiles runs as machine code.
 			b.forgetAnswers()
-			b.equal(b.statusline(""), "still here ⚠ formatter (topicline doctor)")
+			b.becomes(func() string {
+				line := b.statusline("")
+				b.contains(line, "still here")
+				return line
+			}, "still here ⚠ formatter (topicline doctor)")
 		})
 	}
 }
@@ -118,13 +122,32 @@ func TestGuestDoesNotOutliveAKilledParent(t *testing.T) {
 	b.useModule(callTree.String())
 	b.statusline("")
 	b.awaitCode()
+	b.becomes(b.processes, "")
 	b.forgetAnswers()
-	b.becomes(processes, "")
 
 	parent := b.command("topicline", "render")
 	check(parent.Start())
-	b.becomes(func() string { return strings.Repeat("child", strings.Count(processes(), "wasm-run")) }, "child")
+	b.becomes(func() string { return strings.Repeat("child", strings.Count(b.processes(), "run-module")) }, "child")
 	check(parent.Process.Kill())
 	_ = parent.Wait()
-	b.becomes(processes, "")
+	b.becomes(b.processes, "")
+}
+
+func TestModuleWithALargerMaximumRuns(t *testing.T) {
+	b := newBox(t)
+	b.useModule(strings.Replace(saying("guest"), section(5, vector("\x00\x01")), section(5, vector("\x01\x01"+leb(2048))), 1))
+	b.equal(len(b.read("tl/m.wasm")), len(saying("guest"))+2)
+	b.equal(b.plain(), "guest")
+}
+
+// A sibling that is slow to start stands in for a busy machine.
+func TestALateAnswerShowsNextTimeAndIsNoFault(t *testing.T) {
+	b := newBox(t)
+	b.ok("publish", "t", "default")
+	b.useModule(saying("guest"))
+	b.script("topicline", `[ "$2" != run-module ] || sleep 1; exec `+prefix+`/bin/topicline "$@"`)
+	check(exec.Command("cp", prefix+"/bin/topicline-statusline", b.path("bin")).Run())
+	draw := func() string { return b.succeeded(b.exec(nil, b.path("bin/topicline-statusline"))) }
+	b.equal(draw(), "default")
+	b.becomes(draw, "guest")
 }

@@ -32,14 +32,14 @@ func (b box) useThroughLink(bin string) func(args ...string) result {
 	b.succeeded(b.exec(session, bin+"/topicline-mcp"))
 	run := func(args ...string) result { return b.exec(nil, b.path("link"), args...) }
 	b.equal(run("statusline"), result{stdout: fourTopics})
-	b.contains(b.succeeded(run("install")), bin+"/topicline statusline", bin+"/topicline-mcp")
+	b.contains(b.succeeded(run("install")), bin+"/topicline-statusline", bin+"/topicline-mcp")
 	b.succeeded(run("doctor"))
 	b.useScript(`def format(frame): return "%d topics" % len(frame.topics)`)
 	return run
 }
 
 func TestUnpackedArchive(t *testing.T) {
-	b := newBox(t)
+	b := newSerialBox(t)
 	b.develop(`make dist OUT="$BOX/build" DIST="$BOX/dist" TARGETS=` + runtime.GOOS + "-" + runtime.GOARCH + `
 		cd "$BOX" && rm -r build && tar -xzf dist/*.tar.gz`)
 	sum, name, _ := strings.Cut(strings.TrimSpace(b.read("dist/SHA256SUMS")), "  ")
@@ -51,7 +51,7 @@ func TestUnpackedArchive(t *testing.T) {
 }
 
 func TestCloneAndMakeInstall(t *testing.T) {
-	b := newBox(t)
+	b := newSerialBox(t)
 	b.optional("git")
 	if _, err := os.Stat("../.git"); err != nil {
 		t.Skip("this is not a git checkout")
@@ -62,20 +62,24 @@ func TestCloneAndMakeInstall(t *testing.T) {
 	b.becomes(func() string { return run("render").stdout }, "4 topics")
 }
 
-func TestGoInstallSaysHowToGetTheFormatters(t *testing.T) {
-	b := newBox(t)
+func TestGoInstall(t *testing.T) {
+	b := newSerialBox(t)
 	b.develop(`GOBIN="$BOX/go/bin" go install ./cmd/...`)
-	b.equal(len(must(filepath.Glob(b.path("go/bin/*")))), 2)
+	b.equal(len(must(filepath.Glob(b.path("go/bin/*")))), 3)
 	run := b.useThroughLink(b.path("go/bin"))
+	b.equal(run("render"), result{stdout: "4 topics"})
+	b.write("tl/config.toml", "formatter.module = 'dashboard'")
+	b.contains(b.succeeded(run("render")), "sprints")
+	b.write("tl/config.toml", "formatter.module = 'powerline'")
 	r := run("render")
 	b.equal(r.stdout, fourTopics)
-	b.contains(r.stderr, `no bundled formatter "script"`, "`make install` and the release archives")
+	b.contains(r.stderr, `no bundled formatter "powerline"`, "`make install` and the release archives")
 	b.useModule(saying("a module of one's own"))
 	b.equal(run("render"), result{stdout: "a module of one's own"})
 }
 
 func TestMakeDemo(t *testing.T) {
-	b := newBox(t)
+	b := newSerialBox(t)
 	b.develop(`make demo OUT="$BOX/build" >"$BOX/printed"`)
 	b.contains(b.read("printed"), "\n"+fourTopics+"\n")
 }

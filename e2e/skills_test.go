@@ -15,7 +15,7 @@ func TestEveryCallInTheSkillsShowsUncut(t *testing.T) {
 	b := newBox(t)
 	b.ok("install")
 	pages := must(filepath.Glob(b.path(".claude/skills/*/*.md")))
-	b.equal(len(pages), 4)
+	b.equal(len(pages), 2)
 	for _, width := range []string{"1", "2"} {
 		b.write("tl/config.toml", "ambiguous_width = "+width)
 		a := b.connect()

@@ -4,6 +4,8 @@ package e2e
 
 import (
 	"os"
+	"os/exec"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -107,4 +109,57 @@ func TestStatuslineOutlivesAFileThatNeverAnswers(t *testing.T) {
 	b := newBox(t)
 	check(syscall.Mkfifo(b.path("stuck"), 0o600))
 	b.equal(b.statusline("", "--config", b.path("stuck")), "⚠ timeout (topicline doctor)")
+}
+
+func TestBothProgramsPrintTheSameBytes(t *testing.T) {
+	b := newBox(t).with("COLUMNS=50")
+	b.connect().publishFour()
+	b.write("project/other.toml", "formatter.module = 'compact'")
+	for _, args := range [][]string{{}, {"--config", "other.toml"}, {"--base=echo base"}, {"--wrong"}, {"stray"}, {"--project", "gone"}} {
+		want := b.statusline("{}", args...)
+		b.contains(want, "ODM")
+		b.becomes(func() string { return b.ok(append([]string{"statusline"}, args...)...) }, want)
+	}
+	b.equal(b.ok("--config", "other.toml", "statusline"), b.statusline("", "--config", "other.toml"))
+}
+
+func TestDrawingProgramWithoutItsSibling(t *testing.T) {
+	b := newBox(t).with("NO_COLOR=1")
+	b.ok("publish", "t", "v")
+	b.useScript(`def format(frame): return "kept"`, "tick = '9999d'")
+	b.becomes(func() string { return b.statusline("") }, "kept")
+	check(exec.Command("cp", prefix+"/bin/topicline-statusline", b.path("alone")).Run())
+	alone := func() string { return b.succeeded(b.with("PATH=").exec(nil, b.path("alone"))) }
+	b.equal(alone(), "kept")
+	b.ok("publish", "t", "new")
+	b.equal(alone(), "new ⚠ formatter (topicline doctor)")
+	b.matches(b.try("doctor").stdout, `! last failure +formatter, at \d{4}-.* ago\):\n.*topicline is neither in`)
+}
+
+func TestPaddingIsTakenFromTheWidth(t *testing.T) {
+	b := newBox(t).with("COLUMNS=60")
+	b.ok("publish", "t", strings.Repeat("x", 99), "--size", "99")
+	b.write(settingsFile, `{"statusLine":{"padding":2}}`)
+	b.equal(b.statusline(""), strings.Repeat("x", 51)+"…")
+}
+
+func TestBarsKeepTheirTopics(t *testing.T) {
+	b := newBox(t).with("NO_COLOR=1")
+	b.ok("publish", "t", "v")
+	b.equal(b.ok("render", "--project="+b.path("deleted")), "v")
+	b.write("tl/config.toml", "size = 0")
+	b.equal(b.ok("render", "--marker"), "v ⚠ config (topicline doctor)")
+}
+
+func TestLostOutputIsAnError(t *testing.T) {
+	b := newBox(t)
+	if _, err := os.Stat("/dev/full"); err != nil {
+		t.Skip(err)
+	}
+	b.ok("publish", "t", "v")
+	for _, command := range []string{"list", "list --json", "render", "get t", "log", "config", "--version"} {
+		r := b.exec(nil, "/bin/sh", "-c", "topicline "+command+" >/dev/full")
+		b.equal(r.code, 1)
+		b.contains(r.stderr, "no space left")
+	}
 }

@@ -10,12 +10,15 @@ import (
 	"io"
 	"io/fs"
 	"math/rand/v2"
+	"net/http"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"testing"
 	"time"
 )
@@ -32,15 +35,25 @@ type writer struct {
 	topic        string
 	random       *rand.Rand
 	acknowledged atomic.Int64
-	kills        int
+	// began is when the process began that made the last acknowledged publish, or one before it.
+	began         atomic.Int64
+	kills, pauses int
 }
 
 func (w *writer) next() string { return fmt.Sprint(w.acknowledged.Load() + 1) }
 
-// mayKill kills one process in three, at a random moment within about the time that one needs.
+// mayKill kills one process in three, and pauses a few others, at a random moment
+// within about the time that one needs.
 func (w *writer) mayKill(cmd *exec.Cmd, within time.Duration) {
 	if w.random.IntN(3) == 0 {
 		time.AfterFunc(time.Duration(w.random.Int64N(int64(within))), func() { _ = cmd.Process.Kill() })
+	} else if w.random.IntN(20) == 0 {
+		w.pauses++
+		time.AfterFunc(time.Duration(w.random.Int64N(int64(within))), func() {
+			_ = cmd.Process.Signal(syscall.SIGSTOP)
+			time.Sleep(150 * time.Millisecond)
+			_ = cmd.Process.Signal(syscall.SIGCONT)
+		})
 	}
 }
 
@@ -74,7 +87,7 @@ func (w *writer) throughMCP(within time.Duration) {
 		if !out.Scan() || !json.Valid(out.Bytes()) {
 			break
 		}
-		if !strings.Contains(out.Text(), `"`+w.topic+": "+w.next()+`"`) {
+		if !strings.Contains(strings.Replace(out.Text(), " (forwarding to chat)", "", 1), `"`+w.topic+": "+w.next()+`"`) {
 			w.Errorf("refused: %s", out.Text())
 		}
 		w.acknowledged.Add(1)
@@ -84,16 +97,24 @@ func (w *writer) throughMCP(within time.Duration) {
 }
 
 func checkCounts(b box, writers []*writer) {
-	least := map[string]int64{}
+	least, since := map[string]int64{}, map[string]time.Time{}
 	for _, w := range writers {
+		since[w.topic] = time.Unix(0, w.began.Load())
 		least[w.topic] = w.acknowledged.Load()
 	}
 	r := b.try("list", "--json")
-	var topics []struct{ Topic, Value string }
+	var topics []struct {
+		Topic, Value string
+		Updated      time.Time `json:"last_updated"`
+	}
 	if err := json.Unmarshal([]byte(r.stdout), &topics); err != nil {
 		b.Errorf("a reader saw a broken registry: %s", r.stderr)
 	}
 	for _, topic := range topics {
+		// A writer that read the clock before a pause would push the others' times back.
+		if topic.Updated.Before(since[topic.Topic]) {
+			b.Errorf("%s has a time from before its acknowledged publish began", topic.Topic)
+		}
 		if count, _ := strconv.ParseInt(topic.Value, 10, 64); count >= least[topic.Topic] {
 			delete(least, topic.Topic)
 		}
@@ -106,18 +127,32 @@ func checkCounts(b box, writers []*writer) {
 }
 
 func TestStress(t *testing.T) {
-	b := newBox(t)
+	b := newSerialBox(t)
+	// Half the writers are in a second home, whose registry is a link to the first's.
+	linked := newSerialBox(t)
+	b.ok("publish", "first", "x")
+	linked.write("tl/config.toml", "")
+	check(os.Symlink(b.path(registryFile), linked.path(registryFile)))
+	// The servers of one home forward everything to a slow webhook.
+	slow := b.hook("slack", func(w http.ResponseWriter, r *http.Request) {
+		time.Sleep(20 * time.Millisecond)
+		reply(200, "ok")(w, r)
+	})
+	b.replace("tl/config.toml", "'error'", "'info'")
 	writers := make([]*writer, *stressWriters)
 	var running sync.WaitGroup
 	for i := range writers {
-		w := &writer{box: b, topic: fmt.Sprint("w", i), random: rand.New(rand.NewPCG(1, uint64(i)))}
+		w := &writer{box: []box{b, linked}[i/2%2], topic: fmt.Sprint("w", i), random: rand.New(rand.NewPCG(1, uint64(i)))}
 		writers[i] = w
 		publish := []func(time.Duration){w.throughCLI, w.throughMCP}[i%2]
 		running.Go(func() {
 			for took := 20 * time.Millisecond; w.acknowledged.Load() < int64(*stressRounds) && !t.Failed(); {
 				start := time.Now()
-				publish(took)
-				took = max(time.Since(start), 5*time.Millisecond)
+				before := w.acknowledged.Load()
+				if publish(took); w.acknowledged.Load() > before {
+					w.began.Store(start.UnixNano())
+				}
+				took = min(max(time.Since(start), 5*time.Millisecond), time.Second)
 			}
 		})
 	}
@@ -138,14 +173,14 @@ func TestStress(t *testing.T) {
 		b.lacks(path, ".tmp", ".corrupt")
 		return err
 	}))
-	b.becomes(processes, "")
+	b.becomes(b.processes, "")
 
-	kills, acknowledged := 0, int64(0)
+	kills, pauses, acknowledged := 0, 0, int64(0)
 	for _, w := range writers {
-		kills, acknowledged = kills+w.kills, acknowledged+w.acknowledged.Load()
+		kills, pauses, acknowledged = kills+w.kills, pauses+w.pauses, acknowledged+w.acknowledged.Load()
 	}
-	t.Logf("%d writers, %d acknowledged publishes, %d kills, %d renders", len(writers), acknowledged, kills, reads)
-	if kills == 0 {
-		t.Error("no writer was killed")
+	t.Logf("%d writers, %d acknowledged publishes, %d kills, %d pauses, %d forwards, %d renders", len(writers), acknowledged, kills, pauses, slow.count(), reads)
+	if kills == 0 || slow.count() == 0 {
+		t.Error("no writer was killed, or nothing was forwarded")
 	}
 }

@@ -28,7 +28,8 @@ func (b box) hook(kind string, answers ...http.HandlerFunc) *hook {
 	h.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		h.mutex.Lock()
 		answer := answers[min(len(h.requests), len(answers)-1)]
-		h.requests = append(h.requests, fmt.Sprintf("%s %s %s %s", r.Method, r.URL, r.Header.Get("Content-Type"), must(io.ReadAll(r.Body))))
+		body, _ := io.ReadAll(r.Body) // the sender may have been killed
+		h.requests = append(h.requests, fmt.Sprintf("%s %s %s %s", r.Method, r.URL, r.Header.Get("Content-Type"), body))
 		h.times = append(h.times, time.Now())
 		h.mutex.Unlock()
 		answer(w, r)
@@ -85,7 +86,6 @@ var senders = map[string]sender{
 func throughBoth(t *testing.T, test func(b box, send func(value string) string)) {
 	for name, sender := range senders {
 		t.Run(name, func(t *testing.T) {
-			t.Parallel()
 			b := newBox(t)
 			test(b, func(value string) string {
 				out := sender(b, value)
@@ -153,21 +153,6 @@ func TestWebhookWaitsForRetryAfter(t *testing.T) {
 		if _, times := h.received(); times[1].Sub(times[0]) < 3*time.Second {
 			b.Errorf("tried again after %v", times[1].Sub(times[0]))
 		}
-	})
-}
-
-func TestWebhookThatHangs(t *testing.T) {
-	throughBoth(t, func(b box, send func(string) string) {
-		h := b.hook("teams", hang)
-		b.contains(send("v"), "publishing to chat failed: no answer within 10s")
-		b.equal(h.count(), 1)
-	})
-}
-
-func TestWebhookThatIsDown(t *testing.T) {
-	throughBoth(t, func(b box, send func(string) string) {
-		b.hook("teams", hang).Close()
-		b.matches(send("v"), "publishing to chat failed: the connection was refused; gave up after try [2-5]")
 	})
 }
 

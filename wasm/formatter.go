@@ -13,31 +13,21 @@ package wasm
 import (
 	"context"
 	"errors"
-	"fmt"
-	"os"
-	"strings"
 	"time"
 
-	"github.com/topicline/topicline/internal/files"
+	"github.com/topicline/topicline/internal/engine"
+	"github.com/topicline/topicline/internal/guest"
+	"github.com/topicline/topicline/internal/sandbox"
+	"github.com/topicline/topicline/internal/task"
 	"github.com/topicline/topicline/render"
 )
 
+func init() {
+	task.Dispatch(task.Table{task.RunModule: sandbox.Task(engine.Run), task.CompileModule: engine.Compile})
+}
+
 // MaxModuleBytes is the size of the largest module that is run.
-const MaxModuleBytes = 32 * files.MiB
-
-const (
-	maxScriptBytes = files.MiB
-	maxAnswerBytes = files.MiB
-	maxStderrBytes = 64 << 10
-	guestMemory    = 64 * files.MiB
-
-	// A context can shorten runTime. The memory caps are for whole processes:
-	// a module's tables, and decoding it, are outside guestMemory.
-	runTime       = 2 * time.Second
-	runMemory     = 320 * files.MiB
-	compileTime   = time.Minute
-	compileMemory = 1024 * files.MiB
-)
+const MaxModuleBytes = guest.MaxModuleBytes
 
 // A Formatter runs one module. It holds no state, and is safe for concurrent use.
 type Formatter struct {
@@ -57,61 +47,41 @@ type Formatter struct {
 	CacheDir string
 }
 
+// A Report is what a formatter's author wants to know about one run.
+type Report struct {
+	Layout render.Layout
+	// Stderr is what the guest wrote there. It is not cleaned.
+	Stderr string
+	// Warnings name the parts of the answer that are ignored.
+	Warnings []string
+	// Compiled is false if the interpreter ran the module, which is slower.
+	Compiled bool
+}
+
+var errNoModule = errors.New("cannot read the formatter's module: Module is empty")
+
+func (f Formatter) guest() guest.Formatter {
+	return guest.Formatter{Module: f.Module, SHA256: f.SHA256, Script: f.Script, Options: f.Options, Tick: f.Tick, CacheDir: f.CacheDir}
+}
+
 // Format implements render.Formatter. It gives the module until ctx's deadline,
 // and two seconds at most.
 func (f Formatter) Format(ctx context.Context, frame render.Frame) (render.Layout, error) {
-	request, err := f.Request(frame)
-	if err != nil {
-		return render.Layout{}, err
+	if f.Module == "" {
+		return render.Layout{}, errNoModule
 	}
-	module, err := f.moduleKey()
-	if err != nil {
-		return render.Layout{}, err
-	}
-	// A guest is a pure function of its request, so its answer can be kept.
-	answers, key := f.answers(), files.Key(module, string(request))
-	if answer, found := answers.get(key); found {
-		return f.decode(answer, nil)
-	}
-	// What is left of a request without its frame is the script and the options.
-	settings, _ := f.Request(render.Frame{})
-	anyFrame := files.Key(module, string(settings))
-	if err := answers.failure(key, anyFrame); err != nil {
-		return render.Layout{}, err
-	}
-
-	out := f.run(ctx, module, request)
-	var layout render.Layout
-	if out.err == nil {
-		layout, out.err = f.decode(out.answer, nil)
-	}
-	switch {
-	case out.err == nil:
-		answers.put(key, out.answer)
-	case errors.Is(ctx.Err(), context.Canceled):
-	case out.exhausted:
-		// Trying this again for every new frame would burn a core.
-		answers.putFailure(anyFrame, out.err)
-	default:
-		answers.putFailure(key, out.err)
-	}
-	return layout, out.err
+	return f.guest().Format(ctx, frame)
 }
 
-// moduleKey identifies the module without reading it.
-func (f Formatter) moduleKey() (string, error) {
-	info, err := os.Stat(f.Module)
-	switch {
-	case err != nil:
-		return "", fmt.Errorf("cannot read the formatter's module: %w", err)
-	case !info.Mode().IsRegular():
-		return "", f.errorf("is not a file; name a .wasm file")
-	case info.Size() > MaxModuleBytes:
-		return "", f.errorf("is larger than the limit of %d MiB", MaxModuleBytes/files.MiB)
+// Check is Format without remembered answers or failures, and with a Report,
+// which it fills in as far as it gets.
+func (f Formatter) Check(ctx context.Context, frame render.Frame) (Report, error) {
+	if f.Module == "" {
+		return Report{}, errNoModule
 	}
-	return files.Key(f.Module, files.Stamp(info), strings.ToLower(f.SHA256)), nil
+	report, err := f.guest().Check(ctx, frame)
+	return Report(report), err
 }
 
-func (f Formatter) errorf(format string, args ...any) error {
-	return fmt.Errorf("formatter %s %w", f.Module, fmt.Errorf(format, args...))
-}
+// Request returns the JSON that the module would read on stdin for a frame.
+func (f Formatter) Request(frame render.Frame) ([]byte, error) { return f.guest().Request(frame) }

@@ -10,14 +10,12 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/topicline/topicline/cmd/internal/fleet"
+	"github.com/topicline/topicline/cmd/internal/inert"
 	"github.com/topicline/topicline/cmd/internal/publish"
-	"github.com/topicline/topicline/cmd/internal/say"
 )
 
-const fleetToolName = "fleet_status"
-
 func fleetTool(publisher *publish.Publisher) server.ServerTool {
-	tool := mcp.NewTool(fleetToolName,
+	tool := mcp.NewTool("fleet_status",
 		mcp.WithDescription("List the user's agents (Claude Code windows and apra-fleet members) with their states, "+
 			"and refresh their summary in the status line's fleet topic."),
 		mcp.WithString("format", mcp.Enum("text", "json"), mcp.Description("Default text")),
@@ -29,11 +27,12 @@ func fleetTool(publisher *publish.Publisher) server.ServerTool {
 		if err != nil {
 			return toolError(err), nil
 		}
+		endTurn(ctx) // It waits for other programs, and no publish should wait for it.
 		report := fleet.Status(ctx, publisher)
 		if !asJSON {
 			return mcp.NewToolResultText(report.String()), nil
 		}
-		text, err := say.JSON(report)
+		text, err := inert.JSON(report)
 		return mcp.NewToolResultText(text), err
 	}}
 }

@@ -1,7 +1,7 @@
 // Command topicline-mcp is the MCP server through which agents publish topics.
 //
 // It is a program of its own because mcp-go takes longer to initialise than a
-// whole status line takes to draw.
+// whole script takes to run, and topicline is started for that.
 package main
 
 import (
@@ -16,12 +16,11 @@ import (
 
 	"github.com/mark3labs/mcp-go/server"
 
-	"github.com/topicline/topicline/cmd/internal/config"
 	"github.com/topicline/topicline/cmd/internal/fleet"
+	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/publish"
 	"github.com/topicline/topicline/cmd/internal/say"
-	"github.com/topicline/topicline/cmd/internal/version"
-	"github.com/topicline/topicline/cmd/internal/webhook"
+	"github.com/topicline/topicline/internal/version"
 )
 
 func main() {
@@ -34,7 +33,6 @@ func main() {
 func run() error {
 	configFile := flag.String("config", "", "read settings from `FILE`, not from the user's config.toml")
 	project := flag.String("project", "", "act as if in `DIR`")
-	post := flag.String("post", "", "internal: post the event on stdin to channel `NAME`, for the CLI")
 	showVersion := flag.Bool("version", false, "print the version")
 	flag.Usage = func() {
 		fmt.Fprintln(os.Stderr, "topicline-mcp is an MCP server on stdin and stdout. An agent's host starts it.")
@@ -48,35 +46,34 @@ func run() error {
 		fmt.Println("topicline-mcp version", version.Number)
 		return nil
 	}
-	site, err := config.Locate(*configFile, *project, "")
+	p, err := paths.Find(*configFile, *project, "")
 	if err != nil {
 		return err
 	}
-	if *post != "" {
-		return postForCLI(site, *post)
-	}
-	return serve(site)
+	return serve(p)
 }
 
-func serve(site config.Site) error {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
+func serve(p paths.Paths) error {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
+	// A write to any broken pipe or connection raises SIGPIPE, and only that write should fail.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
-	// Later calls queue behind one that waits for a webhook.
-	publisher := &publish.Publisher{Site: site, Post: webhook.Post, Patience: 2 * time.Second}
+	publisher := &publish.Publisher{Paths: p, Name: "agent", WebhookWait: 2 * time.Second}
 	defer publisher.Wait()
 	// A server that dies is not restarted, so a broken registry must not stop it.
-	say.Warning(publisher.Register(fleet.Topic, time.Now()))
+	say.Warning(publisher.Register(fleet.Topic))
 
 	watching, stopWatching := context.WithCancel(ctx)
 	var watcher sync.WaitGroup
-	watcher.Go(func() { fleet.Watch(watching, publisher) })
+	watcher.Go(func() { fleet.Watch(watching, publisher, func([]fleet.Member) {}) })
 	defer watcher.Wait()
 	defer stopWatching()
 
 	s := server.NewMCPServer("topicline", version.Number, server.WithRecovery(),
 		server.WithToolCapabilities(false), server.WithResourceCapabilities(false, false))
-	s.AddTools(publishTool(publisher), fleetTool(publisher))
-	s.AddResources(topicsResource(site))
-	return (&transport{server: s, out: os.Stdout}).serve(ctx, os.Stdin)
+	t := &transport{server: s, out: os.Stdout}
+	s.AddTools(publishTool(publisher, t.clientName), fleetTool(publisher))
+	s.AddResources(resources(p)...)
+	return t.serve(ctx, os.Stdin)
 }

@@ -3,17 +3,17 @@ package main
 import (
 	"context"
 	"encoding/json"
-	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
+	"github.com/topicline/topicline/cmd/internal/inert"
 	"github.com/topicline/topicline/cmd/internal/publish"
 	"github.com/topicline/topicline/cmd/internal/say"
 	"github.com/topicline/topicline/render"
 )
 
-// The tool is in every request to the model. A test keeps its JSON under 1,500 bytes.
+// The tool is in every request to the model. A test keeps its JSON under 1,600 bytes.
 const (
 	publishDescription = "Show a short value in the user's status line until it is cleared or expires. " +
 		"Only the value shows, so put a label in it: 'CI ✓ 41/41'. Omit value to clear. " +
@@ -25,11 +25,14 @@ const (
 		"size":{"type":"integer","description":"Terminal cells to show, 1-500; longer is cut. Default 16, then kept"},
 		"level":{"type":"string","enum":["info","ok","warn","error"],"description":"Colour of this value"},
 		"ttl":{"type":"string","description":"Lifetime, kept: 90s, 30m, 7d, never, default (24h)"},
-		"scope":{"type":"string","enum":["global","project"],"description":"project: show only in this project"},
-		"channel":{"type":"string","description":"statusline (default), log, or a webhook that the user named"}}}`
+		"scope":{"type":"string","enum":["global","project","repo"],"description":"project: only here; repo: in all its worktrees"},
+		"expect":{"type":"string","description":"Promise an update within this, kept: 10m, never. Else shows overdue"},
+		"until":{"type":"string","description":"Count down to: 12m, 17:30 or RFC 3339"},
+		"url":{"type":"string","description":"http(s) link"},
+		"channel":{"type":"string","description":"statusline (default), log, or one that the user named"}}}`
 )
 
-func publishTool(publisher *publish.Publisher) server.ServerTool {
+func publishTool(publisher *publish.Publisher, client func() string) server.ServerTool {
 	tool := mcp.NewToolWithRawSchema("publish_status", publishDescription, json.RawMessage(publishSchema))
 	tool.Meta = mcp.NewMetaFromMap(map[string]any{"anthropic/alwaysLoad": true})
 	tool.Annotations = mcp.ToolAnnotation{
@@ -38,18 +41,19 @@ func publishTool(publisher *publish.Publisher) server.ServerTool {
 		IdempotentHint:  new(false), // a log or a chat gets every repeat
 		OpenWorldHint:   new(true),  // the config can name a webhook at any time
 	}
-	return server.ServerTool{Tool: tool, Handler: func(_ context.Context, call mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+	return server.ServerTool{Tool: tool, Handler: func(ctx context.Context, call mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		request, err := publish.ParseArguments(call.Params.RawArguments)
 		if err != nil {
 			return toolError(err), nil
 		}
-		result, err := publisher.Publish(request, time.Now())
+		request.Publisher, request.InOrder = client(), func() { endTurn(ctx) }
+		result, err := publisher.Publish(ctx, request)
 		say.Warning(result.Warning)
 		if err != nil {
 			return toolError(err), nil
 		}
 		if result.Warning != nil {
-			result.Text += "; warning: " + say.Short(result.Warning.Error(), 400)
+			result.Text += "; warning: " + inert.Short(result.Warning.Error(), 400)
 		}
 		return mcp.NewToolResultText(result.Text), nil
 	}}

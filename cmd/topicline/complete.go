@@ -7,23 +7,23 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/topicline/topicline/cmd/internal/say"
-	"github.com/topicline/topicline/core"
+	"github.com/topicline/topicline/cmd/internal/inert"
+	"github.com/topicline/topicline/cmd/internal/store"
 	"github.com/topicline/topicline/render"
 )
 
 // completeTopic offers the visible topics as a command's first argument.
 func completeTopic(g *globals) cobra.CompletionFunc {
 	return func(_ *cobra.Command, args []string, prefix string) ([]cobra.Completion, cobra.ShellCompDirective) {
-		site, err := g.site()
+		p, err := g.paths()
 		if len(args) > 0 || err != nil {
 			return nil, cobra.ShellCompDirectiveNoFileComp
 		}
-		topics, _ := site.Reader(site.Load()).Read(time.Now()) // a prompt is no place for the error
+		topics, _ := store.Open(p).Visible(time.Now()) // a prompt is no place for the error
 		var names []cobra.Completion
-		for _, t := range core.Visible(topics, site.Project) {
+		for _, t := range topics {
 			if name := render.Clean(t.Name); strings.HasPrefix(name, prefix) {
-				names = append(names, cobra.CompletionWithDesc(name, say.Short(t.Value, 40)))
+				names = append(names, cobra.CompletionWithDesc(name, inert.Short(t.Value, 40)))
 			}
 		}
 		return withoutRiskyTwins(names), cobra.ShellCompDirectiveNoFileComp

@@ -8,7 +8,9 @@ import (
 	"github.com/BurntSushi/toml"
 	"github.com/spf13/cobra"
 
-	"github.com/topicline/topicline/cmd/internal/say"
+	"github.com/topicline/topicline/cmd/internal/config"
+	"github.com/topicline/topicline/cmd/internal/inert"
+	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/render"
 )
 
@@ -20,21 +22,17 @@ func configCommand(g *globals) *cobra.Command {
 		Example: `  topicline config
   topicline config --config try.toml`,
 		Args: cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
-			site, err := g.site()
-			if err != nil {
-				return err
-			}
-			cfg := site.LoadWithProject()
-			fmt.Printf("# config:   %s\n# registry: %s\n", render.Clean(site.File()), render.Clean(site.RegistryFile()))
+		RunE: g.withPaths(func(_ *cobra.Command, p paths.Paths, _ []string) error {
+			cfg := config.LoadWithProject(p)
+			fmt.Fprintf(stdout, "# config:   %s\n# registry: %s\n", render.Clean(p.Config()), render.Clean(p.Registry()))
 			var text strings.Builder
 			encoder := toml.NewEncoder(&text)
 			encoder.Indent = ""
 			if err := encoder.Encode(cfg); err != nil {
 				return err
 			}
-			fmt.Print(say.Inert(text.String()))
+			fmt.Fprint(stdout, inert.Escape(text.String()))
 			return errors.Join(cfg.Err, cfg.ProjectErr)
-		},
+		}),
 	}
 }

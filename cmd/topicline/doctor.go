@@ -1,13 +1,11 @@
 package main
 
 import (
-	"os"
-
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
-	"github.com/topicline/topicline/cmd/internal/claude"
 	"github.com/topicline/topicline/cmd/internal/doctor"
+	"github.com/topicline/topicline/cmd/internal/hosts"
+	"github.com/topicline/topicline/cmd/internal/paths"
 )
 
 func doctorCommand(g *globals) *cobra.Command {
@@ -20,20 +18,16 @@ exits 1 if there is a fault.`,
 		Example: `  topicline doctor
   COLUMNS=80 topicline doctor --project ~/shop`,
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			site, err := g.site()
+		RunE: g.withPaths(func(cmd *cobra.Command, p paths.Paths, _ []string) error {
+			known, err := hosts.All()
 			if err != nil {
 				return err
 			}
-			home, err := claude.FindHome()
-			if err != nil {
-				return err
-			}
-			width, _, _ := term.GetSize(int(os.Stdout.Fd()))
-			if doctor.Run(cmd.Context(), os.Stdout, site, home, width) > 0 {
+			width, _ := terminalSize()
+			if doctor.Run(cmd.Context(), stdout, p, known, width) > 0 {
 				return exitCode(1)
 			}
 			return nil
-		},
+		}),
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/topicline/topicline/cmd/internal/fleet"
+	"github.com/topicline/topicline/cmd/internal/paths"
 )
 
 func fleetCommand(g *globals) *cobra.Command {
@@ -11,16 +12,13 @@ func fleetCommand(g *globals) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "fleet",
 		Short: "List your agents, and publish their summary",
-		Long: `List this machine's Claude Code windows and apra-fleet's members, and publish
-their summary to the fleet topic. It exits 1 if a source fails.`,
+		Long: `List this machine's Claude Code windows and apra-fleet's members, the longest
+wait first, and publish their summary to the fleet topic. It exits 1 if a source fails.`,
 		Example: `  topicline fleet
   topicline fleet --json | jq .members`,
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			publisher, err := g.publisher()
-			if err != nil {
-				return err
-			}
+		RunE: g.withPaths(func(cmd *cobra.Command, p paths.Paths, _ []string) (err error) {
+			publisher := newPublisher(p)
 			defer publisher.Wait()
 			report := fleet.Status(cmd.Context(), publisher)
 			if asJSON {
@@ -32,7 +30,7 @@ their summary to the fleet topic. It exits 1 if a source fails.`,
 				return exitCode(1)
 			}
 			return err
-		},
+		}),
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print a JSON object with summary, members and errors")
 	return cmd

@@ -7,7 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/topicline/topicline/cmd/internal/line"
+	"github.com/topicline/topicline/cmd/internal/config"
+	"github.com/topicline/topicline/cmd/internal/draw"
+	"github.com/topicline/topicline/cmd/internal/hostjson"
+	"github.com/topicline/topicline/cmd/internal/paths"
+	"github.com/topicline/topicline/cmd/internal/store"
 	"github.com/topicline/topicline/render"
 )
 
@@ -25,12 +29,12 @@ func formatterCommand(g *globals) *cobra.Command {
 }
 
 // trialDrawing has the live topics and a sample host, for trying a formatter by hand.
-func (g *globals) trialDrawing(width uint) (*line.Drawing, error) {
-	site, err := g.site()
+func (g *globals) trialDrawing(width uint) (*draw.Drawing, error) {
+	p, err := g.paths()
 	if err != nil {
 		return nil, err
 	}
-	return line.Prepare(site, site.LoadWithProject(), line.SampleHost, int(width), time.Now()), nil
+	return draw.Prepare(store.Store{Paths: p, Config: config.LoadWithProject(p)}, hostjson.Sample(p.Project, time.Now()), int(width), time.Now()), nil
 }
 
 func formatterRequestCommand(g *globals) *cobra.Command {
@@ -46,7 +50,7 @@ func formatterRequestCommand(g *globals) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			guest, _ := drawing.Site.Guest(drawing.Config.Formatter) // a request needs no module
+			guest, _ := drawing.Guest(drawing.Config.Formatter) // a request needs no module
 			request, err := guest.Request(drawing.Frame)
 			if err != nil {
 				return err
@@ -69,16 +73,12 @@ func formatterTrustCommand(g *globals) *cobra.Command {
 module runs from then on, until it changes.`,
 		Example: "  topicline formatter trust",
 		Args:    cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
-			site, err := g.site()
-			if err != nil {
-				return err
-			}
-			module, digest, err := site.Trust()
+		RunE: g.withPaths(func(_ *cobra.Command, p paths.Paths, _ []string) error {
+			module, digest, err := config.Trust(p)
 			if err == nil {
-				fmt.Printf("trusted %s\nsha256  %s\n", render.Clean(module), digest)
+				fmt.Fprintf(stdout, "trusted %s\nsha256  %s\n", render.Clean(module), digest)
 			}
 			return err
-		},
+		}),
 	}
 }

@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/topicline/topicline/cmd/internal/config"
-	"github.com/topicline/topicline/cmd/internal/line"
+	"github.com/topicline/topicline/cmd/internal/draw"
+	"github.com/topicline/topicline/cmd/internal/inert"
 	"github.com/topicline/topicline/cmd/internal/say"
-	"github.com/topicline/topicline/wasm"
+	"github.com/topicline/topicline/internal/guest"
 )
 
 func formatterCheckCommand(g *globals) *cobra.Command {
@@ -33,13 +33,13 @@ it, the configured formatter runs. It exits 1 if any run fails.`,
 				return err
 			}
 			say.Warning(drawing.Faults.Err())
-			guest, err := guestToCheck(drawing.Site, drawing.Config.Formatter, args)
+			f, err := guestToCheck(drawing, args)
 			if err != nil {
 				return err
 			}
 			failed := false
 			for _, sample := range drawing.Samples() {
-				failed = !checkSample(cmd.Context(), guest, sample) || failed
+				failed = !checkSample(cmd.Context(), f, sample) || failed
 			}
 			if failed {
 				return exitCode(1)
@@ -51,44 +51,45 @@ it, the configured formatter runs. It exits 1 if any run fails.`,
 	return cmd
 }
 
-func guestToCheck(site config.Site, c config.Formatter, args []string) (wasm.Formatter, error) {
+func guestToCheck(drawing *draw.Drawing, args []string) (guest.Formatter, error) {
+	c := drawing.Config.Formatter
 	if len(args) == 1 {
 		path, err := filepath.Abs(args[0])
 		if err != nil {
-			return wasm.Formatter{}, err
+			return guest.Formatter{}, err
 		}
 		if c.Module, c.Script, c.SHA256 = "", path, ""; strings.EqualFold(filepath.Ext(path), ".wasm") {
 			c.Module, c.Script = path, ""
 		}
 	}
 	if !c.InUse() {
-		return wasm.Formatter{}, errors.New("no formatter is configured; name a file to check, or start one with `topicline formatter new`")
+		return guest.Formatter{}, errors.New("no formatter is configured; name a file to check, or start one with `topicline formatter new`")
 	}
-	return site.Guest(c)
+	return drawing.Guest(c)
 }
 
-func checkSample(ctx context.Context, guest wasm.Formatter, sample line.Sample) (ok bool) {
+func checkSample(ctx context.Context, f guest.Formatter, sample draw.Sample) (ok bool) {
 	start := time.Now()
-	report, err := guest.Check(ctx, sample.Frame)
+	report, err := f.Check(ctx, sample.Frame)
 	took := time.Since(start)
 	engine := "interpreted"
 	if report.Compiled {
 		engine = "compiled"
 	}
-	fmt.Printf("%s (%d ms, %s)\n", sample.Name, took.Milliseconds(), engine)
+	fmt.Fprintf(stdout, "%s (%d ms, %s)\n", sample.Name, took.Milliseconds(), engine)
 	if err != nil {
-		fmt.Print(say.Lines("  error: ", err.Error()))
+		fmt.Fprint(stdout, inert.Lines("  error: ", err.Error()))
 		if strings.HasSuffix(err.Error(), strings.TrimSpace(report.Stderr)) {
 			report.Stderr = ""
 		}
-	} else if text := fit(report.Layout, sample.Frame.Options).ANSI(); text != "" {
-		fmt.Println("  " + strings.ReplaceAll(text, "\n", "\n  "))
+	} else if text := draw.Fit(report.Layout, sample.Frame.Options).ANSI(); text != "" {
+		fmt.Fprintln(stdout, "  "+strings.ReplaceAll(text, "\n", "\n  "))
 	} else {
-		fmt.Println("  (nothing)")
+		fmt.Fprintln(stdout, "  (nothing)")
 	}
-	if report.Compiled && took > line.FormatterTime {
-		report.Warnings = append(report.Warnings, fmt.Sprintf("the status line would give up after %v", line.FormatterTime))
+	if report.Compiled && took > draw.FormatterTime {
+		report.Warnings = append(report.Warnings, fmt.Sprintf("the status line would give up after %v", draw.FormatterTime))
 	}
-	fmt.Print(say.Lines("  stderr: ", report.Stderr), say.Lines("  warning: ", strings.Join(report.Warnings, "\n")))
+	fmt.Fprint(stdout, inert.Lines("  stderr: ", report.Stderr), inert.Lines("  warning: ", strings.Join(report.Warnings, "\n")))
 	return err == nil
 }

@@ -8,9 +8,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/kballard/go-shellquote"
 	"github.com/spf13/cobra"
 
+	"github.com/topicline/topicline/cmd/internal/shellcmd"
 	"github.com/topicline/topicline/render"
 )
 
@@ -73,14 +73,14 @@ func (s starter) write(dir string) error {
 		}
 	}
 	dir = render.Clean(dir)
-	steps := []string{"cd " + shellquote.Join(dir)}
+	steps := []string{"cd " + shellcmd.POSIX.Quote(dir)}
 	if s.build != "" {
 		steps = append(steps, s.build)
 	}
 	steps = append(steps, "topicline formatter check "+s.product)
-	fmt.Printf("Wrote a starter. To try it:\n\n  %s\n\n", strings.Join(steps, "\n  "))
-	fmt.Printf("To use it, add this to the file that `topicline config` names:\n\n  [formatter]\n  %s = %q\n\n",
+	fmt.Fprintf(stdout, "Wrote a starter. To try it:\n\n  %s\n\n", strings.Join(steps, "\n  "))
+	fmt.Fprintf(stdout, "To use it, add this to the file that `topicline config` names:\n\n  [formatter]\n  %s = %q\n\n",
 		s.key, filepath.ToSlash(filepath.Join(dir, s.product)))
-	fmt.Println("To share it, put the same in a project's .topicline.toml, with a relative path.")
+	fmt.Fprintln(stdout, "To share it, put the same in a project's .topicline.toml, with a relative path.")
 	return nil
 }

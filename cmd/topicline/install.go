@@ -7,61 +7,64 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/topicline/topicline/cmd/internal/claude"
-	"github.com/topicline/topicline/cmd/internal/config"
+	"github.com/topicline/topicline/cmd/internal/hosts"
+	"github.com/topicline/topicline/cmd/internal/inert"
+	"github.com/topicline/topicline/cmd/internal/install"
+	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/say"
 )
 
 func installCommand(g *globals) *cobra.Command {
-	return planCommand(g, claude.Home.Install, "Done. Start a new Claude Code session to get the tool.", &cobra.Command{
+	return planCommand(g, install.Install, func(paths.Paths) string { return "Done. Start a new session of your agent to get the tool.\n" }, &cobra.Command{
 		Use:   "install",
-		Short: "Set topicline up in Claude Code",
+		Short: "Set topicline up in Claude Code or another host",
 		Long: `Set the status line, register the MCP server, allow its tools and copy the
-skills. A status line that you already have is kept, above ours. Run it again
-after moving or upgrading the programs.`,
+skills. A status line that you already have is kept, above ours. It changes all
+or nothing. Run it again after moving or upgrading the programs.`,
 		Example: `  topicline install --dry-run
   topicline install`,
 	})
 }
 
-func planCommand(g *globals, makePlan func(claude.Home, config.Site) (*claude.Plan, error), farewell string, cmd *cobra.Command) *cobra.Command {
+func uninstallCommand(g *globals) *cobra.Command {
+	return planCommand(g, install.Uninstall, func(paths.Paths) string { return "Done. Topics and your own config are left as they are.\n" }, &cobra.Command{
+		Use:     "uninstall",
+		Short:   "Take topicline out of Claude Code or another host",
+		Long:    "Put back what install found, and keep whatever you have changed since. Topics and your own config stay.",
+		Example: "  topicline uninstall",
+	})
+}
+
+func planCommand(g *globals, makePlan func([]hosts.Host, paths.Paths) (*install.Plan, error), farewell func(paths.Paths) string, cmd *cobra.Command) *cobra.Command {
 	dryRun := cmd.Flags().Bool("dry-run", false, "show what would change, and write nothing")
 	cmd.Args = cobra.NoArgs
-	cmd.RunE = func(*cobra.Command, []string) error {
-		if g.config != "" {
-			say.Warning(errors.New("--config is not written into Claude Code's settings"))
+	cmd.RunE = g.withPaths(func(_ *cobra.Command, p paths.Paths, _ []string) error {
+		if p.Override != "" {
+			say.Warning(errors.New("--config is not written into the host's settings"))
+			p.Override = ""
 		}
-		site, err := g.site()
+		targets, err := hosts.All()
 		if err != nil {
 			return err
 		}
-		home, err := claude.FindHome()
-		if err != nil {
-			return err
-		}
-		plan, err := makePlan(home, site)
+		plan, err := makePlan(targets, p)
 		if err != nil {
 			return fmt.Errorf("nothing was changed: %w", err)
 		}
-		switch {
-		case len(plan.Steps) == 0:
-			farewell = "Nothing to change."
-		case *dryRun:
-			for _, step := range plan.Steps {
-				printStep(step)
-			}
-			farewell = "This was a dry run: nothing was written."
-		default:
-			if err := plan.Apply(printStep); err != nil {
+		end := "This was a dry run: nothing was written.\n"
+		if len(plan.Steps) == 0 {
+			end = "Nothing to change.\n"
+		} else if !*dryRun {
+			if err := plan.Apply(); err != nil {
 				return err
 			}
+			end = farewell(p)
 		}
-		fmt.Print(say.Lines("", strings.Join(append(plan.Notes, farewell), "\n")))
+		for _, step := range plan.Steps {
+			fmt.Fprint(stdout, inert.Lines("", step.Path), inert.Lines("  ", strings.Join(step.Changes, "\n")))
+		}
+		fmt.Fprint(stdout, inert.Lines("", strings.Join(plan.Notes, "\n")), end)
 		return nil
-	}
+	})
 	return cmd
-}
-
-func printStep(step claude.Step) {
-	fmt.Print(say.Lines("", step.Path), say.Lines("  ", strings.Join(step.Changes, "\n")))
 }

@@ -3,61 +3,103 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/topicline/topicline/cmd/internal/config"
+	"github.com/topicline/topicline/cmd/internal/draw"
+	"github.com/topicline/topicline/cmd/internal/inert"
+	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/say"
+	"github.com/topicline/topicline/cmd/internal/statusline"
+	"github.com/topicline/topicline/cmd/internal/store"
 	"github.com/topicline/topicline/core"
 	"github.com/topicline/topicline/render"
 )
 
 func listCommand(g *globals) *cobra.Command {
-	var all, asJSON bool
+	var all, asJSON, watching bool
 	cmd := &cobra.Command{
 		Use:   "list",
 		Short: "List the topics that are visible here, newest first",
 		Example: `  topicline list
+  topicline list --watch
   topicline list --all --json | jq -r '.[].topic'`,
 		Args: cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
-			site, err := g.site()
-			if err != nil {
+		RunE: g.withPaths(func(_ *cobra.Command, p paths.Paths, _ []string) error {
+			read := store.Store.Visible
+			if all {
+				read = store.Store.All
+			}
+			if watching {
+				return watch(func(columns int) string { return listScreen(p, read, columns) })
+			}
+			s, now := store.Open(p), time.Now()
+			say.Warning(s.Config.Err)
+			topics, err := read(s, now)
+			switch {
+			case err != nil:
 				return err
-			}
-			cfg, now := site.Load(), time.Now()
-			say.Warning(cfg.Err)
-			topics, err := site.Reader(cfg).Read(now)
-			if err != nil {
-				return err
-			}
-			if !all {
-				topics = core.Visible(topics, site.Project)
-			}
-			if asJSON {
+			case asJSON:
 				return printJSON(append([]core.Topic{}, topics...))
-			}
-			if len(topics) > 0 {
-				rows := [][]string{{"TOPIC", "LEVEL", "AGE", "TTL", "SIZE", "SCOPE", "VALUE"}}
-				for _, t := range topics {
-					rows = append(rows, []string{
-						t.Name, string(cmp.Or(t.Level, core.Info)), render.Age(now.Sub(t.Updated)),
-						cmp.Or(t.TTL, cfg.TTL).String(), strconv.Itoa(t.Size), cmp.Or(t.Project, "global"), t.Value,
-					})
-				}
-				fmt.Print(say.Table(rows, cfg.Options(0).Ruler))
+			case len(topics) > 0:
+				fmt.Fprint(stdout, inert.Table(topicRows(s, topics, now), s.Options(0).Ruler))
 			}
 			return nil
-		},
+		}),
 	}
 	cmd.Flags().BoolVar(&all, "all", false, "list every project's topics")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print a JSON array of records")
+	cmd.Flags().BoolVarP(&watching, "watch", "w", false, "keep the list current, and mark what the line has no room for")
+	cmd.MarkFlagsMutuallyExclusive("json", "watch")
 	return cmd
 }
 
-func printJSON(v any) error {
-	text, err := say.JSON(v)
-	printLine(text)
-	return err
+func topicRows(s store.Store, topics []core.Topic, now time.Time) [][]string {
+	rows, options := [][]string{{"TOPIC", "LEVEL", "AGE", "TTL", "SIZE", "SCOPE", "VALUE"}}, s.Options(0)
+	for _, t := range topics {
+		value := t.Value
+		for _, item := range render.NewFrame([]core.Topic{t}, options, now).Items {
+			if item.Note != "" {
+				value = item.Value + " (" + item.Note + ")"
+			}
+		}
+		scope := cmp.Or(t.Project, strings.TrimSuffix(t.Channel+"/"+t.From, "/"), string(core.Global))
+		rows = append(rows, []string{
+			t.Name, string(t.LevelAt(now)), render.Age(now.Sub(t.LastSeen())), cmp.Or(t.TTL, s.Config.TTL).String(), strconv.Itoa(t.Size), scope, value,
+		})
+	}
+	return rows
+}
+
+// listScreen is the default line as a host of this width would show it, and the list with what its +N stands for.
+func listScreen(p paths.Paths, read func(store.Store, time.Time) ([]core.Topic, error), terminalWidth int) string {
+	s, now := store.Store{Paths: p, Config: config.LoadWithProject(p)}, time.Now()
+	d := draw.Prepare(s, "", statusline.ColumnsIn(s, terminalWidth), now)
+	d.KeepFresh()
+	line := d.Fit(d.DefaultLayout(), "")
+	topics, _ := read(s, now) // The drawing has the same fault.
+	rows, view, drawn := topicRows(s, topics, now), store.NewView(p), slices.Clone(line.Topics)
+	rows[0] = slices.Insert(rows[0], 1, "LINE")
+	for i, t := range topics {
+		state := "hidden"
+		if at := slices.Index(drawn, render.Clean(t.Name)); t.Value == "" || !view.Reaches(t) {
+			state = "-"
+		} else if at >= 0 {
+			state, drawn = "shown", slices.Delete(drawn, at, at+1)
+		}
+		rows[i+1] = slices.Insert(rows[i+1], 1, state)
+	}
+	return line.ANSI() + "\n\n" + inert.Table(rows, d.Frame.Ruler) + errorLines(d.Faults.Err())
+}
+
+func errorLines(err error) string {
+	if err == nil {
+		return ""
+	}
+	return inert.Lines("error: ", err.Error())
 }

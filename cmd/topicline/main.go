@@ -1,4 +1,4 @@
-// Command topicline publishes topics and draws them as a status line.
+// Command topicline publishes topics and does all that surrounds the status line.
 //
 // The runtime's background chores that are turned off below serve programs
 // that live for longer than a few milliseconds.
@@ -13,18 +13,25 @@ import (
 	"os"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
-	"github.com/topicline/topicline/cmd/internal/config"
+	"github.com/topicline/topicline/cmd/internal/paths"
+	"github.com/topicline/topicline/cmd/internal/publish"
 	"github.com/topicline/topicline/cmd/internal/say"
-	"github.com/topicline/topicline/cmd/internal/version"
+	"github.com/topicline/topicline/internal/task"
+	"github.com/topicline/topicline/internal/version"
 )
 
 func main() {
-	if len(os.Args) > 1 && os.Args[1] == "statusline" && quickStatusline(os.Args[2:]) {
-		return
+	task.Dispatch(tasks())
+	enableEscapes()
+	// This spares the status line the building of every other command.
+	if len(os.Args) > 1 && os.Args[1] == "statusline" {
+		drawStatusLine(os.Args[2:])
 	}
 	err := rootCommand().Execute()
+	if stdout.err != nil {
+		err = fmt.Errorf("the output is incomplete: %w", stdout.err)
+	}
 	if code, ok := errors.AsType[exitCode](err); ok {
 		os.Exit(int(code))
 	}
@@ -42,17 +49,25 @@ func (c exitCode) Error() string { return fmt.Sprintf("exit status %d", int(c)) 
 // globals are the flags that every command takes.
 type globals struct{ config, project string }
 
-func (g *globals) addFlags(flags *pflag.FlagSet) {
-	flags.StringVar(&g.config, "config", "", "read settings from `FILE`, not from the user's config.toml")
-	flags.StringVar(&g.project, "project", "", "act as if in `DIR`")
+func (g *globals) paths() (paths.Paths, error) { return paths.Find(g.config, g.project, "") }
+
+// withPaths makes a command's function of one that needs to know where the files are.
+func (g *globals) withPaths(run func(cmd *cobra.Command, p paths.Paths, args []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		p, err := g.paths()
+		if err != nil {
+			return err
+		}
+		return run(cmd, p, args)
+	}
 }
 
-func (g *globals) site() (config.Site, error) { return config.Locate(g.config, g.project, "") }
+func newPublisher(p paths.Paths) *publish.Publisher { return &publish.Publisher{Paths: p, Name: "cli"} }
 
 func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "topicline",
-		Short: "Keep short named values in sight, in Claude Code's status line",
+		Short: "Keep short named values in sight, in your coding agent's status line",
 		Example: `  topicline publish ci "✓ Release x64" --level ok
   topicline render
   topicline publish ci        # clears it`,
@@ -60,16 +75,23 @@ func rootCommand() *cobra.Command {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
+	root.SetOut(stdout)
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
 	g := new(globals)
-	g.addFlags(root.PersistentFlags())
+	root.PersistentFlags().StringVar(&g.config, "config", "", "read settings from `FILE`, not from the user's config.toml")
+	root.PersistentFlags().StringVar(&g.project, "project", "", "act as if in `DIR`")
 	_ = root.MarkPersistentFlagDirname("project")
-	root.AddCommand(
-		publishCommand(g), statuslineCommand(g), renderCommand(g), listCommand(g), configCommand(g),
-		runCommand(g), fleetCommand(g), formatterCommand(g),
-		installCommand(g), uninstallCommand(g), doctorCommand(g), refreshBaseCommand(),
-	)
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, cmd := range commands {
+			cmd.GroupID = title
+			root.AddCommand(cmd)
+		}
+	}
+	group("Topics", publishCommand(g), runCommand(g), clearCommand(g), listCommand(g), getCommand(g), waitCommand(g), logCommand(g), fleetCommand(g))
+	group("The line", statuslineCommand(), renderCommand(g), formatterCommand(g))
+	group("Set-up", installCommand(g), uninstallCommand(g), doctorCommand(g), configCommand(g))
 	return root
 }

@@ -1,17 +1,21 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"html"
-	"os"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/topicline/topicline/cmd/internal/line"
+	"github.com/topicline/topicline/cmd/internal/config"
+	"github.com/topicline/topicline/cmd/internal/draw"
+	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/say"
+	"github.com/topicline/topicline/cmd/internal/store"
+	"github.com/topicline/topicline/cmd/internal/typo"
 	"github.com/topicline/topicline/core"
 	"github.com/topicline/topicline/render"
 )
@@ -21,6 +25,7 @@ var formats = []string{"ansi", "plain", "tmux", "waybar"}
 func renderCommand(g *globals) *cobra.Command {
 	var format string
 	var width uint
+	var withMarker bool
 	cmd := &cobra.Command{
 		Use:   "render",
 		Short: "Draw the line for a person, a prompt or a bar",
@@ -31,47 +36,51 @@ can, explains on stderr and exits 1.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if !slices.Contains(formats, format) {
-				return fmt.Errorf("unknown --format %q; %s", format, say.Nearest(format, formats))
+				return fmt.Errorf("unknown --format %q; %s", format, typo.Nearest(format, formats))
 			}
-			site, err := g.site()
-			if err != nil {
+			// A bar goes on drawing for a pane whose folder has been deleted.
+			p, err := g.paths()
+			if err != nil && !errors.Is(err, paths.ErrNoProject) {
 				return err
 			}
-			cfg := site.LoadWithProject()
+			say.Warning(err)
+			cfg := config.LoadWithProject(p)
 			if format == "tmux" {
 				cfg.MaxRows = 1
 			}
-			drawing := line.Prepare(site, cfg, "", int(width), time.Now())
+			drawing := draw.Prepare(store.Store{Paths: p, Config: cfg}, "", int(width), time.Now())
+			drawing.KeepFresh()
 			layout := drawing.Layout(cmd.Context())
 			if format == "tmux" {
 				layout = oneRow(layout)
 			}
-			switch fitted := fit(layout, drawing.Frame.Options); format {
+			marker := ""
+			if withMarker {
+				marker = drawing.Faults.Marker()
+				drawing.Faults.Record(p.State, p.Project)
+			}
+			switch fitted := drawing.Fit(layout, marker); format {
 			case "ansi":
 				printLine(fitted.ANSI())
 			case "plain":
 				printLine(fitted.Plain())
 			case "tmux":
-				printLine(fitted.Tmux())
+				printLine(strings.ReplaceAll(fitted.Tmux(), "\n", " "))
 			case "waybar":
 				drawing.Faults.Add("output", printWaybar(fitted, drawing.Frame.Items))
+			}
+			if withMarker {
+				say.Warning(drawing.Faults.Err())
+				return nil
 			}
 			return drawing.Faults.Err()
 		},
 	}
 	cmd.Flags().StringVar(&format, "format", "ansi", "`FORMAT` of the output: "+strings.Join(formats, ", "))
 	cmd.Flags().UintVar(&width, "width", 0, "fit the line into `N` terminal cells; 0 means no limit")
+	cmd.Flags().BoolVar(&withMarker, "marker", false, "if something is broken, show the ⚠ marker and exit 0; prompts and bars drop the output of a command that fails")
 	completeFlag(cmd, "format", formats...)
 	return cmd
-}
-
-// fit is the last pass, honouring NO_COLOR.
-func fit(layout render.Layout, options render.Options) render.Line {
-	fitted := render.Fit(layout, options)
-	if os.Getenv("NO_COLOR") != "" {
-		return fitted.Unstyled()
-	}
-	return fitted
 }
 
 // oneRow moves all segments into the first row, for a host that shows no more.
@@ -96,11 +105,4 @@ func printWaybar(fitted render.Line, items []render.Item) error {
 		worst = max(worst, slices.Index(levels, item.Level))
 	}
 	return printJSON(map[string]string{"text": text, "tooltip": strings.Join(tooltip, "\n"), "class": string(levels[worst])})
-}
-
-// printLine prints nothing for an empty line, not even its line break.
-func printLine(text string) {
-	if text != "" {
-		_, _ = os.Stdout.WriteString(text + "\n")
-	}
 }

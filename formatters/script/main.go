@@ -1,81 +1,17 @@
-// Command script is the formatter that runs a Starlark script. It is an
-// ordinary guest: the script's name and source come in the request.
+// Command script is the Starlark interpreter as a guest. topicline runs scripts
+// natively; this serves Go callers of package wasm, and configs that name or pin script.wasm.
 package main
 
 import (
-	"errors"
-	"fmt"
 	"io"
 	"os"
 
-	"go.starlark.net/lib/json"
-	"go.starlark.net/starlark"
-	"go.starlark.net/syntax"
+	"github.com/topicline/topicline/internal/script"
 )
 
-// maxSteps stops an endless loop before the host's deadline does, which could not name its line.
-const maxSteps = 1_000_000
-
 func main() {
-	if err := run(); err != nil {
-		fmt.Fprintln(os.Stderr, explain(err))
+	request, err := io.ReadAll(os.Stdin)
+	if err != nil || script.Run(request, os.Stdout, os.Stderr) != nil {
 		os.Exit(1)
 	}
-}
-
-func run() error {
-	input, err := io.ReadAll(os.Stdin)
-	if err != nil {
-		return err
-	}
-	thread := new(starlark.Thread)
-	thread.SetMaxExecutionSteps(maxSteps)
-	request, err := starlark.Call(thread, json.Module.Members["decode"], starlark.Tuple{starlark.String(input)}, nil)
-	if err != nil {
-		return err
-	}
-	script := member(request, "script")
-	name, _ := starlark.AsString(member(script, "name"))
-	source, ok := starlark.AsString(member(script, "source"))
-	if !ok {
-		return errors.New(`there is no script to run; set script = "FILE.star" under [formatter]`)
-	}
-
-	dialect := &syntax.FileOptions{Set: true, While: true, TopLevelControl: true, GlobalReassign: true}
-	globals, err := starlark.ExecFileOptions(dialect, thread, name, source, nil)
-	if err != nil {
-		return err
-	}
-	format, ok := globals["format"].(*starlark.Function)
-	if !ok {
-		return fmt.Errorf("%s:1: the script must define format(frame)", name)
-	}
-	result, err := starlark.Call(thread, format, starlark.Tuple{newFrame(request)}, nil)
-	if err != nil {
-		return err
-	}
-	if result, err = response(result, member(request, "separator")); err == nil {
-		result, err = starlark.Call(thread, json.Module.Members["encode"], starlark.Tuple{result}, nil)
-	}
-	if err != nil {
-		return fmt.Errorf("%s: format's result: %s", format.Position(), err.Error())
-	}
-	answer, _ := starlark.AsString(result)
-	_, err = os.Stdout.WriteString(answer)
-	return err
-}
-
-// explain puts the innermost line of the script before an error.
-func explain(err error) string {
-	if failure, ok := errors.AsType[*starlark.EvalError](err); ok {
-		for i := range failure.CallStack {
-			if position := failure.CallStack.At(i).Pos; position.Line > 0 {
-				return fmt.Sprintf("%s: %s", position, failure.Msg)
-			}
-		}
-		if len(failure.CallStack) > 0 {
-			return fmt.Sprintf("%s: %s", failure.CallStack.At(0).Pos, failure.Msg)
-		}
-	}
-	return err.Error()
 }

@@ -1,3 +1,4 @@
+// Package proc runs other processes under limits.
 package proc
 
 import (
@@ -10,10 +11,16 @@ import (
 // ends they are all killed, and none can hold up Wait by keeping a pipe open.
 func Group(ctx context.Context, name string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, name, args...)
-	cmd.SysProcAttr = detached()
+	cmd.SysProcAttr = NewSession()
 	cmd.Cancel = func() error { return killGroup(cmd.Process.Pid) }
 	cmd.WaitDelay = 200 * time.Millisecond
 	return cmd
+}
+
+// ShellGroup is a Group for a command line, run by Shell.
+func ShellGroup(ctx context.Context, command string) *exec.Cmd {
+	shell := Shell()
+	return Group(ctx, shell[0], append(shell[1:], command)...)
 }
 
 // Run runs a Group, and goes by how its leader ended: a background job that

@@ -4,19 +4,8 @@ package proc
 
 import "syscall"
 
-func detached() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
-
-func lowerLimit(resource int, most uint64) error {
-	var limit syscall.Rlimit
-	if err := syscall.Getrlimit(resource, &limit); err != nil {
-		return err
-	}
-	most = min(most, limit.Cur)
-	return syscall.Setrlimit(resource, &syscall.Rlimit{Cur: most, Max: most})
-}
-
-// Yield makes the calling thread, or on some systems the process, give way to others.
-func Yield() { _ = syscall.Setpriority(syscall.PRIO_PROCESS, 0, 10) }
+// NewSession keeps a process away from the terminal and its signals.
+func NewSession() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
 
 func killGroup(leader int) error { return syscall.Kill(-leader, syscall.SIGKILL) }
 

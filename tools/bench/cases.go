@@ -7,6 +7,8 @@ import (
 	"log"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/topicline/topicline/core"
@@ -24,7 +26,10 @@ func (c *benchCase) publish(topic, value string) {
 }
 
 func topiclineCase(dir, name string, topics int, config string, args ...string) *benchCase {
-	c := newCase(dir, name, values[3], append([]string{program("topicline")}, args...)...)
+	if args = append([]string{program("topicline")}, args...); slices.Index(args, "statusline") == 1 {
+		args = append([]string{program("topicline-statusline")}, args[2:]...)
+	}
+	c := newCase(dir, name, values[3], args...)
 	for i := range topics {
 		c.publish(fmt.Sprint("topic-", i), values[i%len(values)])
 	}
@@ -38,16 +43,21 @@ func topiclineCase(dir, name string, topics int, config string, args ...string) 
 func ownCases(dir string) []*benchCase {
 	base := topiclineCase(dir, "statusline, with a base line", 4, "", "statusline", "--base", "echo mine")
 	base.want = "mine\n" + values[3]
+	throughCLI := topiclineCase(dir, "`topicline statusline`", 4, "", "statusline")
+	throughCLI.args = []string{program("topicline"), "statusline"}
 	cases := []*benchCase{
 		newCase(dir, "empty Go program", "", filepath.Join(*prefix, "bench/empty")),
 		topiclineCase(dir, "statusline, default", 4, "", "statusline"),
 		topiclineCase(dir, "statusline, 100 topics", 100, "", "statusline"),
 		topiclineCase(dir, "statusline, 1,000 topics", 1000, "", "statusline"),
 		base,
+		topiclineCase(dir, "statusline, with a config", 4, "max_rows = 1", "statusline"),
+		throughCLI,
+		pollCase(dir),
 	}
 	bundled := filepath.Join(*prefix, "share/topicline/formatters")
-	cases = append(cases, formatterCases(dir, "compact.star", fmt.Sprintf("script = %q", bundled+"/compact.star"))...)
-	cases = append(cases, formatterCases(dir, "dashboard.star", fmt.Sprintf("script = %q\n", bundled+"/dashboard.star")+
+	cases = append(cases, formatterCases(dir, "compact", `module = "compact"`)...)
+	cases = append(cases, formatterCases(dir, "dashboard", "module = 'dashboard'\n"+
 		`host_fields = ["model.display_name", "context_window.used_percentage"]`)...)
 	cases = append(cases, formatterCases(dir, "powerline", `module = "powerline"`)...)
 	if _, err := os.Stat(bundled + "/zig.wasm"); err == nil {
@@ -55,14 +65,19 @@ func ownCases(dir string) []*benchCase {
 	} else {
 		log.Print("Skipping the Zig formatter: it is not built.")
 	}
-	return append(cases, topiclineCase(dir, "publish", 4, "", "publish", "topic-3", values[3]), roundTripCase(dir))
+	return append(cases, publishCase(dir, "publish", ""), publishCase(dir, "publish, history off", "history = false"), roundTripCase(dir), logCase(dir))
 }
 
 func formatterCases(dir, name, config string) []*benchCase {
+	isModule := name == "powerline" || name == "zig"
 	variant := func(when string, every int) *benchCase {
 		c := topiclineCase(dir, name+", "+when, 4, "[formatter]\n"+config, "statusline")
+		if c.every = every; !isModule {
+			c.every = min(every, 3)
+			return c
+		}
 		compiled := false
-		c.every, c.after = every, func() {
+		c.after = func() {
 			// The compiler must not run beside another case.
 			await("machine code", func() bool {
 				compiled = compiled && when != "cold" || len(must(filepath.Glob(c.home+"/.cache/topicline/code/*/ready"))) > 0
@@ -72,6 +87,8 @@ func formatterCases(dir, name, config string) []*benchCase {
 		return c
 	}
 	repeated, changed, cold := variant("repeated", 1), variant("after a publish", 10), variant("cold", 100)
+	// The default line, which stands in for a late answer, must not pass for the formatter's.
+	repeated.unwanted, changed.unwanted, cold.unwanted = " | ", " | ", " | "
 	count := 0
 	changed.before = func() {
 		count++
@@ -80,6 +97,42 @@ func formatterCases(dir, name, config string) []*benchCase {
 	}
 	cold.before = func() { check(os.RemoveAll(cold.home + "/.cache")) }
 	return []*benchCase{repeated, changed, cold}
+}
+
+// pollCase has two polls that are not due, and a topic from another worktree.
+func pollCase(dir string) *benchCase {
+	const poll = "[poll.%s]\ncommand = 'echo %[1]s'\nevery = '1h'\n"
+	c := topiclineCase(dir, "statusline, two polls and a repo topic", 1, fmt.Sprintf(poll, "ci")+fmt.Sprintf(poll, "disk"), "statusline")
+	c.write("other/.git", "gitdir: ../project/.git")
+	check(c.command(program("topicline"), "publish", "tests", "41/50", "--scope", "repo", "--project", "../other").Run())
+	c.want = "disk"
+	return c
+}
+
+// publishCase changes the value each time, so that there is something to record.
+func publishCase(dir, name, config string) *benchCase {
+	c, count := topiclineCase(dir, name, 4, config, "publish", "topic-3", ""), 0
+	c.before = func() {
+		count++
+		c.want = fmt.Sprint("build ", count)
+		c.args[3] = c.want
+	}
+	return c
+}
+
+// logCase has a full history, of which the last hundred entries are recent.
+func logCase(dir string) *benchCase {
+	c := topiclineCase(dir, "log --since, full history", 0, "", "log", "--since", "2h")
+	line := func(age time.Duration) string {
+		return fmt.Sprintf(`{"time":%q,"topic":"ci","value":%q,"level":"info","scope":"global","project":"/home/u/shop","publisher":"cli"}`+"\n",
+			time.Now().Add(-age).UTC().Format(time.RFC3339Nano), values[3])
+	}
+	old := line(48 * time.Hour)
+	lines := 2 << 20 / len(old)
+	c.write(".local/state/topicline/history.jsonl.1", strings.Repeat(old, lines))
+	c.write(".local/state/topicline/history.jsonl", strings.Repeat(old, lines-101)+strings.Repeat(line(0), 100))
+	c.every = 10
+	return c
 }
 
 func roundTripCase(dir string) *benchCase {

@@ -8,12 +8,14 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"io"
 	"log"
 	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"syscall"
 	"time"
@@ -35,15 +37,39 @@ func main() {
 	dir := must(os.MkdirTemp("", "topicline-bench"))
 	defer func() { check(os.RemoveAll(dir)) }()
 
-	cases := append(ownCases(dir), peerCases(dir)...)
 	wanted := regexp.MustCompile(*only)
+	compare(append(ownCases(dir), peerCases(dir)...), wanted, *rounds)
+	if wanted.MatchString("busy") {
+		fmt.Println("\nWith every core busy:")
+		defer keepCoresBusy()()
+		compare(ownCases(dir), regexp.MustCompile("^(compact|powerline), (after|cold)"), *rounds/2)
+	}
+}
+
+// keepCoresBusy starts an endless loop for each core. Each ends when its input closes, so none outlives this program.
+func keepCoresBusy() (stop func()) {
+	var inputs []io.Closer
+	for range runtime.NumCPU() {
+		loop := exec.Command("sh", "-c", "while :; do :; done & read -r _; kill $!")
+		inputs = append(inputs, must(loop.StdinPipe()))
+		check(loop.Start())
+	}
+	return func() {
+		for _, input := range inputs {
+			input.Close()
+		}
+	}
+}
+
+// compare prints a table of the first two cases, and of the others that are wanted.
+func compare(cases []*benchCase, wanted *regexp.Regexp, rounds int) {
 	cases = append(cases[:2], slices.DeleteFunc(cases[2:], func(c *benchCase) bool { return !wanted.MatchString(c.name) })...)
 	for _, c := range cases {
 		c.warmUp()
 	}
 	// Shuffling spreads the machine's moods, and each case's wake, over all cases.
 	order, random := slices.Clone(cases), rand.New(rand.NewPCG(1, 1))
-	for round := range *rounds {
+	for round := range rounds {
 		random.Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
 		for _, c := range order {
 			if round%max(c.every, 1) == 0 {

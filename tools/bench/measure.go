@@ -28,6 +28,8 @@ type benchCase struct {
 	args       []string
 	// want must be in the output, so that a quick failure cannot pass for speed.
 	want string
+	// unwanted, if set, must not be.
+	unwanted string
 	// every thins out a slow case's rounds.
 	every int
 	// before and after run around each measurement, untimed.
@@ -63,7 +65,13 @@ func (c *benchCase) command(args ...string) *exec.Cmd {
 
 // run times a process from its start to its exit. Its input is in the pipe
 // beforehand and its output is read afterwards, so this program adds no work.
-func (c *benchCase) run(cmd *exec.Cmd) (took time.Duration, right bool) {
+func (c *benchCase) run(wrapper ...string) (took time.Duration, right bool, stderr string) {
+	c.before()
+	cmd := c.command(append(wrapper, c.args...)...)
+	var report strings.Builder
+	if wrapper != nil {
+		cmd.Stderr = &report
+	}
 	stdin, feed, err := os.Pipe()
 	check(err)
 	if c.stdin == "" {
@@ -77,19 +85,18 @@ func (c *benchCase) run(cmd *exec.Cmd) (took time.Duration, right bool) {
 	defer drain.Close()
 	cmd.Stdin, cmd.Stdout = stdin, stdout
 
-	c.before()
 	start := time.Now()
 	err = cmd.Run()
 	took = time.Since(start)
 	c.after()
 	stdout.Close()
 	out := string(must(io.ReadAll(drain)))
-	return took, err == nil && strings.Contains(out, c.want) && !strings.Contains(out, "⚠")
+	return took, err == nil && strings.Contains(out, c.want) && !strings.Contains(out, "⚠") && (c.unwanted == "" || !strings.Contains(out, c.unwanted)), report.String()
 }
 
 func (c *benchCase) warmUp() {
 	await(c.name+" to print "+c.want, func() bool {
-		_, right := c.run(c.command(c.args...))
+		_, right, _ := c.run()
 		return right
 	})
 }
@@ -101,7 +108,7 @@ func (c *benchCase) measure() {
 		c.times = append(c.times, time.Since(start))
 		return
 	}
-	took, right := c.run(c.command(c.args...))
+	took, right, _ := c.run()
 	if c.times = append(c.times, took); !right {
 		c.missed++
 	}
@@ -117,11 +124,8 @@ func (c *benchCase) quantile(q float64) float64 {
 func (c *benchCase) peakMB() float64 {
 	var peaks []int
 	for range 3 {
-		var report strings.Builder
-		cmd := c.command(append([]string{filepath.Join(*prefix, "bench/peak")}, c.args...)...)
-		cmd.Stderr = &report
-		c.run(cmd)
-		peaks = append(peaks, must(strconv.Atoi(report.String())))
+		_, _, report := c.run(filepath.Join(*prefix, "bench/peak"))
+		peaks = append(peaks, must(strconv.Atoi(report)))
 	}
 	slices.Sort(peaks)
 	return float64(peaks[1]) / 1e6

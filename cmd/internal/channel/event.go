@@ -17,6 +17,10 @@ type Event struct {
 	Value   string     `json:"value"`
 	Level   core.Level `json:"level"`
 	Project string     `json:"project"`
+	URL     string     `json:"url,omitempty"`
+	Until   time.Time  `json:"until,omitzero"`
+	// Alert is config.Overdue or config.Waiting for an event that no publish caused.
+	Alert string `json:"alert,omitempty"`
 }
 
 // heading and body are a chat message's two parts. A chat has room for line breaks.

@@ -2,9 +2,9 @@ package channel
 
 import "strings"
 
-// Slack returns the body for an incoming webhook. With markup off and the
+// slack is for an incoming webhook. With markup off and the
 // three special characters escaped, a value can mention no one.
-func Slack(e Event) any {
+func slack(url string, e Event) (Message, error) {
 	text := strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(e.heading() + e.body())
-	return map[string]any{"text": text, "mrkdwn": false}
+	return Message{url, map[string]any{"text": text, "mrkdwn": false}, true}, nil
 }

@@ -1,8 +1,8 @@
 package channel
 
-// Teams returns the body for a Workflows webhook. It uses TextRuns, because a
+// teams is for a Workflows webhook. It uses TextRuns, because a
 // TextBlock would read the value as Markdown.
-func Teams(e Event) any {
+func teams(url string, e Event) (Message, error) {
 	type object = map[string]any
 	card := object{"type": "AdaptiveCard", "version": "1.2", "body": []object{{
 		"type": "RichTextBlock",
@@ -11,5 +11,6 @@ func Teams(e Event) any {
 			{"type": "TextRun", "text": e.body()},
 		},
 	}}}
-	return object{"type": "message", "attachments": []object{{"contentType": "application/vnd.microsoft.card.adaptive", "content": card}}}
+	attachment := object{"contentType": "application/vnd.microsoft.card.adaptive", "content": card}
+	return Message{url, object{"type": "message", "attachments": []object{attachment}}, false}, nil
 }

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/topicline/topicline/cmd/internal/say"
+	"github.com/topicline/topicline/cmd/internal/typo"
 )
 
 // The built-in channel, and the types of the others.
@@ -77,7 +77,7 @@ func (c Channel) check() error {
 	const nameCharacters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
 	switch types := []string{Log, Slack, Teams}; {
 	case !slices.Contains(types, c.Type):
-		return errors.New("it needs a known type; " + say.Nearest(c.Type, types))
+		return errors.New("it needs a known type; " + typo.Nearest(c.Type, types))
 	case c.Type == Log && c.url+c.URLEnv != "":
 		return errors.New("a log takes a path, and no url or url_env")
 	case c.Type != Log && c.Path != "":
@@ -88,4 +88,15 @@ func (c Channel) check() error {
 		return errors.New(`url_env must be the name of a variable, like "SLACK_WEBHOOK_URL"; the address itself goes in url`)
 	}
 	return nil
+}
+
+// SecretVariables lists the environment variables that the channels read.
+func (c Config) SecretVariables() (names []string) {
+	for _, channel := range c.Channels {
+		if channel.URLEnv != "" {
+			names = append(names, channel.URLEnv)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }

@@ -1,28 +1,32 @@
-// Package config finds the user's files and reads the settings in them.
+// Package config reads the settings.
 package config
 
 import (
-	"errors"
-	"io/fs"
 	"time"
 
+	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/core"
+	"github.com/topicline/topicline/internal/files"
 	"github.com/topicline/topicline/render"
 )
 
 // Config is the settings in force. The repository's config.toml describes each.
 type Config struct {
-	Separator      string        `toml:"separator"`
-	TTL            core.Duration `toml:"ttl"`
-	Size           int           `toml:"size"`
-	Ellipsis       string        `toml:"ellipsis"`
-	StaleAfter     core.Duration `toml:"stale_after"`
-	Pin            []string      `toml:"pin"`
-	MaxRows        int           `toml:"max_rows"`
-	Margin         int           `toml:"margin"`
-	AmbiguousWidth int           `toml:"ambiguous_width"`
-	Formatter      Formatter     `toml:"formatter"`
-	Fleet          Fleet         `toml:"fleet"`
+	Separator      string          `toml:"separator"`
+	TTL            core.Duration   `toml:"ttl"`
+	Size           int             `toml:"size"`
+	Ellipsis       string          `toml:"ellipsis"`
+	StaleAfter     core.Duration   `toml:"stale_after"`
+	Pin            []string        `toml:"pin"`
+	MaxRows        int             `toml:"max_rows"`
+	Margin         int             `toml:"margin"`
+	AmbiguousWidth int             `toml:"ambiguous_width"`
+	Links          bool            `toml:"links"`
+	History        bool            `toml:"history"`
+	ProjectConfig  bool            `toml:"project_config"`
+	Formatter      Formatter       `toml:"formatter"`
+	Fleet          Fleet           `toml:"fleet"`
+	Polls          map[string]Poll `toml:"poll,omitempty"`
 	// Channels are keyed by their names in lower case.
 	Channels map[string]Channel `toml:"channels"`
 
@@ -31,6 +35,8 @@ type Config struct {
 	Err error `toml:"-"`
 	// ProjectErr says why the project's file is ignored.
 	ProjectErr error `toml:"-"`
+	// ProjectFile is the project's file, if it is in force.
+	ProjectFile string `toml:"-"`
 }
 
 // Fleet is the [fleet] table.
@@ -48,19 +54,20 @@ func defaults() Config {
 	return Config{
 		Separator: " | ", TTL: core.Duration(24 * time.Hour), Size: core.DefaultSize, Ellipsis: "…",
 		StaleAfter: core.Duration(2 * time.Hour), Pin: []string{}, MaxRows: 1, Margin: 4, AmbiguousWidth: 1,
+		Links: true, History: true, ProjectConfig: true,
 		Formatter: defaultFormatter(), Fleet: Fleet{Sources: []string{ClaudeCode, ApraFleet}},
-		Channels: map[string]Channel{Log: {Type: Log, Forward: []string{}}},
+		Polls: map[string]Poll{}, Channels: map[string]Channel{Log: {Type: Log, Forward: []string{}}},
 	}
 }
 
 // Load reads the settings as they are at this moment. It always returns some
 // that work; see Config.Err.
-func (s Site) Load() Config {
-	c := defaults()
-	c.Err = readFile(s.File(), c.userKeys)
-	if s.Override == "" && errors.Is(c.Err, fs.ErrNotExist) {
-		c.Err = nil
+func Load(p paths.Paths) Config {
+	c, read := defaults(), files.ReadOptional
+	if p.Override != "" {
+		read = files.Read
 	}
+	c.Err = readFile(read, p.Config(), c.userKeys)
 	return c
 }
 
@@ -82,7 +89,11 @@ func (c *Config) userKeys(f *file) keys {
 	k["size"] = integer(&c.Size, 1, core.MaxSize)
 	k["margin"] = integer(&c.Margin, 0, core.MaxSize)
 	k["ambiguous_width"] = integer(&c.AmbiguousWidth, 1, 2)
-	k["fleet"] = f.table(keys{"sources": list(&c.Fleet.Sources, defaults().Fleet.Sources)})
+	k["links"] = boolean(&c.Links)
+	k["history"] = boolean(&c.History)
+	k["project_config"] = boolean(&c.ProjectConfig)
+	k["fleet"] = f.table(keys{"sources": list(&c.Fleet.Sources, []string{ClaudeCode, ApraFleet})})
+	k["poll"] = c.setPolls(f)
 	k["channels"] = c.setChannels(f)
 	return k
 }
@@ -91,6 +102,6 @@ func (c *Config) userKeys(f *file) keys {
 func (c Config) Options(columns int) render.Options {
 	return render.Options{
 		Ruler:   render.Ruler{Ellipsis: c.Ellipsis, AmbiguousWide: c.AmbiguousWidth == 2},
-		Columns: columns, Separator: c.Separator, MaxRows: c.MaxRows, Pin: c.Pin, StaleAfter: c.StaleAfter,
+		Columns: columns, Separator: c.Separator, MaxRows: c.MaxRows, Pin: c.Pin, StaleAfter: c.StaleAfter, NoLinks: !c.Links,
 	}
 }

@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/BurntSushi/toml"
+
+	"github.com/topicline/topicline/cmd/internal/paths"
 )
 
 func load(t *testing.T, text string) Config {
@@ -16,12 +18,12 @@ func load(t *testing.T, text string) Config {
 	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	return Site{UserFile: path}.Load()
+	return Load(paths.Paths{UserConfig: path})
 }
 
 func TestReferenceFileHasEveryDefault(t *testing.T) {
 	const reference = "../../../config.toml"
-	if got := (Site{Override: reference}).Load(); !reflect.DeepEqual(got, defaults()) {
+	if got := Load(paths.Paths{Override: reference}); !reflect.DeepEqual(got, defaults()) {
 		t.Errorf("got  %+v\nwant %+v", got, defaults())
 	}
 	var values map[string]any

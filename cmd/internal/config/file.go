@@ -10,7 +10,7 @@ import (
 
 	"github.com/BurntSushi/toml"
 
-	"github.com/topicline/topicline/cmd/internal/say"
+	"github.com/topicline/topicline/cmd/internal/typo"
 	"github.com/topicline/topicline/internal/files"
 )
 
@@ -44,13 +44,13 @@ type problem struct {
 }
 
 // readFile stores every right value in a file, and reports the wrong ones.
-func readFile(path string, schema func(*file) keys) error {
-	data, err := files.Read(path, maxFileBytes)
-	if err != nil {
+func readFile(read func(string, int64) ([]byte, error), path string, schema func(*file) keys) error {
+	data, err := read(path, maxFileBytes)
+	if err != nil || len(data) == 0 {
 		return err
 	}
 	f := &file{path: path, text: string(data)}
-	if err := f.checkBulk(); err != nil {
+	if err := f.checkSize(); err != nil {
 		return err
 	}
 	var values map[string]any
@@ -66,7 +66,7 @@ func (f *file) table(known keys) setter {
 		if set, found := known[name]; found {
 			return set(value)
 		}
-		return errors.New("unknown key; " + say.Nearest(name, slices.Sorted(maps.Keys(known))))
+		return errors.New("unknown key; " + typo.Nearest(name, slices.Sorted(maps.Keys(known))))
 	})
 }
 

@@ -3,7 +3,6 @@ package config
 import (
 	"encoding/hex"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -11,7 +10,6 @@ import (
 	"unicode"
 
 	"github.com/topicline/topicline/core"
-	"github.com/topicline/topicline/wasm"
 )
 
 // Formatter is the [formatter] table. Its paths are absolute.
@@ -23,6 +21,8 @@ type Formatter struct {
 	Tick       core.Duration  `toml:"tick"`
 	HostFields []string       `toml:"host_fields"`
 	Options    map[string]any `toml:"options"`
+	// Project is set if that project's file chose the formatter.
+	Project string `toml:"-"`
 }
 
 func defaultFormatter() Formatter {
@@ -31,6 +31,9 @@ func defaultFormatter() Formatter {
 
 // InUse reports whether a module draws the line, and not the default formatter.
 func (c Formatter) InUse() bool { return c.Module != "" || c.Script != "" }
+
+// IsBundled reports whether Module is the name of one that comes with topicline, or empty.
+func (c Formatter) IsBundled() bool { return isBundledName(c.Module) }
 
 // setter replaces the whole formatter. With a mistake in the table none is
 // left, so that a module never runs without the pin that was meant for it.
@@ -112,29 +115,4 @@ func (f *file) filePath(to *string) setter {
 		*to = filepath.Clean(path)
 		return nil
 	}
-}
-
-// Guest returns the formatter to run, with a bundled module's name looked up.
-func (s Site) Guest(c Formatter) (wasm.Formatter, error) {
-	guest := wasm.Formatter{
-		Module: c.Module, SHA256: c.SHA256, Script: c.Script, Options: c.Options, Tick: time.Duration(c.Tick), CacheDir: s.Cache,
-	}
-	if !isBundledName(c.Module) {
-		return guest, nil
-	}
-	name := c.Module
-	if name == "" {
-		name = "script"
-	}
-	programs, err := programFolder()
-	if err != nil {
-		return guest, err
-	}
-	folder := filepath.Join(programs, "..", "share", "topicline", "formatters")
-	guest.Module = filepath.Join(folder, name+".wasm")
-	if _, err := os.Stat(guest.Module); err != nil {
-		return guest, fmt.Errorf("there is no bundled formatter %q in %s; `make install` and the release archives put script and powerline there, "+
-			"and `go install` does not. For a module of your own, give its path", name, folder)
-	}
-	return guest, nil
 }

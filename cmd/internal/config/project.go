@@ -5,21 +5,27 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+
+	"github.com/topicline/topicline/cmd/internal/paths"
+	"github.com/topicline/topicline/internal/files"
 )
 
-const projectFileName = ".topicline.toml"
+// maxJointBytes bounds a project's separator and ellipsis, which are repeated for every topic.
+const maxJointBytes = 64
 
-// ProjectFile is where the project keeps its layout, if it has one.
-func (s Site) ProjectFile() string { return filepath.Join(s.Project, projectFileName) }
+func projectFile(project string) string { return filepath.Join(project, ".topicline.toml") }
 
 // LoadWithProject is Load with the project's file laid over the user's. A
 // project file that is refused changes nothing; see Config.ProjectErr.
-func (s Site) LoadWithProject() Config {
-	user := s.Load()
-	c, ownModule, err := s.overlay(user)
+func LoadWithProject(p paths.Paths) Config {
+	user := Load(p)
+	if !user.ProjectConfig {
+		return user
+	}
+	c, ownModule, err := overlay(p.Project, user)
 	if err == nil && ownModule {
 		// The pin makes the child check the very bytes that it runs.
-		c.Formatter.SHA256, err = s.trustedDigest(c.Formatter)
+		c.Formatter.SHA256, err = trustedDigest(p, c.Formatter)
 	}
 	if err != nil {
 		user.ProjectErr = fmt.Errorf("the project's file is ignored: %w", err)
@@ -30,53 +36,54 @@ func (s Site) LoadWithProject() Config {
 
 // overlay also reports whether the project brings a module of its own. A
 // cloned repository is not trusted, so it reads nothing outside the project.
-func (s Site) overlay(c Config) (_ Config, ownModule bool, err error) {
-	if s.Project == "" {
+func overlay(project string, c Config) (_ Config, ownModule bool, err error) {
+	if project == "" {
 		return c, false, nil
 	}
-	if _, err := os.Lstat(s.ProjectFile()); err != nil {
+	if _, err := os.Lstat(projectFile(project)); err != nil {
 		return c, false, nil //nolint:nilerr // Most projects have none.
 	}
-	if _, err := s.inProject(s.ProjectFile()); err != nil {
+	if _, err := inProject(project, projectFile(project)); err != nil {
 		return c, false, err
 	}
-	setsFormatter := false
-	err = readFile(s.ProjectFile(), func(f *file) keys {
+	c.ProjectFile = projectFile(project)
+	err = readFile(files.ReadStored, projectFile(project), func(f *file) keys {
 		allowed := c.layoutKeys(f)
 		for name := range c.userKeys(f) {
 			if allowed[name] == nil {
 				allowed[name] = func(any) error { return errors.New("a project may not set this; it belongs in the user's own config") }
 			}
 		}
+		allowed["separator"], allowed["ellipsis"] = shortText(&c.Separator, maxJointBytes), shortText(&c.Ellipsis, maxJointBytes)
 		setFormatter := allowed["formatter"]
 		allowed["formatter"] = func(value any) error {
-			setsFormatter = true
+			defer func() { c.Formatter.Project = project }()
 			return setFormatter(value)
 		}
 		return allowed
 	})
-	if err != nil || !setsFormatter {
+	if err != nil || c.Formatter.Project == "" {
 		return c, false, err
 	}
 	if c.Formatter.Script != "" {
-		c.Formatter.Script, err = s.inProject(c.Formatter.Script)
+		c.Formatter.Script, err = inProject(project, c.Formatter.Script)
 	}
 	if ownModule = !isBundledName(c.Formatter.Module); ownModule && err == nil {
-		c.Formatter.Module, err = s.inProject(c.Formatter.Module)
+		c.Formatter.Module, err = inProject(project, c.Formatter.Module)
 	}
 	return c, ownModule, err
 }
 
 // inProject returns the real path of an ordinary file inside the project.
-func (s Site) inProject(path string) (string, error) {
+func inProject(project, path string) (string, error) {
 	inside := func(path string) bool {
-		relative, err := filepath.Rel(s.Project, path)
+		relative, err := filepath.Rel(project, path)
 		return err == nil && filepath.IsLocal(relative)
 	}
 	if !inside(path) {
 		return "", fmt.Errorf("%s is outside the project; a project may name only its own files", path)
 	}
-	resolved, err := filepath.EvalSymlinks(path)
+	resolved, err := files.Resolve(path)
 	if err != nil {
 		return "", err
 	}

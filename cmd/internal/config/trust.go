@@ -1,27 +1,26 @@
 package config
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
 
+	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/internal/files"
-	"github.com/topicline/topicline/wasm"
+	"github.com/topicline/topicline/internal/guest"
 )
 
 const maxVerified = 64
 
 // trustFile has a line for each trusted module: its sha256, a space, and its path in quotes.
-func (s Site) trustFile() string { return filepath.Join(s.State, "trusted-modules") }
+func trustFile(p paths.Paths) string { return filepath.Join(p.State, "trusted-modules") }
 
 // readTrust returns the digest recorded for a module, and the other modules' lines.
-func (s Site) readTrust(module string) (digest, others string, err error) {
-	data, err := files.ReadText(s.trustFile(), maxFileBytes)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+func readTrust(p paths.Paths, module string) (digest, others string, err error) {
+	data, err := files.ReadOptional(trustFile(p), maxFileBytes)
+	if err != nil {
 		return "", "", err
 	}
 	var kept strings.Builder
@@ -37,16 +36,16 @@ func (s Site) readTrust(module string) (digest, others string, err error) {
 }
 
 // Trust records the digest of the module that the project's file names.
-func (s Site) Trust() (module, digest string, err error) {
-	c, ownModule, err := s.overlay(defaults())
+func Trust(p paths.Paths) (module, digest string, err error) {
+	c, ownModule, err := overlay(p.Project, defaults())
 	if err != nil {
 		return "", "", err
 	}
 	if !ownModule {
-		return "", "", fmt.Errorf("%s names no module of its own; scripts and bundled modules need no trust", s.ProjectFile())
+		return "", "", fmt.Errorf("%s names no module of its own; scripts and bundled modules need no trust", projectFile(p.Project))
 	}
 	module = c.Formatter.Module
-	binary, err := files.Read(module, wasm.MaxModuleBytes)
+	binary, err := files.Read(module, guest.MaxModuleBytes)
 	if err != nil {
 		return "", "", err
 	}
@@ -54,16 +53,16 @@ func (s Site) Trust() (module, digest string, err error) {
 	if err := checkPin(c.Formatter, digest); err != nil {
 		return "", "", err
 	}
-	unlock, err := files.Lock(s.trustFile(), files.WriterWait)
+	unlock, err := files.Lock(trustFile(p), files.WriterWait)
 	if err != nil {
 		return "", "", err
 	}
 	defer unlock()
-	_, others, err := s.readTrust(module)
+	_, others, err := readTrust(p, module)
 	if err != nil {
 		return "", "", err
 	}
-	return module, digest, files.Replace(s.trustFile(), fmt.Appendf(nil, "%s%s %q\n", others, digest, module))
+	return module, digest, files.Replace(trustFile(p), fmt.Appendf(nil, "%s%s %q\n", others, digest, module))
 }
 
 func checkPin(c Formatter, digest string) error {
@@ -74,9 +73,9 @@ func checkPin(c Formatter, digest string) error {
 }
 
 // trustedDigest returns the digest of a project's module, if the user trusts it as it now is.
-func (s Site) trustedDigest(c Formatter) (string, error) {
+func trustedDigest(p paths.Paths, c Formatter) (string, error) {
 	const fix = "if you trust it, run `topicline formatter trust` in the project"
-	digest, _, err := s.readTrust(c.Module)
+	digest, _, err := readTrust(p, c.Module)
 	if err != nil {
 		return "", err
 	}
@@ -88,9 +87,9 @@ func (s Site) trustedDigest(c Formatter) (string, error) {
 		return "", err
 	}
 	// An empty file remembers the comparison, so most renders do not read the module.
-	verified := filepath.Join(s.Cache, "verified", files.Key(c.Module, files.Stamp(info), digest))
+	verified := filepath.Join(p.Cache, "verified", files.Key(c.Module, files.Stamp(info), digest))
 	if _, err := os.Stat(verified); err != nil {
-		binary, err := files.Read(c.Module, wasm.MaxModuleBytes)
+		binary, err := files.Read(c.Module, guest.MaxModuleBytes)
 		if err != nil {
 			return "", err
 		}
@@ -98,8 +97,7 @@ func (s Site) trustedDigest(c Formatter) (string, error) {
 			return "", fmt.Errorf("the project's module %s has changed since it was trusted; %s", c.Module, fix)
 		}
 		files.Prune(filepath.Dir(verified), maxVerified)
-		_ = os.MkdirAll(filepath.Dir(verified), 0o700)
-		_ = os.WriteFile(verified, nil, 0o600)
+		_ = files.WriteCached(verified, nil)
 	}
 	return digest, checkPin(c, digest)
 }

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/topicline/topicline/cmd/internal/say"
+	"github.com/topicline/topicline/cmd/internal/typo"
 	"github.com/topicline/topicline/core"
 )
 
@@ -20,6 +20,37 @@ func text(to *string) setter {
 			return errors.New(`must be text in quotes, like "…"`)
 		}
 		*to = s
+		return nil
+	}
+}
+
+func shortText(to *string, most int) setter {
+	return func(value any) error {
+		if s, _ := value.(string); len(s) > most {
+			return fmt.Errorf("is %d bytes long; the limit is %d bytes", len(s), most)
+		}
+		return text(to)(value)
+	}
+}
+
+func choice(to *string, allowed ...string) setter {
+	return func(value any) error {
+		s, _ := value.(string)
+		if s = strings.ToLower(strings.TrimSpace(s)); !slices.Contains(allowed, s) {
+			return errors.New("is not known; " + typo.Nearest(s, allowed))
+		}
+		*to = s
+		return nil
+	}
+}
+
+func boolean(to *bool) setter {
+	return func(value any) error {
+		b, ok := value.(bool)
+		if !ok {
+			return errors.New("must be true or false, without quotes")
+		}
+		*to = b
 		return nil
 	}
 }
@@ -69,7 +100,7 @@ func list(to *[]string, allowed []string) setter {
 				return wrong
 			}
 			if items[i] = strings.TrimSpace(s); allowed != nil && !slices.Contains(allowed, items[i]) {
-				return fmt.Errorf("item %d is not known; %s", i+1, say.Nearest(s, allowed))
+				return fmt.Errorf("item %d is not known; %s", i+1, typo.Nearest(s, allowed))
 			}
 		}
 		*to = items

@@ -6,39 +6,52 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"maps"
-	"os"
 	"slices"
 	"strings"
+	"time"
 
-	"github.com/topicline/topicline/cmd/internal/claude"
 	"github.com/topicline/topicline/cmd/internal/config"
+	"github.com/topicline/topicline/cmd/internal/fault"
 	"github.com/topicline/topicline/cmd/internal/fleet"
-	"github.com/topicline/topicline/cmd/internal/say"
+	"github.com/topicline/topicline/cmd/internal/hosts"
+	"github.com/topicline/topicline/cmd/internal/inert"
+	"github.com/topicline/topicline/cmd/internal/install"
+	"github.com/topicline/topicline/cmd/internal/paths"
+	"github.com/topicline/topicline/render"
 )
-
-const reinstall = "run `topicline install`"
 
 type doctor struct {
 	out    io.Writer
-	site   config.Site
-	home   claude.Home
-	faults int
+	paths  paths.Paths
+	config config.Config
+	// managed is the folder with an organisation's settings for Claude Code.
+	managed string
+	faults  int
 }
 
 // Run writes a report, for a terminal of the given width, and returns how many faults it names.
-func Run(ctx context.Context, out io.Writer, site config.Site, home claude.Home, terminalWidth int) int {
-	d := &doctor{out: out, site: site, home: home}
+func Run(ctx context.Context, out io.Writer, p paths.Paths, known []hosts.Host, terminalWidth int) int {
+	d := &doctor{out: out, paths: p, managed: hosts.ClaudeManagedFolder()}
 	line := d.checkLine(ctx, terminalWidth)
-	d.checkClaudeCode(ctx)
-	d.checkFleet(ctx, line.Config.Fleet.Sources)
-	d.checkChannels(line.Config.Channels)
+	setUp := slices.DeleteFunc(slices.Clone(known), func(h hosts.Host) bool { return !install.IsSetUp(h, p) })
+	if len(setUp) == 0 {
+		setUp = known[:1]
+	}
+	for _, h := range setUp {
+		if len(setUp) > 1 || h.Name != hosts.Claude {
+			d.print("•", "host", h.Title)
+		}
+		hostCheck{d, h}.check(ctx)
+	}
+	d.checkFleet(ctx)
+	d.checkChannels(ctx)
+	d.showPastFailures()
 	d.explain(line)
 	return d.faults
 }
 
-func (d *doctor) checkFleet(ctx context.Context, sources []string) {
-	report := fleet.Survey(ctx, sources)
+func (d *doctor) checkFleet(ctx context.Context) {
+	report := fleet.Survey(ctx, d.paths)
 	for _, failure := range report.Errors {
 		d.fault("fleet", "mend or upgrade that program, or leave it out of sources under [fleet]", "%s", failure)
 	}
@@ -47,16 +60,15 @@ func (d *doctor) checkFleet(ctx context.Context, sources []string) {
 	}
 }
 
-// checkChannels posts nothing.
-func (d *doctor) checkChannels(channels map[string]config.Channel) {
-	for _, name := range slices.Sorted(maps.Keys(channels)) {
-		if c := channels[name]; c.Type != config.Log {
-			if _, err := c.URL(); err != nil {
-				d.fault("channel", "give it a URL, in the config or in the environment that Claude Code starts in", "%s: %w", name, err)
-			} else {
-				d.print("✓", "channel", name+" has a URL")
-			}
+// showPastFailures explains a marker whose cause may be gone, so they are no faults.
+func (d *doctor) showPastFailures() {
+	for _, past := range fault.Recorded(d.paths.State) {
+		where := ""
+		if past.Project != "" && past.Project != d.paths.Project {
+			where = ", in " + past.Project
 		}
+		d.print("!", "last failure", fmt.Sprintf("%s, at %s (%s ago%s):\n%s",
+			past.Part, past.At.Format(time.DateTime), render.Age(time.Since(past.At)), where, past.Message))
 	}
 }
 
@@ -76,18 +88,5 @@ func (d *doctor) fault(part, fix, format string, args ...any) {
 
 func (d *doctor) print(mark, part, text string) {
 	indent := strings.Repeat(" ", 18)
-	fmt.Fprintf(d.out, "%s %-16s%s", mark, part, strings.TrimPrefix(say.Lines(indent, text), indent))
-}
-
-// writable tries a folder, which it makes if need be.
-func writable(dir string) error {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return err
-	}
-	f, err := os.CreateTemp(dir, "doctor")
-	if err != nil {
-		return err
-	}
-	f.Close()
-	return os.Remove(f.Name())
+	fmt.Fprintf(d.out, "%s %-16s%s", mark, part, strings.TrimPrefix(inert.Lines(indent, text), indent))
 }

@@ -1,24 +1,34 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/topicline/topicline/cmd/internal/line"
-	"github.com/topicline/topicline/cmd/internal/say"
+	"github.com/topicline/topicline/cmd/internal/config"
+	"github.com/topicline/topicline/cmd/internal/draw"
+	"github.com/topicline/topicline/cmd/internal/hostjson"
+	"github.com/topicline/topicline/cmd/internal/statusline"
+	"github.com/topicline/topicline/cmd/internal/store"
 	"github.com/topicline/topicline/core"
+	"github.com/topicline/topicline/internal/files"
 	"github.com/topicline/topicline/render"
 )
 
+// fullRegistry is the limit on live topics.
+const fullRegistry = 1000
+
 // A drawn line is one render, kept to be explained.
 type drawn struct {
-	*line.Drawing
-	fitted  render.Line
+	*draw.Drawing
+	fitted render.Line
+	// stored has the expired topics too. Reading once keeps a publish in between from confusing the report.
+	stored  []core.Topic
+	readErr error
 	timings []string
 }
 
@@ -29,45 +39,50 @@ func (d *doctor) checkLine(ctx context.Context, terminalWidth int) (l drawn) {
 		l.timings = append(l.timings, fmt.Sprintf("%s %.2f ms", what, time.Since(start).Seconds()*1000))
 		start = time.Now()
 	}
-	cfg := d.site.LoadWithProject()
+	d.config = config.LoadWithProject(d.paths)
 	lap("config")
-	columns := line.SampleHost.Columns(cfg.Margin)
-	if columns == 0 && terminalWidth > 0 {
-		columns = max(terminalWidth-cfg.Margin, 1)
-	}
-	l.Drawing = line.Prepare(d.site, cfg, line.SampleHost, columns, time.Now())
+	s, host := store.Store{Paths: d.paths, Config: d.config}, hostjson.Sample(d.paths.Project, start)
+	l.Drawing = draw.Prepare(s, host, statusline.ColumnsIn(s, terminalWidth), time.Now())
 	lap("registry")
 	layout := l.Layout(ctx)
 	lap("formatter")
-	l.fitted = render.Fit(layout, l.Frame.Options)
+	l.fitted = l.Fit(layout, "")
 	lap("fitting")
+	l.stored, l.readErr = core.Registry{Path: d.paths.Registry(), Size: d.config.Size}.Read(l.Frame.Now)
 
-	file := d.site.File()
+	file := d.paths.Config()
 	if _, err := os.Stat(file); err != nil {
 		file = "the defaults; there is no " + file
 	}
-	d.report("config", file, cfg.Err, "mend the file; until then nothing expires")
-	if cfg.ProjectErr != nil {
-		d.report("project file", "", cfg.ProjectErr, "do as the message says, or remove the file")
+	d.report("config", file, d.config.Err, "mend the file; until then nothing expires")
+	if d.config.ProjectErr != nil {
+		d.report("project file", "", d.config.ProjectErr, "do as the message says, or remove the file")
+	} else if d.config.ProjectFile != "" {
+		d.print("!", "project file", d.config.ProjectFile+" shapes this line, and can leave topics out.\nTo ignore such files, set project_config = false in "+d.paths.Config())
 	}
-	d.checkRegistry(l.Drawing)
-	d.report("cache", d.site.Cache, writable(d.site.Cache), "make the folder writable; formatters are slow without it, and a base line cannot show")
+	d.checkRegistry(l)
+	d.report("cache", d.paths.Cache, files.CheckWritable(d.paths.Cache),
+		"make the folder writable, or make room if the disk is full; formatters are slow without it, and a base line cannot show")
 	d.checkFormatter(ctx, &l)
 	return l
 }
 
-func (d *doctor) checkRegistry(drawing *line.Drawing) {
-	_, err := d.site.Reader(drawing.Config).Read(drawing.Frame.Now)
-	fix := "make the file and its folder readable and writable"
-	switch {
+func (l drawn) isLive(t core.Topic) bool { return !l.Reader().Expired(t, l.Frame.Now) }
+
+func (d *doctor) checkRegistry(l drawn) {
+	err, fix := l.readErr, "make the file and its folder readable and writable, or make room if the disk is full"
+	switch live := slices.DeleteFunc(slices.Clone(l.stored), func(t core.Topic) bool { return !l.isLive(t) }); {
 	case errors.Is(err, core.ErrCorrupt):
 		fix = "mend the file by hand, or publish something"
 	case errors.Is(err, core.ErrNewer):
 		fix = "upgrade topicline"
+	case len(live) >= fullRegistry:
+		err = errors.New("it is full: with the limit of 1,000 topics reached, no new one can be published")
+		fix = "see them with `topicline list --all`, and make room with `topicline clear --all 'NAME*'` or a shorter ttl"
 	case err == nil:
-		err = writable(d.site.State)
+		err = files.CheckWritable(d.paths.State)
 	}
-	d.report("registry", d.site.RegistryFile(), err, fix)
+	d.report("registry", d.paths.Registry(), err, fix)
 }
 
 func (d *doctor) checkFormatter(ctx context.Context, l *drawn) {
@@ -76,52 +91,17 @@ func (d *doctor) checkFormatter(ctx context.Context, l *drawn) {
 		d.print("✓", "formatter", "the default")
 		return
 	}
-	guest, err := d.site.Guest(l.Config.Formatter)
+	f, err := l.Guest(l.Config.Formatter)
 	if err != nil {
 		d.report("formatter", "", err, fix)
 		return
 	}
 	start := time.Now()
-	report, err := guest.Check(ctx, l.Frame)
+	report, err := f.Check(ctx, l.Frame)
 	took := time.Since(start)
-	if err == nil && report.Compiled && took > line.FormatterTime {
-		err = fmt.Errorf("it took %d ms, and the status line gives up after %v", took.Milliseconds(), line.FormatterTime)
+	if err == nil && report.Compiled && took > draw.FormatterTime {
+		err = fmt.Errorf("it took %d ms, and the status line gives up after %v", took.Milliseconds(), draw.FormatterTime)
 	}
-	d.report("formatter", guest.Module, err, fix)
+	d.report("formatter", cmp.Or(f.Module, f.Script), err, fix)
 	l.timings = append(l.timings, fmt.Sprintf("formatter without a kept answer %d ms", took.Milliseconds()))
-}
-
-// explain says which topics are not shown whole, and where the time went.
-func (d *doctor) explain(l drawn) {
-	fmt.Fprint(d.out, "\n", say.Lines("line: ", l.fitted.Plain()))
-	stored, _ := core.Registry{Path: d.site.RegistryFile()}.Read(l.Frame.Now)
-	live, _ := d.site.Reader(l.Config).Read(l.Frame.Now)
-	visible := core.Visible(live, d.site.Project)
-	isDefault := len(l.fitted.Topics) > 0
-	for _, t := range stored {
-		value, reason := render.Clean(t.Value), ""
-		switch width := l.Frame.Width(value); {
-		case !slices.Contains(live, t):
-			reason = "hidden: it expired, " + render.Age(l.Frame.Now.Sub(t.Updated)) + " after its last update"
-		case !slices.Contains(visible, t) && t.Project != "":
-			reason = "hidden: it belongs to the project " + t.Project
-		case !slices.Contains(visible, t):
-			reason = "hidden: this project has its own topic of that name"
-		case value == "":
-			reason = "hidden: it has no value"
-		case isDefault && !slices.Contains(l.fitted.Topics, render.Clean(t.Name)):
-			reason = fmt.Sprintf("hidden: no room in %d cells; pin it, or raise max_rows", l.Frame.Columns)
-		case width > t.Size:
-			reason = fmt.Sprintf("cut: it is %d cells wide and its size is %d; publish it with a larger size", width, t.Size)
-		case isDefault && !strings.Contains(l.fitted.Plain(), value):
-			reason = fmt.Sprintf("cut: the line has only %d cells", l.Frame.Columns)
-		default:
-			continue
-		}
-		fmt.Fprint(d.out, say.Lines("", render.Clean(t.Name)+" is "+reason))
-	}
-	if !isDefault && l.fitted.Dropped > 0 {
-		fmt.Fprintf(d.out, "%d of the formatter's segments are hidden: no room in %d cells\n", l.fitted.Dropped, l.Frame.Columns)
-	}
-	fmt.Fprintln(d.out, "time:", strings.Join(l.timings, ", "))
 }

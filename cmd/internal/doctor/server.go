@@ -4,48 +4,72 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
-	"github.com/topicline/topicline/cmd/internal/claude"
-	"github.com/topicline/topicline/cmd/internal/config"
-	"github.com/topicline/topicline/cmd/internal/jsonedit"
+	"github.com/topicline/topicline/cmd/internal/hosts"
+	"github.com/topicline/topicline/cmd/internal/install"
+	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/internal/mcpclient"
 	"github.com/topicline/topicline/internal/proc"
 )
 
 const handshakeTime = 10 * time.Second
 
-func (d *doctor) checkServer(ctx context.Context, state *jsonedit.Document) {
-	entry := state.Get("mcpServers", claude.ServerName)
-	server, ours := claude.ParseServer(entry)
+func (c hostCheck) checkServer(ctx context.Context) {
+	server, found, err := install.ReadServer(c.host)
 	switch {
-	case entry == "":
-		d.fault("registration", reinstall, "%s has no MCP server named %s", d.home.StateFile, claude.ServerName)
-	case !ours:
-		d.fault("registration", "run `claude mcp remove --scope user topicline`, then `topicline install`",
-			"the MCP server named %s in %s is another program", claude.ServerName, d.home.StateFile)
-	case state.Get("projects", filepath.ToSlash(d.site.Project), "disabledMcpServers", claude.ServerName) != "":
-		d.fault("registration", "enable it with /mcp in Claude Code", "the MCP server is disabled in this project")
+	case err != nil:
+		c.report("registration", "", err, "mend the file; "+c.host.Title+" cannot read it either")
+	case !found:
+		c.fault("registration", c.reinstall(), "%s has no MCP server named %s", c.host.ServerFile, hosts.ServerName)
+	case !server.IsOurs():
+		c.fault("registration", "remove it there, then "+c.reinstall(), "the MCP server named %s in %s is another program", hosts.ServerName, c.host.ServerFile)
 	default:
-		d.print("✓", "registration", d.home.StateFile)
+		c.print("✓", "registration", c.host.ServerFile)
+		c.checkEnvironment(server)
 	}
+	c.checkHandshake(ctx, server)
+}
+
+// checkEnvironment finds the variables that this process has and the server may not.
+func (c hostCheck) checkEnvironment(server install.Server) {
+	variables := paths.Variables()
+	for _, name := range slices.Sorted(maps.Keys(variables)) {
+		if given := server.Env[name]; given != variables[name] && (given != "" || c.host.FiltersEnv) {
+			c.fault("environment", c.reinstall(), "%s is %s here but not for the server, which then uses other files", name, variables[name])
+		}
+	}
+	for _, name := range c.config.SecretVariables() {
+		switch {
+		case server.Env[name] != "" || slices.Contains(server.Passed, name):
+		case c.host.FiltersEnv:
+			c.fault("environment", c.reinstall(), "%s would not reach the server, because %s passes on only the variables that it is told to", name, c.host.Title)
+		default:
+			c.print("!", "environment", fmt.Sprintf("%s (url_env) is not in the server's entry, so it does not reach the server unless %s starts with it and passes it on", name, c.host.Title))
+		}
+	}
+}
+
+func (c hostCheck) checkHandshake(ctx context.Context, server install.Server) {
 	var err error
-	if !ours {
-		server = claude.Server{}
-		server.Command, err = config.Program("topicline-mcp")
+	if !server.IsOurs() {
+		server = install.Server{}
+		server.Command, err = proc.Sibling("topicline-mcp")
 	}
 	if err == nil {
 		if err = handshake(ctx, server); err != nil {
 			err = fmt.Errorf("the handshake with %s failed: %w", server.Command, err)
 		}
 	}
-	d.report("MCP server", server.Command+" offers publish_status", err, "install both programs again, then "+reinstall)
+	c.report("MCP server", server.Command+" offers publish_status", err, "install the programs again, then "+c.reinstall())
 }
 
 // handshake gives the server a home of its own, so that checking changes no topic.
-func handshake(ctx context.Context, server claude.Server) error {
+func handshake(ctx context.Context, server install.Server) error {
 	home, err := os.MkdirTemp("", "topicline-doctor")
 	if err != nil {
 		return err

@@ -42,7 +42,7 @@ func apraMembers(context.Context) ([]Member, error) {
 	var members []Member
 	for _, agent := range registry.Agents {
 		state, _, _ := strings.Cut(states[agent.ID], "(") // as in busy(02:14)
-		members = append(members, Member{Name: cmp.Or(agent.FriendlyName, agent.ID), State: cmp.Or(strings.TrimSpace(state), "idle")})
+		members = append(members, Member{id: agent.ID, Name: cmp.Or(agent.FriendlyName, agent.ID), State: cmp.Or(strings.TrimSpace(state), "idle")})
 	}
 	return members, nil
 }
@@ -50,7 +50,7 @@ func apraMembers(context.Context) ([]Member, error) {
 // readInPlaceJSON reads a file that may be missing, or in the middle of being written.
 func readInPlaceJSON(path string, v any) error {
 	for try := 1; ; try++ {
-		data, err := files.ReadText(path, maxApraBytes)
+		data, err := files.ReadStored(path, maxApraBytes)
 		if errors.Is(err, fs.ErrNotExist) {
 			return nil
 		}

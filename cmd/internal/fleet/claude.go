@@ -8,17 +8,22 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
 
-	"github.com/topicline/topicline/cmd/internal/claude"
+	"github.com/topicline/topicline/cmd/internal/hosts"
+	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/internal/files"
 	"github.com/topicline/topicline/internal/proc"
 )
 
-const claudeTime = 5 * time.Second
+const (
+	claudeTime        = 5 * time.Second
+	agentViewVariable = "CLAUDE_CODE_DISABLE_AGENT_VIEW"
+)
 
 // claudeMembers asks Claude Code for its windows. Unlike hooks, that is right
 // after an interrupt and after a kill.
@@ -35,6 +40,8 @@ func claudeMembers(ctx context.Context) ([]Member, error) {
 	switch err := proc.Run(cmd); {
 	case ctx.Err() != nil:
 		return nil, fmt.Errorf("`claude agents --json` did not answer within %v", claudeTime)
+	case err != nil && agentViewIsOff():
+		return nil, nil
 	case err != nil:
 		return nil, fmt.Errorf("`claude agents --json` failed (%w) %s", err, stderr.Bytes)
 	}
@@ -59,20 +66,38 @@ func claudeMembers(ctx context.Context) ([]Member, error) {
 			}
 		}
 		name := cmp.Or(window.Get("name").Str, window.Get("cwd").Str, window.Get("pid").String(), "unnamed")
-		members = append(members, Member{Name: name, State: cmp.Or(status, state, "idle")})
+		m := Member{
+			Name: name, State: cmp.Or(status, state, "idle"), Folder: window.Get("cwd").Str, WaitingFor: window.Get("waitingFor").Str, id: window.Get("pid").String(),
+		}
+		if info, err := os.Stat(filepath.Join(sessionsFolder(), strconv.FormatInt(window.Get("pid").Int(), 10)+".json")); err == nil {
+			m.Since = info.ModTime()
+		}
+		members = append(members, m)
 	}
 	return members, nil
 }
 
+// agentViewIsOff reports whether the user has turned `claude agents` off, which is no fault.
+func agentViewIsOff() bool {
+	if value := strings.ToLower(os.Getenv(agentViewVariable)); value != "" && value != "0" && value != "false" {
+		return true
+	}
+	for _, path := range append(hosts.ClaudeSettings(paths.Paths{Folder: "."}), filepath.Join(hosts.ClaudeManagedFolder(), "managed-settings.json")) {
+		data, _ := files.ReadStored(path, files.MiB)
+		if gjson.GetBytes(data, "disableAgentView").Bool() || gjson.GetBytes(data, "env."+agentViewVariable).Bool() {
+			return true
+		}
+	}
+	return false
+}
+
+func sessionsFolder() string { return filepath.Join(hosts.ClaudeFolder(), "sessions") }
+
 // claudeHint has the times of the files that Claude Code touches at each
 // change. They are undocumented and some hold keys, so none is opened.
 func claudeHint() string {
-	home, err := claude.FindHome()
-	if err != nil {
-		return ""
-	}
 	var hint strings.Builder
-	entries, _ := os.ReadDir(filepath.Join(home.Folder, "sessions"))
+	entries, _ := os.ReadDir(sessionsFolder())
 	for _, entry := range entries {
 		if info, err := entry.Info(); err == nil && strings.HasSuffix(entry.Name(), ".json") {
 			hint.WriteString(entry.Name() + files.Stamp(info))

@@ -4,9 +4,12 @@ package fleet
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/topicline/topicline/cmd/internal/config"
+	"github.com/topicline/topicline/cmd/internal/inert"
 	"github.com/topicline/topicline/core"
 )
 
@@ -18,7 +21,22 @@ type Member struct {
 	Name   string `json:"name"`
 	Source string `json:"source"`
 	// State is the source's own word, which a later version of it may have added.
-	State string `json:"state"`
+	State      string `json:"state"`
+	Folder     string `json:"folder"`
+	WaitingFor string `json:"waiting_for"`
+	// Since is when it entered its state, or when it was first seen in it.
+	Since time.Time `json:"since"`
+
+	// id tells members of one name apart.
+	id string
+}
+
+// Key identifies the member among all sources.
+func (m Member) Key() string { return m.Source + " " + m.id + " " + m.Name }
+
+// NeedsPerson reports whether the member waits for someone.
+func (m Member) NeedsPerson() bool {
+	return slices.Contains([]string{"waiting", "blocked", "verify", "unknown"}, m.State)
 }
 
 // A source is one place where members are found.
@@ -50,24 +68,37 @@ func (s source) read(ctx context.Context) ([]Member, error) {
 	return members, nil
 }
 
-// A summary is the topic's value. It is empty when there are no members.
+// A summary is empty when there are no members.
 type summary struct {
 	text  string
 	level core.Level
+	// names are the first few of those who wait.
+	names string
+}
+
+const maxNames, maxNameCells = 3, 24
+
+// value is what the topic says.
+func (s summary) value() string {
+	if s.names == "" {
+		return s.text
+	}
+	return s.text + ": " + s.names
 }
 
 func summarize(members []Member) summary {
 	if len(members) == 0 {
 		return summary{}
 	}
-	var offline, waiting, busy int
+	var offline, busy int
+	var waiting []string
 	for _, m := range members {
-		switch m.State {
-		case "offline":
+		switch {
+		case m.State == "offline":
 			offline++
-		case "waiting", "blocked", "verify", "unknown":
-			waiting++
-		case "busy", "working":
+		case m.NeedsPerson():
+			waiting = append(waiting, inert.Short(m.Name, maxNameCells))
+		case m.State == "busy" || m.State == "working":
 			busy++
 		}
 	}
@@ -76,11 +107,15 @@ func summarize(members []Member) summary {
 		text += fmt.Sprintf(" %d↓", offline)
 	}
 	switch {
-	case waiting > 0:
-		return summary{fmt.Sprintf("%s %d waiting", text, waiting), core.Warn}
+	case len(waiting) > 0:
+		text = fmt.Sprintf("%s %d waiting", text, len(waiting))
+		if len(waiting) > maxNames {
+			waiting = append(waiting[:maxNames], "…")
+		}
+		return summary{text, core.Warn, strings.Join(waiting, ", ")}
 	case busy > 0:
-		return summary{fmt.Sprintf("%s %d busy", text, busy), core.Info}
+		return summary{fmt.Sprintf("%s %d busy", text, busy), core.Info, ""}
 	default:
-		return summary{text + " idle", core.Info}
+		return summary{text + " idle", core.Info, ""}
 	}
 }

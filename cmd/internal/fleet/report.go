@@ -4,9 +4,12 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
+	"github.com/topicline/topicline/cmd/internal/config"
+	"github.com/topicline/topicline/cmd/internal/inert"
+	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/publish"
-	"github.com/topicline/topicline/cmd/internal/say"
 	"github.com/topicline/topicline/render"
 )
 
@@ -18,27 +21,32 @@ type Report struct {
 	Errors []string `json:"errors"`
 }
 
-// Survey asks the named sources for their members.
-func Survey(ctx context.Context, sources []string) Report {
+// Survey asks the configured sources for their members, and lists the longest wait first.
+func Survey(ctx context.Context, p paths.Paths) Report {
+	sources := config.Load(p).Fleet.Sources
 	r := Report{Members: []Member{}, Errors: []string{}}
 	for _, s := range allSources() {
 		if slices.Contains(sources, s.name) {
 			members, err := s.read(ctx)
-			if r.Members = append(r.Members, members...); err != nil {
+			if err != nil {
 				r.Errors = append(r.Errors, err.Error())
+				continue
 			}
+			noteSince(p.Cache, s.name, members, time.Now())
+			r.Members = append(r.Members, members...)
 		}
 	}
+	slices.SortStableFunc(r.Members, byLongestWait)
 	r.Summary = summarize(r.Members).text
 	return r
 }
 
 // Status surveys the configured sources and publishes the summary.
 func Status(ctx context.Context, p *publish.Publisher) Report {
-	r := Survey(ctx, p.Site.Load().Fleet.Sources)
+	r := Survey(ctx, p.Paths)
 	// Having found nobody is no news if a source could not be asked.
 	if len(r.Members) > 0 || len(r.Errors) == 0 {
-		if err := post(p, summarize(r.Members), true); err != nil {
+		if err := publishSummary(p, summarize(r.Members), true); err != nil {
 			r.Errors = append(r.Errors, err.Error())
 		}
 	}
@@ -51,9 +59,11 @@ func (r Report) String() string {
 	if len(r.Members) > 0 {
 		rows := make([][]string, len(r.Members))
 		for i, m := range r.Members {
-			rows[i] = []string{m.Name, m.Source, m.State}
+			if rows[i] = []string{m.Name, m.Source, m.State}; m.NeedsPerson() {
+				rows[i] = append(rows[i], render.Age(time.Since(m.Since)), m.WaitingFor, m.Folder)
+			}
 		}
-		text = r.Summary + "\n" + say.Table(rows, render.Ruler{})
+		text = r.Summary + "\n" + inert.Table(rows, render.Ruler{})
 	}
-	return strings.TrimSpace(text + say.Lines("error: ", strings.Join(r.Errors, "\n")))
+	return strings.TrimSpace(text + inert.Lines("error: ", strings.Join(r.Errors, "\n")))
 }

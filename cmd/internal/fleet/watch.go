@@ -2,39 +2,27 @@ package fleet
 
 import (
 	"context"
-	"fmt"
-	"path/filepath"
+	"maps"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/topicline/topicline/cmd/internal/config"
+	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/publish"
 	"github.com/topicline/topicline/cmd/internal/say"
-	"github.com/topicline/topicline/internal/files"
 )
 
-const (
-	lookEvery = time.Second
-	// askEvery finds a killed window, which changes no hint. Asking Claude Code
-	// costs over 0.1 s of CPU, so this sets the cost of watching.
-	askEvery = 55 * time.Second
-	// keepLastGood is how long a source's members outlast its failing.
-	keepLastGood = 2 * time.Minute
-)
+const lookEvery = time.Second
 
 // Watch keeps the topic current until ctx ends. Of all the processes that call
-// it, one watches and the others wait to take over.
-func Watch(ctx context.Context, p *publish.Publisher) {
-	for {
-		if unlock, err := files.Lock(filepath.Join(p.Site.State, "fleet-watcher"), 0); err == nil {
-			defer unlock()
-			lead(ctx, p)
-			say.Warning(post(p, summary{}, false))
-			return
-		}
-		if !pause(ctx) {
-			return
+// it, one watches and the others wait to take over. The watcher calls looked with the members after each look.
+func Watch(ctx context.Context, p *publish.Publisher, looked func([]Member)) {
+	l := newLease(p.Paths.State)
+	defer l.release()
+	for more := true; more; more = pause(ctx) {
+		if l.hold(time.Now()) && lead(ctx, p, l, looked) {
+			say.Warning(publishSummary(p, summary{}, false))
 		}
 	}
 }
@@ -45,7 +33,7 @@ func pause(ctx context.Context) bool {
 	case <-ctx.Done():
 		return false
 	case <-time.After(lookEvery):
-		return true
+		return ctx.Err() == nil
 	}
 }
 
@@ -54,95 +42,74 @@ type update struct {
 	members []Member
 }
 
-func lead(ctx context.Context, p *publish.Publisher) {
+// lead watches until ctx ends, which it reports, or until the lease is lost.
+func lead(outer context.Context, p *publish.Publisher, l *lease, looked func([]Member)) (ended bool) {
 	// Each source has a goroutine, so that one that hangs holds up no other.
+	ctx, cancel := context.WithCancel(outer)
 	sources, updates := allSources(), make(chan update)
 	var followers sync.WaitGroup
 	defer followers.Wait()
+	defer cancel()
 	for _, s := range sources {
-		followers.Go(func() { s.follow(ctx, p.Site, updates) })
+		followers.Go(func() { follow(ctx, s, p.Paths, updates) })
 	}
 
 	known := map[string][]Member{}
-	var started, news bool
+	var posted, news bool
 	var failure complaint
-	// timer ends the wait for every source's first answer, and the pause after a failure.
-	timer, waiting := time.After(lookEvery), true
-	for {
+	// notBefore ends the wait for every source's first answer, and the pause after a failure.
+	ticks, notBefore := time.Tick(lookEvery), time.Now().Add(lookEvery)
+	for check := false; ; {
 		select {
 		case <-ctx.Done():
-			return
-		case <-timer:
-			waiting = false
+			return true
+		case <-ticks:
+			check = !posted || news
 		case u := <-updates:
 			// A source's first answer is how things stood, and not a change.
 			_, answered := known[u.source]
-			before := summarizeAll(known)
-			known[u.source] = u.members
-			news = news || answered && summarizeAll(known) != before
+			before := summarize(allMembers(known))
+			known[u.source], check = u.members, true
+			news = news || answered && summarize(allMembers(known)) != before
 		}
-		current := summarizeAll(known)
-		// The file differs if a survey has posted since, perhaps with a source missing.
-		isPosted := started && !news && lastSummary(p.Site) == current.text
-		if isPosted || waiting && len(known) < len(sources) {
+		if !l.hold(time.Now()) {
+			return false
+		}
+		looked(allMembers(known))
+		current := summarize(allMembers(known))
+		// The file differs if a survey has published since, perhaps with a source missing.
+		if !check || posted && !news && lastSummary(p.Paths) == current.value() ||
+			time.Now().Before(notBefore) && (len(known) < len(sources) || failure.active()) {
 			continue
 		}
-		err := post(p, current, news)
+		err := publishSummary(p, current, news)
 		if failure.say(err); err != nil {
-			timer = time.After(5 * lookEvery)
+			posted, notBefore = false, time.Now().Add(5*lookEvery)
 			continue
 		}
-		started, news = true, false
+		posted, news = true, false
 	}
 }
 
-func summarizeAll(known map[string][]Member) summary {
-	var all []Member
-	for _, members := range known {
-		all = append(all, members...)
+func allMembers(known map[string][]Member) (all []Member) {
+	for _, source := range slices.Sorted(maps.Keys(known)) {
+		all = append(all, known[source]...)
 	}
-	return summarize(all)
+	slices.SortStableFunc(all, byLongestWait)
+	return all
 }
 
-// follow sends the source's members at first, and whenever they may have changed.
-func (s source) follow(ctx context.Context, site config.Site, updates chan<- update) {
-	var lastHint string
-	var due, lastGood time.Time
-	var failure complaint
+func follow(ctx context.Context, s source, p paths.Paths, updates chan<- update) {
+	f := follower{source: s}
 	for more := true; more; more = pause(ctx) {
-		enabled, hint := slices.Contains(site.Load().Fleet.Sources, s.name), "off"
-		if enabled {
-			hint = s.hint()
-		}
-		if hint == lastHint && time.Now().Before(due) {
+		members, fresh := f.look(ctx, slices.Contains(config.Load(p).Fleet.Sources, s.name), time.Now())
+		if !fresh {
 			continue
 		}
-		var members []Member
-		var err error
-		if lastHint, due = hint, time.Now().Add(askEvery); enabled {
-			members, err = s.read(ctx)
-		}
-		if ctx.Err() != nil {
-			return
-		}
-		if failure.say(err); err == nil {
-			lastGood = time.Now()
-		} else if due = time.Now().Add(s.retry); time.Since(lastGood) < keepLastGood {
-			continue
-		}
+		noteSince(p.Cache, s.name, members, time.Now())
 		select {
 		case updates <- update{s.name, members}:
 		case <-ctx.Done():
 		}
-	}
-}
-
-// A complaint logs an error once, however often it is repeated.
-type complaint string
-
-func (c *complaint) say(err error) {
-	if text := complaint(fmt.Sprint(err)); text != *c {
-		*c = text
-		say.Warning(err)
 	}
 }

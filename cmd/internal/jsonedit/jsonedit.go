@@ -26,8 +26,8 @@ type Document struct {
 	newline, indent string
 }
 
-// Parse reads strict JSON, as Claude Code does. An error starts with the line and column.
-func Parse(text string) (*Document, error) {
+// Parse reads JSON, with comments and trailing commas unless it is strict. An error starts with the line and column.
+func Parse(text string, strict bool) (*Document, error) {
 	body := strings.TrimPrefix(text, files.BOM)
 	d := &Document{bom: text[:len(text)-len(body)], text: body}
 	for i, r := range body {
@@ -35,12 +35,14 @@ func Parse(text string) (*Document, error) {
 			return nil, fmt.Errorf("%s: this is not UTF-8; save the file as UTF-8", files.Position(body, i))
 		}
 	}
-	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(body), new(json.RawMessage))); ok {
+	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(body), new(json.RawMessage))); ok && strict {
 		return nil, fmt.Errorf("%s: %w; it must be JSON without comments or trailing commas", files.Position(body, int(syntax.Offset)-1), syntax)
 	}
 	var err error
-	if d.root, err = hujson.Parse([]byte(body)); err != nil {
-		return nil, fmt.Errorf("1:1: %w", err)
+	if d.root, err = parse(body); err != nil {
+		line, column := 1, 1
+		_, _ = fmt.Sscanf(err.Error(), "hujson: line %d, column %d:", &line, &column)
+		return nil, fmt.Errorf("%d:%d: %w", line, column, cmp.Or(errors.Unwrap(err), err))
 	}
 	object, ok := d.root.Value.(*hujson.Object)
 	if !ok {
@@ -51,11 +53,31 @@ func Parse(text string) (*Document, error) {
 		lead = string(object.Members[0].Name.BeforeExtra)
 	}
 	if i := strings.LastIndex(lead, "\n"); i >= 0 {
-		if d.newline, d.indent = "\n", lead[i+1:]; strings.Contains(body, "\r\n") {
+		if d.newline, d.indent = "\n", leadingSpace(lead[i+1:]); strings.Contains(body, "\r\n") {
 			d.newline = "\r\n"
 		}
 	}
 	return d, nil
+}
+
+// parse allows a last comment without a line break after it.
+func parse(text string) (hujson.Value, error) { return hujson.Parse([]byte(text + "\n")) }
+
+func leadingSpace(s string) string { return s[:len(s)-len(strings.TrimLeft(s, " \t"))] }
+
+// Standard returns a value without its comments and trailing commas.
+func Standard(value string) string {
+	data, _ := hujson.Standardize([]byte(value))
+	return string(data)
+}
+
+// Indent lays a value out as the document's own are, at a depth.
+func (d *Document) Indent(value string, depth int) string {
+	var out bytes.Buffer
+	if d.newline == "" || json.Indent(&out, []byte(value), strings.Repeat(d.indent, depth), d.indent) != nil {
+		return value
+	}
+	return strings.ReplaceAll(out.String(), "\n", d.newline)
 }
 
 func (d *Document) String() string { return d.bom + d.text }
@@ -128,61 +150,4 @@ func (d *Document) Get(path ...string) string {
 		return d.text[value.StartOffset:value.EndOffset]
 	}
 	return ""
-}
-
-// Set replaces a value, or adds it at the end of its object or array, which
-// must exist. Setting "" deletes the value, which exactly undoes adding it
-// unless it was the only one.
-func (d *Document) Set(value string, path ...string) {
-	if old := d.find(path); old != nil && value != "" {
-		d.splice(old.StartOffset, old.EndOffset, value)
-		return
-	}
-	key, parent := path[len(path)-1], d.find(path[:len(path)-1])
-	switch {
-	case parent == nil:
-	case value == "":
-		d.remove(parent, key)
-	case parent.Value.Kind() == '[':
-		d.add(parent, value, len(path))
-	case parent.Value.Kind() == '{' && d.newline == "":
-		d.add(parent, Quote(key)+":"+value, len(path))
-	case parent.Value.Kind() == '{':
-		d.add(parent, Quote(key)+": "+value, len(path))
-	}
-}
-
-func (d *Document) add(parent *hujson.Value, text string, depth int) {
-	lead := d.newline + strings.Repeat(d.indent, depth)
-	all := items(parent)
-	if len(all) == 0 {
-		d.splice(parent.StartOffset+1, parent.EndOffset-1, lead+text+d.newline+strings.Repeat(d.indent, depth-1))
-		return
-	}
-	last := all[len(all)-1]
-	if d.newline != "" {
-		last.lead = cmp.Or(last.lead, " ")
-	}
-	d.splice(last.value.EndOffset, last.value.EndOffset, ","+last.lead+text)
-}
-
-func (d *Document) remove(parent *hujson.Value, key string) {
-	all := items(parent)
-	switch i := lastIndex(all, key); {
-	case i < 0:
-	case i > 0:
-		d.splice(all[i-1].value.EndOffset, all[i].value.EndOffset, "")
-	case len(all) > 1:
-		d.splice(all[0].start, all[1].start, "")
-	default:
-		d.splice(parent.StartOffset+1, parent.EndOffset-1, "")
-	}
-}
-
-func (d *Document) splice(from, to int, text string) {
-	d.text = d.text[:from] + text + d.text[to:]
-	var err error
-	if d.root, err = hujson.Parse([]byte(d.text)); err != nil {
-		panic(fmt.Sprintf("jsonedit: %q is not JSON: %v", text, err))
-	}
 }

@@ -1,27 +1,34 @@
-// Package publish is the one path that a value takes, from the MCP tool or
-// the CLI, to the channel that it names.
+// Package publish is the one path that a value takes to the channel that it names.
 package publish
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
-	"sync"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/topicline/topicline/cmd/internal/config"
+	"github.com/topicline/topicline/cmd/internal/glob"
+	"github.com/topicline/topicline/cmd/internal/history"
+	"github.com/topicline/topicline/cmd/internal/paths"
+	"github.com/topicline/topicline/cmd/internal/store"
 	"github.com/topicline/topicline/core"
 	"github.com/topicline/topicline/render"
 )
 
-// A Publisher publishes for one site. It reads the config anew for each request.
+// A Publisher publishes from one place. It reads the config anew for each request.
 type Publisher struct {
-	Site config.Site
-	Post Poster
-	// Patience is how long a publish waits for a webhook before it leaves the
+	Paths paths.Paths
+	// Name is the publisher in the history, unless a request has its own.
+	Name string
+	// WebhookWait is how long a publish waits for a webhook before it leaves the
 	// post to the background. Zero waits to the end.
-	Patience time.Duration
+	WebhookWait time.Duration
 
-	background sync.WaitGroup
+	posts postQueues
 }
 
 // A Result says what a publish did.
@@ -30,47 +37,102 @@ type Result struct {
 	Text string
 	// Warning is what went wrong without stopping the publish.
 	Warning error
+	// Nowhere is set if the channel is not configured, which Text explains.
+	Nowhere bool
 }
 
-// Publish validates a request and routes it.
-func (p *Publisher) Publish(r Request, now time.Time) (Result, error) {
-	change, err := r.change(p.Site.Project)
+// An InvalidError is a mistake in a request, as against trouble with carrying it out.
+type InvalidError struct{ error }
+
+// Publish validates a request and routes it. Ending ctx withdraws a post that has not gone out.
+func (p *Publisher) Publish(ctx context.Context, r Request) (Result, error) {
+	change, err := r.change(p.Paths.Project, time.Now())
 	if err != nil {
-		return Result{}, err
+		return Result{}, InvalidError{err}
 	}
-	cfg := p.Site.Load()
-	if r.Whole {
+	s := store.Open(p.Paths)
+	if r.Publisher = cmp.Or(r.Publisher, p.Name); r.FitSize {
 		// Measured wide, because the line may be drawn with another config.
 		width := render.Ruler{AmbiguousWide: true}.Width(render.Clean(r.Value))
-		change.Size = new(min(max(width, cfg.Size), core.MaxSize))
+		change.Size = new(min(max(width, s.Config.Size), core.MaxSize))
 	}
 	var result Result
 	if name := option(r.Channel); name == "" || name == config.Statusline {
-		result, err = p.store(cfg, change, now)
+		result, err = p.store(s, r, change)
 	} else {
-		result.Text, err = p.send(cfg, name, newEvent(change, now))
+		result, err = p.send(ctx, s, name, r, change)
 	}
-	if cfg.Err != nil {
-		result.Warning = errors.Join(result.Warning, fmt.Errorf("nothing expires until the config is mended: %w", cfg.Err))
+	if options := r.options(); change.Clears() && len(options) > 0 && err == nil && !result.Nowhere {
+		result.Text += "; without a value, the options were not applied (" + strings.Join(options, ", ") + ")"
+	}
+	if s.Config.Err != nil {
+		result.Warning = errors.Join(result.Warning, fmt.Errorf("nothing expires until the config is mended: %w", s.Config.Err))
 	}
 	result.Text = render.Clean(result.Text)
 	return result, err
 }
 
 // Register sweeps the registry, and adds a topic with no value if it is absent.
-func (p *Publisher) Register(topic string, now time.Time) error {
-	receipt, err := p.Site.Writer(p.Site.Load()).Register(topic, now)
+func (p *Publisher) Register(topic string) error {
+	receipt, err := store.Open(p.Paths).Writer().Register(topic, time.Time{})
 	return errors.Join(err, setAsideWarning(receipt))
 }
 
-func (p *Publisher) store(cfg config.Config, change core.Change, now time.Time) (Result, error) {
-	receipt, err := p.Site.Writer(cfg).Publish(change, now)
+func (p *Publisher) store(s store.Store, r Request, change core.Change) (Result, error) {
+	var historyErr error
+	if s.Config.History {
+		change.Stored = func(receipt core.Receipt) {
+			if history.IsChange(receipt.Before, receipt.After) {
+				historyErr = p.record(r.Publisher, cmp.Or(receipt.After, cleared(receipt.Before)))
+			}
+		}
+	}
+	receipt, err := s.Writer().Publish(change, time.Time{})
 	if err != nil {
 		return Result{}, err
 	}
-	result := Result{Text: describe(change, receipt, cfg.Options(0).Ruler), Warning: setAsideWarning(receipt)}
-	p.forward(cfg, receipt, newEvent(change, now), &result)
+	result := Result{Text: describe(change, receipt, s.Options(0).Ruler), Warning: errors.Join(setAsideWarning(receipt), historyErr)}
+	isNews := receipt.Before.Value != receipt.After.Value || receipt.Before.Level != receipt.After.Level
+	if isNews && history.IsChange(receipt.Before, receipt.After) && !change.Clears() {
+		p.forward(s.Config, newEvent(change), &result)
+	}
 	return result, nil
+}
+
+func cleared(t core.Topic) core.Topic {
+	t.Value = ""
+	return t
+}
+
+func (p *Publisher) record(publisher string, topics ...core.Topic) error {
+	entries := make([]history.Entry, len(topics))
+	for i, t := range topics {
+		entries[i] = history.NewEntry(t, p.Paths.Project, publisher, time.Now())
+	}
+	return history.Append(history.File(p.Paths.State), entries...)
+}
+
+// Clear removes the topics whose names match a pattern: those that this project
+// sees as its own, or with everywhere those of every project.
+func (p *Publisher) Clear(patterns []string, everywhere bool) (names []string, warning, err error) {
+	if err := glob.Check(patterns...); err != nil {
+		return nil, nil, err
+	}
+	s, view := store.Open(p.Paths), store.NewView(p.Paths)
+	topics, err := s.Writer().Clear(func(live []core.Topic) []core.Topic {
+		if !everywhere {
+			live = slices.DeleteFunc(view.Filter(live), func(t core.Topic) bool { return !view.Owns(t) })
+		}
+		return slices.DeleteFunc(live, func(t core.Topic) bool { return !glob.Match(patterns, t.Name) })
+	}, time.Time{})
+	topics = slices.DeleteFunc(topics, func(t core.Topic) bool { return t.Value == "" })
+	for i, t := range topics {
+		names, topics[i] = append(names, t.Name), cleared(t)
+	}
+	if warning = s.Config.Err; s.Config.History {
+		warning = errors.Join(warning, p.record(p.Name, topics...))
+	}
+	return names, warning, err
 }
 
 func setAsideWarning(receipt core.Receipt) error {
@@ -96,9 +158,7 @@ func describe(change core.Change, receipt core.Receipt, ruler render.Ruler) stri
 	if shown != value {
 		text += fmt.Sprintf(" (cut from %d cells to size %d)", ruler.Width(value), topic.Size)
 	}
-	if topic.Project != "" {
-		text += " (this project only)"
-	}
+	text += map[core.Scope]string{core.Project: " (this project only)", core.Repo: " (this repository's worktrees)"}[topic.Scope()]
 	if receipt.Hidden {
 		text += " (hidden here by this project's topic of that name)"
 	}

@@ -2,115 +2,119 @@ package publish
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/topicline/topicline/cmd/internal/channel"
 	"github.com/topicline/topicline/cmd/internal/config"
-	"github.com/topicline/topicline/cmd/internal/say"
+	"github.com/topicline/topicline/cmd/internal/store"
+	"github.com/topicline/topicline/cmd/internal/typo"
 	"github.com/topicline/topicline/core"
 )
 
-// A Poster sends an event to a webhook, retries included, and says how that went.
-type Poster func(name string, c config.Channel, e channel.Event) (string, error)
-
-func newEvent(change core.Change, now time.Time) channel.Event {
-	e := channel.Event{Time: now.UTC(), Topic: change.Topic, Value: change.Value, Level: cmp.Or(change.Level, core.Info), Project: change.Project}
-	if change.Clears() {
-		e.Value = ""
+func newEvent(change core.Change) channel.Event {
+	e := channel.Event{Time: time.Now().UTC(), Topic: change.Topic, Level: cmp.Or(change.Level, core.Info), Project: change.Project}
+	if !change.Clears() {
+		e.Value, e.URL, e.Until = change.Value, change.URL, change.Until.UTC()
 	}
 	return e
 }
 
-// dispatch is the one place where an event meets a kind of channel.
-func (p *Publisher) dispatch(name string, c config.Channel, e channel.Event) (text string, err error) {
-	switch {
-	case c.Type == config.Log:
-		path := cmp.Or(c.Path, filepath.Join(p.Site.State, "topics.log"))
-		text, err = "written to "+path, channel.Append(path, e)
-	case e.Value == "":
-		text = "nothing was sent to " + name + ", because a post cannot be cleared"
-	default:
-		text, err = p.Post(name, c, e)
+func failed(e channel.Event, name string, err error) error {
+	if err == nil {
+		return nil
 	}
-	if err != nil {
-		return "", fmt.Errorf("%s: publishing to %s failed: %w", e.Topic, name, err)
-	}
-	return e.Topic + ": " + text, nil
+	return fmt.Errorf("%s: publishing to %s failed: %w", e.Topic, name, err)
 }
 
 // send publishes to a channel other than the status line.
-func (p *Publisher) send(cfg config.Config, name string, e channel.Event) (string, error) {
-	c, configured := cfg.Channels[name]
-	if !configured {
-		names := append([]string{config.Statusline}, slices.Sorted(maps.Keys(cfg.Channels))...)
-		if strings.Contains(name, "://") {
-			name = "a URL" // it may be a secret, and it is never a destination
-		}
-		text := fmt.Sprintf("channel %.40q is not configured, so nothing was published; the channels are %s", name, strings.Join(names, ", "))
-		say.Warning(errors.New(text))
-		return text, nil
+func (p *Publisher) send(ctx context.Context, s store.Store, name string, r Request, change core.Change) (Result, error) {
+	c, configured := s.Config.Channels[name]
+	switch e := newEvent(change); {
+	case !configured:
+		return Result{Text: notConfigured(s.Config, name), Nowhere: true}, nil
+	case c.Type == config.Log:
+		path, err := channel.Append(c, p.Paths.State, e)
+		return Result{Text: e.Topic + ": written to " + path}, failed(e, name, err)
+	case e.Value == "":
+		return Result{Text: e.Topic + ": nothing was sent to " + name + ", because a post cannot be cleared"}, nil
+	default:
+		text, err := p.postAndWait(ctx, name, c, e, r.InOrder)
+		return Result{Text: text}, err
 	}
-	if p.Patience == 0 || c.Type == config.Log {
-		return p.dispatch(name, c, e)
+}
+
+func notConfigured(cfg config.Config, name string) string {
+	names := append([]string{config.Statusline}, slices.Sorted(maps.Keys(cfg.Channels))...)
+	if strings.Contains(name, "://") {
+		name = "a URL" // it may be a secret, and it is never a destination
 	}
-	type outcome struct {
-		text string
-		err  error
+	text := fmt.Sprintf("channel %.40q is not configured, so nothing was published; the channels are %s", name, strings.Join(names, ", "))
+	if hint := typo.Nearest(name, names); strings.HasSuffix(hint, "?") {
+		text += "; " + hint
 	}
+	return text
+}
+
+func (p *Publisher) postAndWait(ctx context.Context, name string, c config.Channel, e channel.Event, queued func()) (string, error) {
+	// Once the caller has been told that the post goes on, the caller's end no longer withdraws it.
+	postCtx, withdraw := context.WithCancel(context.WithoutCancel(ctx))
+	defer context.AfterFunc(ctx, withdraw)()
 	heard, gaveUp := make(chan outcome), make(chan struct{})
-	p.background.Go(func() {
-		text, err := p.dispatch(name, c, e)
+	err := p.posts.add(post{postCtx, name, c, e, func(o outcome) {
 		select {
-		case heard <- outcome{text, err}:
+		case heard <- o:
 		case <-gaveUp:
-			logOutcome(text, err)
+			o.log()
 		}
-	})
+	}})
+	if err != nil {
+		return "", err
+	}
+	if queued != nil {
+		queued()
+	}
+	var timeout <-chan time.Time
+	if p.WebhookWait > 0 {
+		timeout = time.After(p.WebhookWait)
+	}
 	select {
 	case o := <-heard:
 		return o.text, o.err
-	case <-time.After(p.Patience):
+	case <-timeout:
 		close(gaveUp)
 		return e.Topic + ": still trying to reach " + name + "; the outcome will be in the server's log", nil
 	}
 }
 
-// forward passes on a status line publish that is news, and waits for no webhook.
-func (p *Publisher) forward(cfg config.Config, receipt core.Receipt, e channel.Event, result *Result) {
-	if e.Value == "" || receipt.Before.Value == receipt.After.Value && receipt.Before.Level == receipt.After.Level {
-		return
-	}
+// forward passes an event on to the channels that ask for its level or its kind, and waits for no webhook.
+func (p *Publisher) forward(cfg config.Config, e channel.Event, result *Result) {
 	for _, name := range slices.Sorted(maps.Keys(cfg.Channels)) {
 		c := cfg.Channels[name]
-		if !slices.Contains(c.Forward, string(e.Level)) {
+		if !slices.Contains(c.Forward, string(e.Level)) && !slices.Contains(c.Forward, e.Alert) {
 			continue
 		}
-		if _, err := c.URL(); c.Type == config.Log || err != nil {
-			// Neither takes long, so the caller can hear of a failure.
-			_, err := p.dispatch(name, c, e)
-			result.Warning = errors.Join(result.Warning, err)
-			continue
-		}
-		result.Text += " (forwarding to " + name + ")"
-		p.background.Go(func() {
-			if text, err := p.dispatch(name, c, e); err != nil || p.Patience > 0 {
-				logOutcome(text, err)
+		var err error
+		if c.Type == config.Log {
+			_, err = channel.Append(c, p.Paths.State, e)
+		} else if _, err = c.URL(); err == nil {
+			dropped := p.posts.add(post{context.Background(), name, c, e, func(o outcome) {
+				if o.err != nil || p.WebhookWait > 0 {
+					o.log()
+				}
+			}})
+			if result.Warning = errors.Join(result.Warning, dropped); dropped == nil {
+				result.Text += " (forwarding to " + name + ")"
 			}
-		})
+		}
+		result.Warning = errors.Join(result.Warning, failed(e, name, err))
 	}
 }
 
-func logOutcome(text string, err error) {
-	if say.Warning(err); err == nil {
-		say.Note(text)
-	}
-}
-
-// Wait returns once the posts that went on in the background have ended.
-func (p *Publisher) Wait() { p.background.Wait() }
+// Wait returns once the posts that went on in the background have ended, or have been dropped.
+func (p *Publisher) Wait() { p.posts.drain() }

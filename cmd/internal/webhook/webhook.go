@@ -1,7 +1,4 @@
-// Package webhook posts events to Slack and Teams.
-//
-// Only topicline-mcp may link it. net/http alone would make every status line
-// a fifth slower, so the CLI hands its posts to that program.
+// Package webhook posts events, and tries again where that may help.
 package webhook
 
 import (
@@ -19,7 +16,7 @@ import (
 
 	"github.com/topicline/topicline/cmd/internal/channel"
 	"github.com/topicline/topicline/cmd/internal/config"
-	"github.com/topicline/topicline/cmd/internal/say"
+	"github.com/topicline/topicline/cmd/internal/inert"
 )
 
 const (
@@ -27,29 +24,38 @@ const (
 	firstPause = 500 * time.Millisecond
 )
 
-var client = http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+var errWithdrawn = errors.New("it was withdrawn")
 
-// Post implements publish.Poster.
-func Post(name string, c config.Channel, e channel.Event) (string, error) {
+// Post sends an event to a channel, and says how that went. No error repeats the URL.
+func Post(ctx context.Context, name string, c config.Channel, e channel.Event) (string, error) {
 	url, err := c.URL()
 	if err != nil {
 		return "", err
 	}
-	message := channel.Teams
-	if c.Type == config.Slack {
-		message = channel.Slack
+	message, err := channel.For(c.Type, url, e)
+	if err != nil {
+		return "", err
 	}
-	body, err := say.JSON(message(e))
+	return poster{http.DefaultTransport, c.Type, ""}.post(ctx, name, message)
+}
+
+type poster struct {
+	transport   http.RoundTripper
+	kind, token string
+}
+
+func (p poster) post(ctx context.Context, name string, m channel.Message) (string, error) {
+	body, err := inert.JSON(m.Body)
 	if err != nil {
 		return "", err
 	}
 	deadline := time.Now().Add(totalTime)
-	ctx, cancel := context.WithDeadline(context.Background(), deadline)
+	ctx, cancel := context.WithDeadline(ctx, deadline)
 	defer cancel()
-	for tries, pause := 1, firstPause; ; tries, pause = tries+1, 2*pause {
-		a := attempt(ctx, url, body)
+	for tries, pause := 1, firstPause; ctx.Err() == nil; tries, pause = tries+1, 2*pause {
+		a := p.attempt(ctx, m.URL, body)
 		switch wait := max(pause, a.retryAfter); {
-		case a.err == nil && a.word == "ok" && c.Type == config.Slack:
+		case a.err == nil && m.Confirms && a.status == http.StatusOK && (p.kind != config.Slack || a.word == "ok"):
 			return "sent to " + name, nil
 		case a.err == nil:
 			return "accepted by " + name + ", which does not confirm delivery", nil
@@ -58,12 +64,17 @@ func Post(name string, c config.Channel, e channel.Event) (string, error) {
 		case wait >= time.Until(deadline):
 			return "", fmt.Errorf("%w; gave up after try %d, as the next would not come within %v", a.err, tries, totalTime)
 		default:
-			time.Sleep(wait)
+			select {
+			case <-time.After(wait):
+			case <-ctx.Done():
+			}
 		}
 	}
+	return "", errWithdrawn
 }
 
 type answer struct {
+	status int
 	// word is the body, if it is one of Slack's words such as channel_is_archived.
 	word       string
 	err        error
@@ -73,19 +84,20 @@ type answer struct {
 
 // attempt words every error itself. Go's own quote the URL, which is the
 // secret, and so may a server's page.
-func attempt(ctx context.Context, url, body string) answer {
+func (p poster) attempt(ctx context.Context, url, body string) answer {
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, url, strings.NewReader(body))
 	if err != nil {
 		return answer{err: errors.New("its URL is not valid")}
 	}
 	request.Header.Set("Content-Type", "application/json")
+	client := http.Client{Transport: p.transport, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 	response, err := client.Do(request)
 	if err != nil {
 		return connectionFailure(ctx, err)
 	}
 	defer response.Body.Close()
 
-	var a answer
+	a := answer{status: response.StatusCode}
 	start, _ := io.ReadAll(io.LimitReader(response.Body, 64))
 	if word := strings.TrimSpace(string(start)); word == "ok" || strings.Trim(word, "abcdefghijklmnopqrstuvwxyz_") == "" && !strings.Contains(url, word) {
 		a.word = word
@@ -116,6 +128,8 @@ func retryAfter(header string) time.Duration {
 
 func connectionFailure(ctx context.Context, err error) answer {
 	switch {
+	case errors.Is(ctx.Err(), context.Canceled):
+		return answer{err: fmt.Errorf("%w while it was going out, and may or may not have arrived", errWithdrawn)}
 	case ctx.Err() != nil:
 		return answer{err: fmt.Errorf("no answer within %v; the message may or may not have arrived", totalTime)}
 	case errors.As(err, new(*tls.CertificateVerificationError)):

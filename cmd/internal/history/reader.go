@@ -1,0 +1,93 @@
+package history
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/topicline/topicline/cmd/internal/paths"
+	"github.com/topicline/topicline/internal/files"
+)
+
+// A Reader returns each entry once, across rotations. It keeps no file open
+// between calls, because on Windows that would block the rotation.
+type Reader struct {
+	paths paths.Paths
+	since time.Time
+	read  map[string]position
+}
+
+// A position is how far a file has been read. Its first line tells it from a later file of the same name.
+type position struct {
+	head   string
+	offset int64
+}
+
+// NewReader starts with the oldest entry at or after since.
+func NewReader(p paths.Paths, since time.Time) *Reader {
+	return &Reader{p, since, map[string]position{}}
+}
+
+// Next returns the entries that were added since the last call, oldest first.
+func (r *Reader) Next() (entries []Entry, err error) {
+	all := allFiles(r.paths)
+	for _, file := range all {
+		data, readErr := r.next(file)
+		entries, err = append(entries, parse(data, r.since)...), errors.Join(err, readErr)
+	}
+	if len(all) > 1 {
+		slices.SortStableFunc(entries, func(a, b Entry) int { return a.Time.Compare(b.Time) })
+	}
+	return entries, err
+}
+
+func (r *Reader) next(file string) ([]byte, error) {
+	path, err := files.RealPath(file)
+	if err != nil {
+		return nil, err
+	}
+	from := r.read[file]
+	data, reached, err := readFrom(path, from)
+	if err != nil || reached.head == from.head && from.head != "" {
+		r.read[file] = cmp.Or(reached, from)
+		return data, err
+	}
+	// This is the first call, or the file has been rotated since the last.
+	older, olderReached, err := readFrom(path+".1", from)
+	if olderReached.head == reached.head {
+		older = nil // It was rotated between the two reads.
+	}
+	r.read[file] = cmp.Or(reached, olderReached)
+	return append(older, data...), err
+}
+
+// readFrom returns the whole lines after a position, or all of them if that was in another file.
+func readFrom(path string, from position) ([]byte, position, error) {
+	f, info, err := files.Open(path, os.O_RDONLY)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, position{}, nil
+	}
+	if err != nil {
+		return nil, position{}, err
+	}
+	defer f.Close()
+	const headBytes = 64 // The time is in them.
+	head := make([]byte, headBytes)
+	if n, _ := f.ReadAt(head, 0); string(head[:n]) != from.head || from.offset > info.Size() {
+		from = position{head: string(head[:n])}
+	}
+	from.offset = max(from.offset, info.Size()-2*maxBytes)
+	data := make([]byte, info.Size()-from.offset)
+	n, err := f.ReadAt(data, from.offset)
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	data = data[:bytes.LastIndexByte(data[:n], '\n')+1]
+	from.offset += int64(len(data))
+	return data, from, err
+}

@@ -1,0 +1,52 @@
+// Package shellcmd finds and edits our status line within a shell command.
+package shellcmd
+
+import (
+	"path/filepath"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/topicline/topicline/internal/proc"
+)
+
+// A Shell is a way of quoting.
+type Shell int
+
+// The shells that hosts run a status line with.
+const (
+	POSIX Shell = iota
+	PowerShell
+)
+
+// Current is the one that a host would use on this machine.
+func Current() Shell {
+	if proc.Shell()[0] == "powershell" {
+		return PowerShell
+	}
+	return POSIX
+}
+
+// Quote makes one word of any text.
+func (s Shell) Quote(text string) string {
+	if s == PowerShell {
+		return "'" + strings.ReplaceAll(text, "'", "''") + "'"
+	}
+	if quoted, err := syntax.Quote(text, syntax.LangPOSIX); err == nil {
+		return quoted
+	}
+	// The library has no POSIX form for a line break, which single quotes keep as it is.
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}
+
+// Program writes a path as the first word of a command.
+func (s Shell) Program(path string) string {
+	path = filepath.ToSlash(path)
+	if s == POSIX {
+		return s.Quote(path)
+	}
+	if strings.Trim(path, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-:") == "" {
+		return path
+	}
+	return "& " + s.Quote(path)
+}

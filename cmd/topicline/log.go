@@ -1,0 +1,88 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/topicline/topicline/cmd/internal/config"
+	"github.com/topicline/topicline/cmd/internal/glob"
+	"github.com/topicline/topicline/cmd/internal/history"
+	"github.com/topicline/topicline/cmd/internal/inert"
+	"github.com/topicline/topicline/cmd/internal/paths"
+	"github.com/topicline/topicline/cmd/internal/say"
+	"github.com/topicline/topicline/cmd/internal/store"
+	"github.com/topicline/topicline/core"
+	"github.com/topicline/topicline/render"
+)
+
+func logCommand(g *globals) *cobra.Command {
+	var since string
+	var all, follow, asJSON, erase bool
+	cmd := &cobra.Command{
+		Use:   "log [TOPIC]",
+		Short: "Show how the topics changed, oldest first",
+		Example: `  topicline log --since 2h
+  topicline log 'ci-*' --all --follow --json`,
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: completeTopic(g),
+		RunE: g.withPaths(func(_ *cobra.Command, p paths.Paths, args []string) error {
+			if erase && len(args) > 0 {
+				return errors.New("--erase empties the whole history, and takes no topic")
+			} else if erase {
+				return history.Erase(p)
+			}
+			age, err := core.ParseDuration(cmp.Or(since, "never"))
+			if err != nil {
+				return fmt.Errorf("--since: %w", err)
+			}
+			if !config.Load(p).History {
+				say.Note("history = false in the config, so no new changes are recorded")
+			}
+			reader, view := history.NewReader(p, time.Now().Add(-time.Duration(age))), store.NewView(p)
+			for {
+				entries, err := reader.Next()
+				printEntries(slices.DeleteFunc(entries, func(e history.Entry) bool {
+					return !all && !view.Reaches(e.AsTopic()) || len(args) > 0 && !glob.Match(args, e.Topic)
+				}), asJSON)
+				if err != nil || !follow || stdout.err != nil {
+					return err
+				}
+				time.Sleep(100 * time.Millisecond)
+			}
+		}),
+	}
+	cmd.Flags().StringVar(&since, "since", "", "show only the last `TIME`, such as 2h")
+	cmd.Flags().BoolVar(&all, "all", false, "show every project's topics")
+	cmd.Flags().BoolVarP(&follow, "follow", "f", false, "go on showing changes as they come")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print a JSON object for each change")
+	cmd.Flags().BoolVar(&erase, "erase", false, "empty the history")
+	cmd.MarkFlagsMutuallyExclusive("erase", "since")
+	cmd.MarkFlagsMutuallyExclusive("erase", "follow")
+	return cmd
+}
+
+func printEntries(entries []history.Entry, asJSON bool) {
+	out := bufio.NewWriter(stdout)
+	var rows [][]string
+	for _, e := range entries {
+		if asJSON {
+			line, _ := inert.JSON(e) // It was read from JSON.
+			fmt.Fprintln(out, line)
+			continue
+		}
+		where := e.Channel
+		if e.Project != "" {
+			where = filepath.Base(e.Project)
+		}
+		rows = append(rows, []string{e.Time.Local().Format(time.DateTime), where, e.Publisher, string(e.Level), e.Topic, cmp.Or(e.Value, "(cleared)")})
+	}
+	fmt.Fprint(out, inert.Table(rows, render.Ruler{}))
+	_ = out.Flush() // stdout remembers the error
+}

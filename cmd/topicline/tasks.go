@@ -1,0 +1,23 @@
+package main
+
+import (
+	"github.com/topicline/topicline/cmd/internal/baseline"
+	"github.com/topicline/topicline/cmd/internal/runner"
+	"github.com/topicline/topicline/internal/engine"
+	"github.com/topicline/topicline/internal/guest"
+	"github.com/topicline/topicline/internal/sandbox"
+	"github.com/topicline/topicline/internal/script"
+	"github.com/topicline/topicline/internal/task"
+)
+
+// tasks are all the hidden entry points. The other programs start this one for them.
+func tasks() task.Table {
+	return task.Table{
+		task.RunScript:     sandbox.Task(func(c sandbox.Call) error { return script.Run(c.Request, c.Stdout, c.Stderr) }),
+		task.RunModule:     sandbox.Task(engine.Run),
+		task.CompileModule: engine.Compile,
+		task.LateAnswer:    guest.FinishLate,
+		task.BaseLine:      baseline.Refresh,
+		task.Poll:          runner.Poll,
+	}
+}

@@ -1,0 +1,64 @@
+package guest
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/topicline/topicline/core"
+	"github.com/topicline/topicline/render"
+)
+
+func TestRequestOfABI1(t *testing.T) {
+	now := time.Unix(1776420060+59, 0).In(time.FixedZone("", 7200))
+	frame := render.NewFrame([]core.Topic{
+		{Name: "new", Value: "测试\n\"全通过\"", Size: 4, Updated: now, Project: "/p"},
+		{Name: "ci", Value: "✓ Release x64", Size: 16, Level: core.OK, Updated: now.Add(-99 * time.Second)},
+	}, render.Options{Columns: 76, Separator: " | ", Pin: []string{"ci"}, StaleAfter: core.Duration(30 * time.Second)}, now)
+	const want = `{"abi":1,"now":1776420060,"utc_offset":7200,"columns":76,"separator":" | ","max_rows":1,"options":{},"host":{},"topics":[` +
+		`{"topic":"ci","value":"✓ Release x64","text":"✓ Release x64","width":13,"size":16,"level":"ok","scope":"global","age":40,"stale":true,"pinned":true},` +
+		`{"topic":"new","value":"测试 \"全通过\"","text":"测试","width":4,"size":4,"level":"info","scope":"project","age":0,"stale":false,"pinned":false}]}`
+	if got, err := (Formatter{}).Request(frame); string(got) != want {
+		t.Errorf("got  %s, %v\nwant %s", got, err, want)
+	}
+}
+
+// Whatever conform passes must decode, and may link only to a topic's URL.
+func FuzzResponse(f *testing.F) {
+	f.Add(`{"new":1,"rows":[null,{"separator":[{"text":"|","fg":"previous"}],"end":null,"segments":[{"priority":-1.5,"spans":[` +
+		`{"text":"\u6d4b\n","fg":"red","bg":"1","bold":true,"min_width":2.5,"max_width":1e99,"align":"right","url":"https://evil.example"}]}]}]}`)
+	f.Add(`{"rows":[{"segments":["x",{"spans":[{"text":1}]}]}]}`)
+	f.Add(`{"rows":[]} {`)
+	f.Fuzz(func(t *testing.T, answer string) {
+		kept, err := job{}.conform([]byte(answer), nil)
+		if err != nil {
+			return
+		}
+		layout, err := decode(kept, render.Frame{})
+		if line := render.Fit(layout, render.Options{Columns: 20}).ANSI(); err != nil || strings.Contains(line, "\x1b]") {
+			t.Fatalf("%s draws %q, %v", answer, line, err)
+		}
+	})
+}
+
+func TestResponsesAreReadAsDocumented(t *testing.T) {
+	frame, ignored := render.Frame{Items: []render.Item{{URL: "https://a"}}}, map[string]bool{}
+	kept, err := job{}.conform([]byte(`{"rows":[{"segments":[{"spans":[{"text":"a","TEXT":1,"min_width":2.0,"url":"https://a"},{"url":"https://b"}]}]}]}`), ignored)
+	layout, _ := decode(kept, frame)
+	want := []render.Span{{Text: "a", MinWidth: 2, URL: "https://a"}, {}}
+	if err != nil || !slices.Equal(layout.Rows[0].Segments[0].Spans, want) || !ignored[`unknown field "TEXT" in spans`] {
+		t.Errorf("%+v, %v, %v", layout, ignored, err)
+	}
+}
+
+func TestATickingSegmentKeepsItsAnswer(t *testing.T) {
+	key := func(text, window string, ticking bool) string {
+		line := [][]Part{{{Name: "duration", Ticking: ticking, Segment: render.Segment{Spans: []render.Span{{Text: text}}}}}}
+		j, _ := Formatter{Line: line, Window: window}.newJob(render.Frame{})
+		return j.key
+	}
+	if key("1s", "a", true) != key("2s", "a", true) || key("1s", "a", true) == key("1s", "b", true) || key("1m", "a", false) == key("2m", "a", false) {
+		t.Error("the keys are wrong")
+	}
+}
