@@ -54,7 +54,8 @@ func TestInstallIntoAnEmptyHome(t *testing.T) {
 	b.contains(b.ok("install", "--dry-run"), "set the status line", "register the MCP server", "copy the skill status-note", "nothing was written")
 	b.equal(b.tree(), empty)
 
-	b.contains(b.ok("install"), b.path(settingsFile), "allow mcp__topicline__publish_status")
+	b.contains(b.ok("install"), b.path(settingsFile), "allow mcp__topicline__publish_status", "Opus", "Try: topicline publish")
+	b.contains(b.read("tl/config.toml"), wholeLine)
 	b.contains(b.read(settingsFile), `{
   "statusLine": {
     "type": "command",
@@ -74,7 +75,7 @@ func TestInstallIntoAnEmptyHome(t *testing.T) {
 	b.ok("publish", "t", "kept")
 	b.ok("uninstall")
 	b.equal(b.tree("tl"), empty)
-	b.equal(b.plain(), "kept")
+	b.equal(b.plain()+b.read("tl/config.toml"), "kept")
 	b.equal(b.ok("uninstall"), "Nothing to change.")
 }
 

@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/topicline/topicline/render"
 )
@@ -25,19 +26,19 @@ func TestPicture(t *testing.T) {
 	b.ok("publish", "fleet", "3↑ 1 waiting", "--level", "warn")
 	b.ok("publish", "pm-odm", "ODM→DDDVI..o..o")
 	var p picture
-	for _, layout := range [][2]string{
-		{"default", ""},
-		{"compact.star", "script = '" + bundled("compact.star") + "'"},
-		{"dashboard.star", "script = '" + bundled("dashboard.star") + "'\nhost_fields = ['model.display_name', 'context_window.used_percentage']"},
-		{"powerline", "module = 'powerline'"},
+	b.write("shop/.git/HEAD", "ref: refs/heads/fix-login")
+	host := fmt.Sprintf(`{"cwd":%q,"model":{"display_name":"Opus"},"context_window":{"used_percentage":42},"cost":{"total_cost_usd":1.37},`+
+		`"rate_limits":{"seven_day":{"used_percentage":74,"resets_at":%d}}}`, b.path("shop"), time.Now().Add(49*time.Hour).Unix())
+	for _, look := range [][2]string{
+		{"topics only", ""}, {"whole line", wholeLine}, {"dashboard", wholeLine + "formatter.module = 'dashboard'"}, {"powerline", wholeLine + "formatter.module = 'powerline'"},
 	} {
-		b.write("tl/config.toml", "[formatter]\n"+layout[1])
+		b.write("tl/config.toml", look[1])
 		var line string
 		b.becomes(func() string {
-			line = b.statusline(`{"model":{"display_name":"Opus"},"context_window":{"used_percentage":42}}`)
-			return fmt.Sprint(layout[0] != "default" && strings.Contains(line, " | ")) // the default line, while a formatter is late
+			line = b.with("COLUMNS=92").statusline(host)
+			return fmt.Sprint(strings.Contains(look[1], "module") && strings.Contains(line, " | ")) // the default line, while a formatter is late
 		}, "false")
-		p.add(layout[0], line)
+		p.add(look[0], line)
 	}
 	if *update {
 		check(os.WriteFile("../docs/layouts.svg", []byte(p.svg()), 0o644))
@@ -47,11 +48,12 @@ func TestPicture(t *testing.T) {
 	}
 }
 
-const cellWidth, rowHeight, labelCells = 9, 22, 18
+const cellWidth, rowHeight, labelCells = 9, 22, 15
 
 // The colours of a dark terminal, for the codes that the bundled layouts use.
 var palette = map[string]string{
 	"31": "#f47067", "32": "#57ab5a", "33": "#daaa3f", "35": "#dcbdfb", "36": "#39c5cf", "5;16": "#000000", "5;22": "#005f00",
+	"5;25": "#005faf", "5;30": "#008787", "5;32": "#0087d7", "5;96": "#875f87", "5;133": "#af5faf",
 	"5;28": "#008700", "5;178": "#d7af00", "5;220": "#ffd700", "5;238": "#444444", "5;241": "#626262", "5;255": "#eeeeee",
 }
 

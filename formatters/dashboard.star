@@ -1,8 +1,9 @@
 # A two-row dashboard. The first row has the model, its context use and most
 # topics; the second has the sprints (pm-*). A value with n/m in it gets a bar.
+# With segments in the config's line, it dresses those rows instead.
 #
 #   [formatter]
-#   script = "dashboard.star"
+#   module = "dashboard"
 #   host_fields = ["model.display_name", "context_window.used_percentage"]
 #   options = { bar_width = 6 }
 
@@ -10,7 +11,7 @@ COLORS = {"ok": "green", "warn": "yellow", "error": "red"}
 PRIORITY = {"error": 3, "warn": 2}
 SEPARATOR = {"text": " │ ", "dim": True}
 
-def bar(frame, done, total, color):
+def colored_bar(frame, done, total, color):
     width = frame.options.get("bar_width", 6)
     full = min(done, total) * width // total
     return [{"text": "█" * full, "fg": color}, {"text": "░" * (width - full), "dim": True}]
@@ -28,11 +29,13 @@ def fraction(value):
 
 def topic_segment(frame, topic):
     color = COLORS.get(topic.level, "")
-    spans = [{"text": topic.text, "fg": color, "dim": topic.stale}]
+    text = (topic.label and topic.label + ": ") + topic.text + (topic.note and " (%s)" % topic.note)
+    spans = [{"text": text, "fg": color, "dim": topic.stale, "url": topic.url}]
     progress = fraction(topic.value)
     if progress and "█" not in topic.value and "░" not in topic.value:
-        spans += [" "] + bar(frame, progress[0], progress[1], color or "cyan")
-    return {"priority": 4 if topic.pinned else PRIORITY.get(topic.level, 0), "spans": spans}
+        spans += [" "] + colored_bar(frame, progress[0], progress[1], color or "cyan")
+    priority = PRIORITY.get(topic.level, 0) - (5 if topic.channel else 0)
+    return {"priority": 4 if topic.pinned else priority, "spans": spans}
 
 def host_segments(frame):
     spans = []
@@ -42,14 +45,26 @@ def host_segments(frame):
     used = frame.host.get("context_window.used_percentage")
     if type(used) in ("int", "float"):
         color = "red" if used >= 90 else "yellow" if used >= 70 else "green"
-        spans += [" " if spans else "context "] + bar(frame, int(used), 100, color) + [" %d%%" % int(used)]
+        spans += [" " if spans else "context "] + colored_bar(frame, int(used), 100, color) + [" %d%%" % int(used)]
     return [{"priority": 1, "spans": spans}]
 
-def format(frame):
+def dress(frame, part):
+    if part.name == "topic":
+        return topic_segment(frame, frame.topics[part.index])
+    if part.name == "model":
+        bold = lambda spans: [dict(span, bold = True) for span in spans]
+        return {"priority": part.priority, "minor": True, "spans": bold(part.spans), "short": bold(part.short)}
+    return part
+
+def own_rows(frame):
     first, sprints = host_segments(frame), []
     for topic in frame.topics:
         row = sprints if topic.topic.startswith("pm-") else first
         row.append(topic_segment(frame, topic))
     if sprints:
         sprints.insert(0, {"priority": -1, "spans": [{"text": "sprints", "fg": "magenta"}]})
-    return {"rows": [{"separator": SEPARATOR, "segments": row} for row in (first, sprints)]}
+    return [first, sprints]
+
+def format(frame):
+    rows = [[dress(frame, part) for part in row] for row in frame.line] or own_rows(frame)
+    return {"rows": [{"separator": SEPARATOR, "segments": row} for row in rows]}

@@ -10,6 +10,8 @@
 package main
 
 import (
+	_ "github.com/topicline/topicline/internal/bigstack" // saves a twentieth of the run
+
 	"errors"
 	"flag"
 	"fmt"

@@ -15,11 +15,12 @@ import (
 )
 
 func configCommand(g *globals) *cobra.Command {
-	return &cobra.Command{
+	cmd := &cobra.Command{
 		Use:   "config",
 		Short: "Print the settings in force, as TOML",
 		Long:  "Print the settings in force, as TOML that loads again. Secrets are left out.",
 		Example: `  topicline config
+  topicline config edit
   topicline config --config try.toml`,
 		Args: cobra.NoArgs,
 		RunE: g.withPaths(func(_ *cobra.Command, p paths.Paths, _ []string) error {
@@ -35,4 +36,6 @@ func configCommand(g *globals) *cobra.Command {
 			return errors.Join(cfg.Err, cfg.ProjectErr)
 		}),
 	}
+	cmd.AddCommand(configEditCommand(g))
+	return cmd
 }

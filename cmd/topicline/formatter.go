@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"time"
@@ -28,25 +29,46 @@ func formatterCommand(g *globals) *cobra.Command {
 	return cmd
 }
 
-// trialDrawing has the live topics and a sample host, for trying a formatter by hand.
-func (g *globals) trialDrawing(width uint) (*draw.Drawing, error) {
-	p, err := g.paths()
+// A trial is the flags for trying a formatter by hand.
+type trial struct {
+	width    uint
+	hostFile string
+}
+
+func (t *trial) addFlags(cmd *cobra.Command, width uint) {
+	cmd.Flags().UintVar(&t.width, "width", width, "ask for a line of `N` terminal cells; 0 means no limit")
+	cmd.Flags().StringVar(&t.hostFile, "host", "", "take the host's JSON from `FILE`, not from a sample")
+}
+
+// drawing has the live topics.
+func (t *trial) drawing(g *globals) (*draw.Drawing, error) {
+	var host hostjson.Host
+	if t.hostFile != "" {
+		var err error
+		if host, err = hostjson.ReadFile(t.hostFile); err != nil {
+			return nil, fmt.Errorf("--host: %w", err)
+		}
+	}
+	p, err := paths.Find(g.config, g.project, host.Folder())
 	if err != nil {
 		return nil, err
 	}
-	return draw.Prepare(store.Store{Paths: p, Config: config.LoadWithProject(p)}, hostjson.Sample(p.Project, time.Now()), int(width), time.Now()), nil
+	host = cmp.Or(host, hostjson.Sample(p.Folder, time.Now()))
+	d := draw.Prepare(store.Store{Paths: p, Config: config.LoadWithProject(p)}, host, int(t.width), time.Now())
+	d.AddSegments(host)
+	return d, nil
 }
 
 func formatterRequestCommand(g *globals) *cobra.Command {
-	var width uint
+	var t trial
 	cmd := &cobra.Command{
 		Use:     "request",
 		Short:   "Print the request that a formatter would get now",
-		Long:    "Print the request that a formatter would get now. Its host fields come from a sample.",
+		Long:    "Print the request that a formatter would get now. Its host fields come from a sample, or from --host.",
 		Example: "  topicline formatter request --width 80 | go run .",
 		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			drawing, err := g.trialDrawing(width)
+			drawing, err := t.drawing(g)
 			if err != nil {
 				return err
 			}
@@ -61,7 +83,7 @@ func formatterRequestCommand(g *globals) *cobra.Command {
 			return drawing.Faults.Err()
 		},
 	}
-	cmd.Flags().UintVar(&width, "width", 0, "ask for a line of `N` terminal cells; 0 means unknown")
+	t.addFlags(cmd, 0)
 	return cmd
 }
 

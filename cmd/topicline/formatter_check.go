@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/topicline/topicline/cmd/internal/config"
 	"github.com/topicline/topicline/cmd/internal/draw"
 	"github.com/topicline/topicline/cmd/internal/inert"
 	"github.com/topicline/topicline/cmd/internal/say"
@@ -17,7 +18,7 @@ import (
 )
 
 func formatterCheckCommand(g *globals) *cobra.Command {
-	var width uint
+	var t trial
 	cmd := &cobra.Command{
 		Use:   "check [FILE]",
 		Short: "Run a formatter on the live topics and on awkward samples",
@@ -28,17 +29,21 @@ it, the configured formatter runs. It exits 1 if any run fails.`,
   topicline formatter check layout.star --width 120`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			drawing, err := g.trialDrawing(width)
+			drawing, err := t.drawing(g)
 			if err != nil {
 				return err
 			}
 			say.Warning(drawing.Faults.Err())
-			f, err := guestToCheck(drawing, args)
+			c, err := formatterToCheck(drawing.Config.Formatter, args)
 			if err != nil {
 				return err
 			}
 			failed := false
 			for _, sample := range drawing.Samples() {
+				f, err := sample.Guest(c)
+				if err != nil {
+					return err
+				}
 				failed = !checkSample(cmd.Context(), f, sample) || failed
 			}
 			if failed {
@@ -47,25 +52,24 @@ it, the configured formatter runs. It exits 1 if any run fails.`,
 			return nil
 		},
 	}
-	cmd.Flags().UintVar(&width, "width", 76, "fit the lines into `N` terminal cells; 0 means no limit")
+	t.addFlags(cmd, 76)
 	return cmd
 }
 
-func guestToCheck(drawing *draw.Drawing, args []string) (guest.Formatter, error) {
-	c := drawing.Config.Formatter
+func formatterToCheck(c config.Formatter, args []string) (config.Formatter, error) {
 	if len(args) == 1 {
 		path, err := filepath.Abs(args[0])
 		if err != nil {
-			return guest.Formatter{}, err
+			return c, err
 		}
 		if c.Module, c.Script, c.SHA256 = "", path, ""; strings.EqualFold(filepath.Ext(path), ".wasm") {
 			c.Module, c.Script = path, ""
 		}
 	}
 	if !c.InUse() {
-		return guest.Formatter{}, errors.New("no formatter is configured; name a file to check, or start one with `topicline formatter new`")
+		return c, errors.New("no formatter is configured; name a file to check, or start one with `topicline formatter new`")
 	}
-	return drawing.Guest(c)
+	return c, nil
 }
 
 func checkSample(ctx context.Context, f guest.Formatter, sample draw.Sample) (ok bool) {

@@ -15,7 +15,7 @@ import (
 )
 
 func installCommand(g *globals) *cobra.Command {
-	return planCommand(g, install.Install, func(paths.Paths) string { return "Done. Start a new session of your agent to get the tool.\n" }, &cobra.Command{
+	return planCommand(g, install.Install, welcome, &cobra.Command{
 		Use:   "install",
 		Short: "Set topicline up in Claude Code or another host",
 		Long: `Set the status line, register the MCP server, allow its tools and copy the
@@ -24,6 +24,15 @@ or nothing. Run it again after moving or upgrading the programs.`,
 		Example: `  topicline install --dry-run
   topicline install`,
 	})
+}
+
+// welcome shows the line, and one thing to try.
+func welcome(p paths.Paths) string {
+	line, _ := preview(p, 0)
+	if line != "" {
+		line = "Your line, with sample data for the host:\n\n" + line + "\n"
+	}
+	return "\nDone. Start a new session of your agent to get the tool.\n" + line + `Try: topicline publish note "hello"` + "\n"
 }
 
 func uninstallCommand(g *globals) *cobra.Command {

@@ -79,7 +79,7 @@ func topicRows(s store.Store, topics []core.Topic, now time.Time) [][]string {
 // listScreen is the default line as a host of this width would show it, and the list with what its +N stands for.
 func listScreen(p paths.Paths, read func(store.Store, time.Time) ([]core.Topic, error), terminalWidth int) string {
 	s, now := store.Store{Paths: p, Config: config.LoadWithProject(p)}, time.Now()
-	d := draw.Prepare(s, "", statusline.ColumnsIn(s, terminalWidth), now)
+	d := draw.Preview(s, statusline.ColumnsIn(s, terminalWidth), now)
 	d.KeepFresh()
 	line := d.Fit(d.DefaultLayout(), "")
 	topics, _ := read(s, now) // The drawing has the same fault.

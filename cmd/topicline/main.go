@@ -91,7 +91,7 @@ func rootCommand() *cobra.Command {
 		}
 	}
 	group("Topics", publishCommand(g), runCommand(g), clearCommand(g), listCommand(g), getCommand(g), waitCommand(g), logCommand(g), fleetCommand(g))
-	group("The line", statuslineCommand(), renderCommand(g), formatterCommand(g))
+	group("The line", statuslineCommand(), renderCommand(g), previewCommand(g), formatterCommand(g))
 	group("Set-up", installCommand(g), uninstallCommand(g), doctorCommand(g), configCommand(g))
 	return root
 }

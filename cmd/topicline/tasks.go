@@ -2,6 +2,7 @@ package main
 
 import (
 	"github.com/topicline/topicline/cmd/internal/baseline"
+	"github.com/topicline/topicline/cmd/internal/repo"
 	"github.com/topicline/topicline/cmd/internal/runner"
 	"github.com/topicline/topicline/internal/engine"
 	"github.com/topicline/topicline/internal/guest"
@@ -18,6 +19,7 @@ func tasks() task.Table {
 		task.CompileModule: engine.Compile,
 		task.LateAnswer:    guest.FinishLate,
 		task.BaseLine:      baseline.Refresh,
+		task.Git:           repo.RefreshStatus,
 		task.Poll:          runner.Poll,
 	}
 }

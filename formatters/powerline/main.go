@@ -1,4 +1,4 @@
-// Command powerline is a formatter that draws each topic as a block in its
+// Command powerline is a formatter that draws each topic and segment as a block in its
 // level's colour, with arrows between the blocks.
 //
 // The arrows need a patched font. With the option patched_font = false, a gap
@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"strings"
 )
 
 const arrow = "\ue0b0"
@@ -18,11 +19,19 @@ type request struct {
 		PatchedFont *bool `json:"patched_font"`
 	}
 	Topics []topic
+	Line   [][]part
+}
+
+type part struct {
+	Name, Level  string
+	Index        int
+	Priority     float64
+	Spans, Short []span
 }
 
 type topic struct {
-	Text, Level   string
-	Stale, Pinned bool
+	Text, Level, Label, Note, URL, Channel string
+	Stale, Pinned                          bool
 }
 
 type row struct {
@@ -32,8 +41,10 @@ type row struct {
 }
 
 type segment struct {
-	Priority int    `json:"priority"`
-	Spans    []span `json:"spans"`
+	Priority float64 `json:"priority"`
+	Minor    bool    `json:"minor,omitempty"`
+	Short    []span  `json:"short,omitempty"`
+	Spans    []span  `json:"spans"`
 }
 
 type span struct {
@@ -41,13 +52,15 @@ type span struct {
 	FG   string `json:"fg,omitempty"`
 	BG   string `json:"bg,omitempty"`
 	Dim  bool   `json:"dim,omitempty"`
+	Fill bool   `json:"fill,omitempty"`
+	URL  string `json:"url,omitempty"`
 }
 
 func main() {
 	var r request
 	err := json.NewDecoder(os.Stdin).Decode(&r)
 	if err == nil {
-		err = json.NewEncoder(os.Stdout).Encode(map[string][]row{"rows": {format(r)}})
+		err = json.NewEncoder(os.Stdout).Encode(map[string][]row{"rows": format(r)})
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
@@ -55,31 +68,78 @@ func main() {
 	}
 }
 
-func format(r request) row {
-	// The host fills in "previous" and "next" after it has dropped what does not fit.
-	line := row{Separator: []span{{Text: arrow, FG: "previous", BG: "next"}}, End: []span{{Text: arrow, FG: "previous"}}}
-	if patched := r.Options.PatchedFont; patched != nil && !*patched {
-		line = row{Separator: []span{{Text: " "}}}
+func format(r request) (rows []row) {
+	if r.Line == nil {
+		r.Line = [][]part{nil}
+		for i := range r.Topics {
+			r.Line[0] = append(r.Line[0], part{Name: "topic", Index: i})
+		}
 	}
-	for i, t := range r.Topics {
-		line.Segments = append(line.Segments, block(t, i%2))
+	for _, parts := range r.Line {
+		// The host fills in "previous" and "next" after it has dropped what does not fit.
+		line := row{Separator: []span{{Text: arrow, FG: "previous", BG: "next"}}, End: []span{{Text: arrow, FG: "previous"}}}
+		if patched := r.Options.PatchedFont; patched != nil && !*patched {
+			line = row{Separator: []span{{Text: " "}}}
+		}
+		for i, p := range parts {
+			switch p.Name {
+			case "topic":
+				line.Segments = append(line.Segments, topicBlock(r.Topics[p.Index], i%2))
+			case "fill":
+				line.Segments = append(line.Segments, segment{Spans: []span{{Fill: true}}})
+			default:
+				line.Segments = append(line.Segments, segmentBlock(p, i%2))
+			}
+		}
+		rows = append(rows, line)
 	}
-	return line
+	return rows
 }
 
 // block takes one of two shades, so that neighbours of one level stand apart.
-func block(t topic, shade int) segment {
-	fg, backgrounds, priority := "255", [2]string{"238", "241"}, 0
-	switch t.Level {
+func block(text, level string, shade int) span {
+	fg, backgrounds := "255", [2]string{"238", "241"}
+	switch level {
 	case "ok":
 		backgrounds = [2]string{"28", "22"}
 	case "warn":
-		fg, backgrounds, priority = "16", [2]string{"220", "178"}, 1
+		fg, backgrounds = "16", [2]string{"220", "178"}
 	case "error":
-		backgrounds, priority = [2]string{"160", "124"}, 2
+		backgrounds = [2]string{"160", "124"}
 	}
-	if t.Pinned {
+	return span{Text: " " + text + " ", FG: fg, BG: backgrounds[shade]}
+}
+
+func topicBlock(t topic, shade int) segment {
+	if t.Label != "" {
+		t.Text = t.Label + ": " + t.Text
+	}
+	if t.Note != "" {
+		t.Text += " (" + t.Note + ")"
+	}
+	s, priority := block(t.Text, t.Level, shade), map[string]float64{"warn": 1, "error": 2}[t.Level]
+	if s.Dim, s.URL = t.Stale, t.URL; t.Pinned {
 		priority = 3
+	} else if t.Channel != "" {
+		priority -= 4
 	}
-	return segment{priority, []span{{Text: " " + t.Text + " ", FG: fg, BG: backgrounds[shade], Dim: t.Stale}}}
+	return segment{Priority: priority, Spans: []span{s}}
+}
+
+func segmentBlock(p part, shade int) segment {
+	dress := func(spans []span) []span {
+		var text strings.Builder
+		for _, s := range spans {
+			text.WriteString(s.Text)
+		}
+		if text.Len() == 0 {
+			return nil
+		}
+		s := block(text.String(), p.Level, shade)
+		if own := map[string]string{"folder": "25", "branch": "96", "model": "30"}[p.Name]; own != "" {
+			s.BG = own
+		}
+		return []span{s}
+	}
+	return segment{Priority: p.Priority, Minor: true, Spans: dress(p.Spans), Short: dress(p.Short)}
 }

@@ -11,20 +11,28 @@ import (
 // RealPath resolves the links in a path whose end need not exist yet. A link
 // to something missing is an error.
 func RealPath(path string) (string, error) {
-	missing := ""
+	existing, missing, err := splitExisting(path)
+	if err == nil {
+		existing, err = Resolve(existing)
+	}
+	return filepath.Join(existing, missing), err
+}
+
+// splitExisting parts a path where it stops existing, which must not be at a broken link.
+func splitExisting(path string) (existing, missing string, err error) {
 	for {
-		_, err := os.Lstat(path)
+		info, err := os.Lstat(path)
 		if parent := filepath.Dir(path); errors.Is(err, fs.ErrNotExist) && parent != path {
 			path, missing = parent, filepath.Join(filepath.Base(path), missing)
 			continue
 		}
-		resolved, err := Resolve(path)
-		if errors.Is(err, fs.ErrNotExist) {
-			if target, linkErr := os.Readlink(path); linkErr == nil {
+		if err == nil && info.Mode()&fs.ModeSymlink != 0 {
+			if _, err = os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+				target, _ := os.Readlink(path)
 				err = errors.New(path + " is a link to " + target + ", which is missing; restore that or remove the link")
 			}
 		}
-		return filepath.Join(resolved, missing), err
+		return path, missing, err
 	}
 }
 

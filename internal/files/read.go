@@ -92,7 +92,7 @@ func ReadStored(path string, limit int64) ([]byte, error) {
 func ReadOptional(path string, limit int64) ([]byte, error) {
 	data, err := ReadStored(path, limit)
 	if errors.Is(err, fs.ErrNotExist) {
-		_, err = RealPath(path)
+		_, _, err = splitExisting(path)
 	}
 	return data, err
 }

@@ -20,9 +20,11 @@ import (
 // A Part is one drawn segment of the user's line.
 type Part struct {
 	render.Segment
-	// Name is the segment's name in the config, or "topic". Topic then names it.
-	Name, Topic string
-	Level       core.Level
+	// Name is the segment's name in the config, or "topic".
+	Name string
+	// Index is a topic's place in the frame's items, and -1 for any other part.
+	Index int
+	Level core.Level
 	// Ticking is set if its text changes more often than once a minute by itself.
 	// An answer is then reused until the formatter's next tick.
 	Ticking bool
@@ -98,10 +100,9 @@ func appendPart(out []byte, p Part) []byte {
 	for _, span := range p.Spans {
 		text.WriteString(span.Text)
 	}
-	out = fmt.Appendf(out, `{"name":%s,"topic":%s,"text":%s,"level":%s,"priority":%g,"minor":%t,"spans":%s,"short":%s}`,
-		quote(p.Name), quote(p.Topic), quote(text.String()), quote(string(cmp.Or(p.Level, core.Info))), p.Priority, p.Minor,
+	return fmt.Appendf(out, `{"name":%s,"index":%d,"text":%s,"level":%s,"priority":%g,"minor":%t,"spans":%s,"short":%s}`,
+		quote(p.Name), p.Index, quote(text.String()), quote(string(cmp.Or(p.Level, core.Info))), p.Priority, p.Minor,
 		appendList(nil, p.Spans, appendSpan), appendList(nil, p.Short, appendSpan))
-	return out
 }
 
 func appendSpan(out []byte, s render.Span) []byte {

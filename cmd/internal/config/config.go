@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/topicline/topicline/cmd/internal/paths"
+	"github.com/topicline/topicline/cmd/internal/segment"
 	"github.com/topicline/topicline/core"
 	"github.com/topicline/topicline/internal/files"
 	"github.com/topicline/topicline/render"
@@ -12,21 +13,24 @@ import (
 
 // Config is the settings in force. The repository's config.toml describes each.
 type Config struct {
-	Separator      string          `toml:"separator"`
-	TTL            core.Duration   `toml:"ttl"`
-	Size           int             `toml:"size"`
-	Ellipsis       string          `toml:"ellipsis"`
-	StaleAfter     core.Duration   `toml:"stale_after"`
-	Pin            []string        `toml:"pin"`
-	MaxRows        int             `toml:"max_rows"`
-	Margin         int             `toml:"margin"`
-	AmbiguousWidth int             `toml:"ambiguous_width"`
-	Links          bool            `toml:"links"`
-	History        bool            `toml:"history"`
-	ProjectConfig  bool            `toml:"project_config"`
-	Formatter      Formatter       `toml:"formatter"`
-	Fleet          Fleet           `toml:"fleet"`
-	Polls          map[string]Poll `toml:"poll,omitempty"`
+	Line           [][]string        `toml:"line"`
+	Grow           bool              `toml:"grow"`
+	Separator      string            `toml:"separator"`
+	TTL            core.Duration     `toml:"ttl"`
+	Size           int               `toml:"size"`
+	Ellipsis       string            `toml:"ellipsis"`
+	StaleAfter     core.Duration     `toml:"stale_after"`
+	Pin            []string          `toml:"pin"`
+	MaxRows        int               `toml:"max_rows"`
+	Margin         int               `toml:"margin"`
+	AmbiguousWidth int               `toml:"ambiguous_width"`
+	Links          bool              `toml:"links"`
+	History        bool              `toml:"history"`
+	ProjectConfig  bool              `toml:"project_config"`
+	Colors         map[string]string `toml:"colors"`
+	Formatter      Formatter         `toml:"formatter"`
+	Fleet          Fleet             `toml:"fleet"`
+	Polls          map[string]Poll   `toml:"poll,omitempty"`
 	// Channels are keyed by their names in lower case.
 	Channels map[string]Channel `toml:"channels"`
 
@@ -52,6 +56,7 @@ const (
 
 func defaults() Config {
 	return Config{
+		Line: segment.Default(), Colors: map[string]string{},
 		Separator: " | ", TTL: core.Duration(24 * time.Hour), Size: core.DefaultSize, Ellipsis: "…",
 		StaleAfter: core.Duration(2 * time.Hour), Pin: []string{}, MaxRows: 1, Margin: 4, AmbiguousWidth: 1,
 		Links: true, History: true, ProjectConfig: true,
@@ -71,9 +76,19 @@ func Load(p paths.Paths) Config {
 	return c
 }
 
+// WithLook returns the settings with a bundled look's lines in place of their own line and formatter.
+func (c Config) WithLook(lines string) Config {
+	c.Formatter, c.ProjectFile = defaultFormatter(), ""
+	c.ProjectErr = readFile(func(string, int64) ([]byte, error) { return []byte(lines), nil }, "the look", c.layoutKeys)
+	return c
+}
+
 // layoutKeys are the keys that a project file may set too.
 func (c *Config) layoutKeys(f *file) keys {
 	return keys{
+		"line":        c.setLine,
+		"grow":        boolean(&c.Grow),
+		"colors":      c.setColors(f),
 		"separator":   text(&c.Separator),
 		"ellipsis":    text(&c.Ellipsis),
 		"stale_after": duration(&c.StaleAfter),
@@ -103,5 +118,6 @@ func (c Config) Options(columns int) render.Options {
 	return render.Options{
 		Ruler:   render.Ruler{Ellipsis: c.Ellipsis, AmbiguousWide: c.AmbiguousWidth == 2},
 		Columns: columns, Separator: c.Separator, MaxRows: c.MaxRows, Pin: c.Pin, StaleAfter: c.StaleAfter, NoLinks: !c.Links,
+		Colors: c.Colors, Grow: c.Grow,
 	}
 }

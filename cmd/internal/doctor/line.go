@@ -11,7 +11,6 @@ import (
 
 	"github.com/topicline/topicline/cmd/internal/config"
 	"github.com/topicline/topicline/cmd/internal/draw"
-	"github.com/topicline/topicline/cmd/internal/hostjson"
 	"github.com/topicline/topicline/cmd/internal/statusline"
 	"github.com/topicline/topicline/cmd/internal/store"
 	"github.com/topicline/topicline/core"
@@ -41,8 +40,8 @@ func (d *doctor) checkLine(ctx context.Context, terminalWidth int) (l drawn) {
 	}
 	d.config = config.LoadWithProject(d.paths)
 	lap("config")
-	s, host := store.Store{Paths: d.paths, Config: d.config}, hostjson.Sample(d.paths.Project, start)
-	l.Drawing = draw.Prepare(s, host, statusline.ColumnsIn(s, terminalWidth), time.Now())
+	s := store.Store{Paths: d.paths, Config: d.config}
+	l.Drawing = draw.Preview(s, statusline.ColumnsIn(s, terminalWidth), time.Now())
 	lap("registry")
 	layout := l.Layout(ctx)
 	lap("formatter")

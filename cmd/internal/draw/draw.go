@@ -12,6 +12,7 @@ import (
 	"github.com/topicline/topicline/cmd/internal/hostjson"
 	"github.com/topicline/topicline/cmd/internal/layout"
 	"github.com/topicline/topicline/cmd/internal/poll"
+	"github.com/topicline/topicline/cmd/internal/segment"
 	"github.com/topicline/topicline/cmd/internal/store"
 	"github.com/topicline/topicline/internal/guest"
 	"github.com/topicline/topicline/render"
@@ -29,6 +30,10 @@ type Drawing struct {
 	// Repeats is set for a line that is drawn again in a moment. A formatter
 	// that is late can then finish for the next one, and is no fault at first.
 	Repeats bool
+
+	host hostjson.Host
+	// line is nil unless there are segments to draw.
+	line [][]guest.Part
 }
 
 // Prepare reads the topics that show into a frame.
@@ -47,6 +52,15 @@ func Prepare(s store.Store, host hostjson.Host, columns int, now time.Time) *Dra
 	return d
 }
 
+// AddSegments makes it the whole status line, and not only the topics.
+func (d *Drawing) AddSegments(host hostjson.Host) {
+	if d.host = host; !segment.IsDefault(d.Config.Line) {
+		in := &segment.Input{Host: host, Paths: d.Paths, Frame: d.Frame}
+		d.line = segment.Draw(d.Config.Line, in)
+		d.Faults.Add("git", in.Err)
+	}
+}
+
 // KeepFresh starts the background work that is due, for a line that is on show.
 func (d *Drawing) KeepFresh() {
 	d.Faults.Add("poll", poll.StartDue(d.Paths, d.Config.Polls, d.Frame.Now))
@@ -55,7 +69,7 @@ func (d *Drawing) KeepFresh() {
 // Guest returns the formatter that c names, set up for this drawing.
 func (d *Drawing) Guest(c config.Formatter) (guest.Formatter, error) {
 	f, err := layout.Choose(c, d.Paths.Cache)
-	f.Background = d.Repeats
+	f.Background, f.Line, f.Window = d.Repeats, d.line, d.host.Session()
 	return f, err
 }
 
@@ -78,6 +92,9 @@ func (d *Drawing) Layout(ctx context.Context) render.Layout {
 
 // DefaultLayout is the line without the user's formatter.
 func (d *Drawing) DefaultLayout() render.Layout {
+	if d.line != nil {
+		return segment.Layout(d.line, d.Frame)
+	}
 	layout, _ := render.Default{}.Format(context.Background(), d.Frame)
 	return layout
 }

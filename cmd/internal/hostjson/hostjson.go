@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"strconv"
@@ -45,6 +46,18 @@ func Read(stdin *os.File) (Host, error) {
 	case <-time.After(hostWait):
 		return "", nil
 	}
+}
+
+// ReadFile reads a host's JSON that was saved. Unlike Read, it says if that is not an object.
+func ReadFile(path string) (Host, error) {
+	data, err := files.ReadText(path, maxHostBytes)
+	if err != nil {
+		return "", err
+	}
+	if err := json.Unmarshal(data, new(map[string]json.RawMessage)); err != nil {
+		return "", fmt.Errorf("%s is not a JSON object: %w", path, err)
+	}
+	return Host(data), nil
 }
 
 func readObject(r io.Reader) (Host, error) {

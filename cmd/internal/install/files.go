@@ -1,10 +1,13 @@
 package install
 
 import (
+	"errors"
+	"io/fs"
 	"maps"
 	"os"
 	"slices"
 
+	"github.com/topicline/topicline/cmd/internal/config"
 	"github.com/topicline/topicline/internal/files"
 )
 
@@ -40,4 +43,18 @@ func (p *Plan) uninstallFiles(c *changes) {
 func isRegular(path string) bool {
 	info, err := os.Lstat(path)
 	return err == nil && info.Mode().IsRegular()
+}
+
+const starterConfig = "# Try other looks with `topicline preview --gallery`. For topics alone, delete the next line.\n" + config.Starter + "\n"
+
+// offerConfig gives a whole line to someone who has neither a status line nor a config.
+// The file stays for as long as any host draws with it.
+func (s session) offerConfig(hasNoLine bool) {
+	path, firstStep := s.paths.UserConfig, len(s.Steps)
+	if _, err := os.Lstat(path); s.record.Homes[path] != nil {
+		s.share(path)
+	} else if hasNoLine && errors.Is(err, fs.ErrNotExist) && checkWritable(path) == nil {
+		s.installFile(s.share(path), path, starterConfig, "show the folder, branch, model, context, limits and cost above the topics")
+		s.noteFolders(s.share(path), path, firstStep)
+	}
 }

@@ -57,9 +57,13 @@ func Install(targets []hosts.Host, where paths.Paths) (*Plan, error) {
 
 func (p *Plan) install(h hosts.Host, programs programs) error {
 	firstStep := len(p.Steps)
+	isFirst := p.record.Homes[h.Folder] == nil
 	s, err := p.begin(h, p.record.home(h.Folder))
 	if err != nil {
 		return err
+	}
+	if h.StatusLine != "" {
+		s.offerConfig(isFirst && s.settings.get(h.StatusLine+".command") == "")
 	}
 	if h.StatusLine == "" {
 		p.note("%s has no status line to draw in. `topicline render --format tmux` shows the topics in tmux, and `topicline board` in a browser.", h.Title)

@@ -21,7 +21,7 @@ const (
 // A record is the file in which install notes what uninstall must put back.
 type record struct {
 	Version int `json:"version"`
-	// Homes is keyed by a host's folder, or by a folder that hosts share.
+	// Homes is keyed by a host's folder, or by a folder or file that hosts share.
 	Homes map[string]*changes `json:"homes"`
 }
 

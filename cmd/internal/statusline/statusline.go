@@ -125,6 +125,7 @@ func (r *run) draw(flagErr error) progress {
 
 	s := store.Store{Paths: p.paths, Config: config.LoadWithProject(p.paths)}
 	d := draw.Prepare(s, host, Columns(s, host), r.start)
+	d.AddSegments(host)
 	p.faults, d.Faults, d.Repeats = append(p.faults, d.Faults...), nil, true
 	above := base.Above
 	p.line, p.whole = func(marker string) string { return above(d.Fit(d.DefaultLayout(), marker).ANSI()) }, true

@@ -1,0 +1,68 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"strings"
+
+	"github.com/topicline/topicline/cmd/internal/segment"
+	"github.com/topicline/topicline/render"
+)
+
+// Starter is the line that a first install offers.
+const Starter = `line = [["folder", "branch", "model", "context", "fill", "limits", "cost"], ["topics"]]`
+
+// setLine takes a list of rows, or one flat row.
+func (c *Config) setLine(value any) error {
+	rows, _ := value.([]any)
+	if len(rows) == 0 {
+		return errors.New(`must be a list of segments, like ["model", "topics"], or a list of such rows`)
+	}
+	if _, flat := rows[0].(string); flat {
+		rows = []any{value}
+	}
+	if len(rows) > render.MaxRows {
+		return fmt.Errorf("has %d rows; the limit is %d", len(rows), render.MaxRows)
+	}
+	line := make([][]string, len(rows))
+	for r, row := range rows {
+		items, isList := row.([]any)
+		if len(items) > segment.MaxPerRow {
+			return fmt.Errorf("row %d has %d segments; the limit is %d", r+1, len(items), segment.MaxPerRow)
+		}
+		for _, item := range items {
+			name, isText := item.(string)
+			if isList = isList && isText; isText {
+				if err := segment.Check(name); err != nil {
+					return err
+				}
+			}
+			line[r] = append(line[r], name)
+		}
+		if !isList {
+			return errors.New(`must have only segments in quotes, or only rows of them, like [["model"], ["topics"]]`)
+		}
+	}
+	c.Line = line
+	return nil
+}
+
+// setColors adds to the colours, so a project's file changes only those that it names.
+func (c *Config) setColors(f *file) setter {
+	return func(value any) error {
+		c.Colors = maps.Clone(c.Colors)
+		known := keys{}
+		for _, key := range segment.ColorKeys() {
+			known[key] = func(value any) error {
+				color := strings.ToLower(strings.TrimSpace(fmt.Sprint(value)))
+				if color != "default" && !render.IsColor(color) {
+					return errors.New(`must be a colour: a name such as "red" or "bright-blue", 0 to 255, "#rrggbb" or "default"`)
+				}
+				c.Colors[key] = color
+				return nil
+			}
+		}
+		return f.table(known)(value)
+	}
+}

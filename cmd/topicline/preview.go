@@ -1,0 +1,84 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/topicline/topicline/cmd/internal/config"
+	"github.com/topicline/topicline/cmd/internal/draw"
+	"github.com/topicline/topicline/cmd/internal/inert"
+	"github.com/topicline/topicline/cmd/internal/paths"
+	"github.com/topicline/topicline/cmd/internal/statusline"
+	"github.com/topicline/topicline/cmd/internal/store"
+)
+
+// previewColumns is the width where there is no terminal to ask.
+const previewColumns = 96
+
+func previewCommand(g *globals) *cobra.Command {
+	var width uint
+	var watching, gallery bool
+	cmd := &cobra.Command{
+		Use:   "preview",
+		Short: "Draw the whole status line here, from the live topics and sample host data",
+		Example: `  topicline preview --width 60
+  topicline preview --watch      # beside your editor
+  topicline preview --gallery`,
+		Args: cobra.NoArgs,
+		RunE: g.withPaths(func(_ *cobra.Command, p paths.Paths, _ []string) error {
+			if watching {
+				return watch(func(int) string {
+					text, _ := preview(p, int(width))
+					return text
+				})
+			}
+			if gallery {
+				printGallery(p, int(width))
+				return nil
+			}
+			text, broken := preview(p, int(width))
+			if fmt.Fprint(stdout, text); broken {
+				return exitCode(1)
+			}
+			return nil
+		}),
+	}
+	cmd.Flags().UintVar(&width, "width", 0, "fit the line into `N` terminal cells; by default, what a host in this terminal would have")
+	cmd.Flags().BoolVarP(&watching, "watch", "w", false, "draw again when the topics, the config, the script or the module change")
+	cmd.Flags().BoolVar(&gallery, "gallery", false, "show each bundled look, with the config that gives it")
+	cmd.MarkFlagsMutuallyExclusive("watch", "gallery")
+	return cmd
+}
+
+func previewStore(p paths.Paths, width int) (store.Store, int) {
+	s := store.Store{Paths: p, Config: config.LoadWithProject(p)}
+	terminalWidth, _ := terminalSize()
+	return s, cmp.Or(width, statusline.ColumnsIn(s, terminalWidth), previewColumns)
+}
+
+// preview returns the line, and below it what is broken.
+func preview(p paths.Paths, width int) (text string, broken bool) {
+	s, columns := previewStore(p, width)
+	d := draw.Preview(s, columns, time.Now())
+	d.KeepFresh()
+	return finishPreview(d), len(d.Faults) > 0
+}
+
+func finishPreview(d *draw.Drawing) string {
+	layout := d.Layout(context.Background())
+	return strings.TrimPrefix(d.Fit(layout, d.Faults.Marker()).ANSI()+"\n", "\n") + errorLines(d.Faults.Err())
+}
+
+func printGallery(p paths.Paths, width int) {
+	s, columns := previewStore(p, width)
+	for _, look := range draw.Looks() {
+		fmt.Fprintf(stdout, "── %s\n\n%s\n", look.Name, finishPreview(draw.PreviewLook(s, look, columns, time.Now())))
+		fmt.Fprintln(stdout, inert.Lines("    ", look.Config))
+	}
+	printLine("To use one, put its lines in your config: topicline config edit")
+}
