@@ -15,7 +15,7 @@ import (
 	"github.com/topicline/topicline/render"
 )
 
-var update = flag.Bool("update", false, "rewrite docs/layouts.svg")
+var update = flag.Bool("update", false, "rewrite the pictures in docs")
 
 // TestPicture keeps the README's picture equal to what the programs print.
 func TestPicture(t *testing.T) {

@@ -65,7 +65,7 @@ func TestCloneAndMakeInstall(t *testing.T) {
 func TestGoInstall(t *testing.T) {
 	b := newSerialBox(t)
 	b.develop(`GOBIN="$BOX/go/bin" go install ./cmd/...`)
-	b.equal(len(must(filepath.Glob(b.path("go/bin/*")))), 3)
+	b.equal(len(must(filepath.Glob(b.path("go/bin/*")))), 4)
 	run := b.useThroughLink(b.path("go/bin"))
 	b.equal(run("render"), result{stdout: "4 topics"})
 	b.write("tl/config.toml", "formatter.module = 'dashboard'")

@@ -25,6 +25,7 @@ import (
 
 var (
 	stressWriters = flag.Int("stress.writers", 8, "processes that publish at once")
+	stressFaults  = flag.Int("stress.faults", 1, "how often the hub is killed")
 	stressRounds  = flag.Int("stress.rounds", 40, "publishes that each must get acknowledged")
 )
 

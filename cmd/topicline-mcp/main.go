@@ -16,6 +16,7 @@ import (
 
 	"github.com/mark3labs/mcp-go/server"
 
+	"github.com/topicline/topicline/cmd/internal/alert"
 	"github.com/topicline/topicline/cmd/internal/fleet"
 	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/publish"
@@ -66,7 +67,10 @@ func serve(p paths.Paths) error {
 
 	watching, stopWatching := context.WithCancel(ctx)
 	var watcher sync.WaitGroup
-	watcher.Go(func() { fleet.Watch(watching, publisher, func([]fleet.Member) {}) })
+	watcher.Go(func() {
+		fleet.Watch(watching, publisher, func(members []fleet.Member) { alert.Waiting(publisher, members) })
+	})
+	watcher.Go(func() { alert.WatchOverdue(watching, p) })
 	defer watcher.Wait()
 	defer stopWatching()
 

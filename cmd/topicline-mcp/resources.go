@@ -11,6 +11,7 @@ import (
 	"github.com/topicline/topicline/cmd/internal/history"
 	"github.com/topicline/topicline/cmd/internal/inert"
 	"github.com/topicline/topicline/cmd/internal/paths"
+	"github.com/topicline/topicline/cmd/internal/say"
 	"github.com/topicline/topicline/cmd/internal/store"
 	"github.com/topicline/topicline/core"
 )
@@ -21,6 +22,7 @@ const recentEntries = 50
 func resources(p paths.Paths) []server.ServerResource {
 	return []server.ServerResource{
 		resource("topics", "The live topics visible in this project, newest first, with their whole values", func() ([]core.Topic, error) {
+			say.Warning(store.Open(p).CatchUp())
 			return store.Open(p).Visible(time.Now())
 		}),
 		resource("history", "The latest changes to the topics visible in this project, oldest first", func() ([]history.Entry, error) {

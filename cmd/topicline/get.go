@@ -23,6 +23,10 @@ func getCommand(g *globals) *cobra.Command {
 			s := store.Open(p)
 			say.Warning(s.Config.Err)
 			topic, found, err := s.Find(args[0], time.Now())
+			if !found || topic.Channel != "" {
+				say.Warning(s.CatchUp())
+				topic, found, err = s.Find(args[0], time.Now())
+			}
 			if err == nil && !found {
 				return exitCode(1)
 			}

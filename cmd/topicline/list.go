@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -38,8 +39,9 @@ func listCommand(g *globals) *cobra.Command {
 			if watching {
 				return watch(func(columns int) string { return listScreen(p, read, columns) })
 			}
-			s, now := store.Open(p), time.Now()
-			say.Warning(s.Config.Err)
+			s := store.Open(p)
+			say.Warning(errors.Join(s.Config.Err, s.CatchUp()))
+			now := time.Now()
 			topics, err := read(s, now)
 			switch {
 			case err != nil:

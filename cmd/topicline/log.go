@@ -11,10 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/topicline/topicline/cmd/internal/config"
 	"github.com/topicline/topicline/cmd/internal/glob"
 	"github.com/topicline/topicline/cmd/internal/history"
 	"github.com/topicline/topicline/cmd/internal/inert"
+	"github.com/topicline/topicline/cmd/internal/mirror"
 	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/say"
 	"github.com/topicline/topicline/cmd/internal/store"
@@ -42,7 +42,8 @@ func logCommand(g *globals) *cobra.Command {
 			if err != nil {
 				return fmt.Errorf("--since: %w", err)
 			}
-			if !config.Load(p).History {
+			s := store.Open(p)
+			if say.Warning(s.CatchUp()); !s.Config.History {
 				say.Note("history = false in the config, so no new changes are recorded")
 			}
 			reader, view := history.NewReader(p, time.Now().Add(-time.Duration(age))), store.NewView(p)
@@ -54,6 +55,7 @@ func logCommand(g *globals) *cobra.Command {
 				if err != nil || !follow || stdout.err != nil {
 					return err
 				}
+				_ = mirror.Want(p, s.Config, time.Now()) // CatchUp has told of any trouble.
 				time.Sleep(100 * time.Millisecond)
 			}
 		}),

@@ -90,8 +90,9 @@ func rootCommand() *cobra.Command {
 			root.AddCommand(cmd)
 		}
 	}
-	group("Topics", publishCommand(g), runCommand(g), clearCommand(g), listCommand(g), getCommand(g), waitCommand(g), logCommand(g), fleetCommand(g))
+	group("Topics", publishCommand(g), runCommand(g), clearCommand(g), listCommand(g), getCommand(g), waitCommand(g), logCommand(g), fleetCommand(g), boardCommand(g))
 	group("The line", statuslineCommand(), renderCommand(g), previewCommand(g), formatterCommand(g))
+	group("Other machines", joinCommand(g), leaveCommand(g), syncCommand(g))
 	group("Set-up", installCommand(g), uninstallCommand(g), doctorCommand(g), configCommand(g))
 	return root
 }

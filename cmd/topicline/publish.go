@@ -47,7 +47,7 @@ func publishCommand(g *globals) *cobra.Command {
 			} else {
 				result, err = publisher.Publish(cmd.Context(), request)
 			}
-			if say.Warning(result.Warning); quiet && result.Nowhere {
+			if say.Warning(result.Warning); quiet && (result.Nowhere || result.Queued) {
 				say.Warning(errors.New(result.Text))
 			} else if err == nil && !quiet {
 				printLine(result.Text)

@@ -1,9 +1,11 @@
 package main
 
 import (
+	"github.com/topicline/topicline/cmd/internal/alert"
 	"github.com/topicline/topicline/cmd/internal/baseline"
 	"github.com/topicline/topicline/cmd/internal/repo"
 	"github.com/topicline/topicline/cmd/internal/runner"
+	"github.com/topicline/topicline/cmd/internal/share"
 	"github.com/topicline/topicline/internal/engine"
 	"github.com/topicline/topicline/internal/guest"
 	"github.com/topicline/topicline/internal/sandbox"
@@ -21,5 +23,6 @@ func tasks() task.Table {
 		task.BaseLine:      baseline.Refresh,
 		task.Git:           repo.RefreshStatus,
 		task.Poll:          runner.Poll,
+		task.Sync:          share.Background(alert.WatchOverdue),
 	}
 }

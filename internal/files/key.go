@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"io/fs"
+	"os"
 	"strconv"
 )
 
@@ -27,4 +28,15 @@ func Stamp(info fs.FileInfo) string {
 func SHA256(data []byte) string {
 	sum := sha256.Sum256(data)
 	return hex.EncodeToString(sum[:])
+}
+
+// Stamps changes when any of the files does, or comes or goes.
+func Stamps(paths ...string) (stamps string) {
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil {
+			stamps += Stamp(info)
+		}
+		stamps += ";"
+	}
+	return stamps
 }

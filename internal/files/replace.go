@@ -93,3 +93,6 @@ func CheckWritable(dir string) error {
 	defer func() { _ = os.Remove(probe) }()
 	return WriteCached(probe, make([]byte, 4096))
 }
+
+// Remove is os.Remove, and waits out a reader on Windows.
+func Remove(path string) error { return retryWhileShared(func() error { return os.Remove(path) }) }

@@ -96,6 +96,9 @@ func (s Slot) Running() bool {
 	return errors.Is(err, files.ErrLocked)
 }
 
+// Hold keeps any run from starting until it is released. It fails with files.ErrLocked during one.
+func (s Slot) Hold() (release func(), err error) { return files.Lock(s.resultFile(), lookWait) }
+
 // A Request asks for a run.
 type Request struct {
 	Task  task.Name
@@ -134,7 +137,7 @@ type Work func(s Slot, args []string) (output string, after func(), err error)
 func Task(most int, work Work) task.Func {
 	return func(args []string) error {
 		s, input, seen := Slot(args[0]), args[1], args[2]
-		unlock, err := files.Lock(s.resultFile(), lookWait)
+		unlock, err := s.Hold()
 		if err != nil {
 			return err
 		}

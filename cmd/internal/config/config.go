@@ -45,7 +45,8 @@ type Config struct {
 
 // Fleet is the [fleet] table.
 type Fleet struct {
-	Sources []string `toml:"sources"`
+	Sources    []string      `toml:"sources"`
+	AlertAfter core.Duration `toml:"alert_after"`
 }
 
 // The sources of the fleet's members.
@@ -60,7 +61,7 @@ func defaults() Config {
 		Separator: " | ", TTL: core.Duration(24 * time.Hour), Size: core.DefaultSize, Ellipsis: "…",
 		StaleAfter: core.Duration(2 * time.Hour), Pin: []string{}, MaxRows: 1, Margin: 4, AmbiguousWidth: 1,
 		Links: true, History: true, ProjectConfig: true,
-		Formatter: defaultFormatter(), Fleet: Fleet{Sources: []string{ClaudeCode, ApraFleet}},
+		Formatter: defaultFormatter(), Fleet: Fleet{Sources: []string{ClaudeCode, ApraFleet}, AlertAfter: core.Never},
 		Polls: map[string]Poll{}, Channels: map[string]Channel{Log: {Type: Log, Forward: []string{}}},
 	}
 }
@@ -107,7 +108,7 @@ func (c *Config) userKeys(f *file) keys {
 	k["links"] = boolean(&c.Links)
 	k["history"] = boolean(&c.History)
 	k["project_config"] = boolean(&c.ProjectConfig)
-	k["fleet"] = f.table(keys{"sources": list(&c.Fleet.Sources, []string{ClaudeCode, ApraFleet})})
+	k["fleet"] = f.table(keys{"sources": list(&c.Fleet.Sources, []string{ClaudeCode, ApraFleet}), "alert_after": duration(&c.Fleet.AlertAfter)})
 	k["poll"] = c.setPolls(f)
 	k["channels"] = c.setChannels(f)
 	return k

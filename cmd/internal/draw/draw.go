@@ -11,6 +11,7 @@ import (
 	"github.com/topicline/topicline/cmd/internal/fault"
 	"github.com/topicline/topicline/cmd/internal/hostjson"
 	"github.com/topicline/topicline/cmd/internal/layout"
+	"github.com/topicline/topicline/cmd/internal/mirror"
 	"github.com/topicline/topicline/cmd/internal/poll"
 	"github.com/topicline/topicline/cmd/internal/segment"
 	"github.com/topicline/topicline/cmd/internal/store"
@@ -64,6 +65,7 @@ func (d *Drawing) AddSegments(host hostjson.Host) {
 // KeepFresh starts the background work that is due, for a line that is on show.
 func (d *Drawing) KeepFresh() {
 	d.Faults.Add("poll", poll.StartDue(d.Paths, d.Config.Polls, d.Frame.Now))
+	d.Faults.Add("channel", mirror.Want(d.Paths, d.Config, d.Frame.Now))
 }
 
 // Guest returns the formatter that c names, set up for this drawing.

@@ -91,6 +91,23 @@ func lead(outer context.Context, p *publish.Publisher, l *lease, looked func([]M
 	}
 }
 
+// Follow calls looked with the members after each look, until ctx ends. It publishes nothing.
+func Follow(ctx context.Context, p paths.Paths, looked func([]Member)) {
+	known, updates := map[string][]Member{}, make(chan update)
+	for _, s := range allSources() {
+		go follow(ctx, s, p, updates)
+	}
+	for ticks := time.Tick(lookEvery); ; looked(allMembers(known)) {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticks:
+		case u := <-updates:
+			known[u.source] = u.members
+		}
+	}
+}
+
 func allMembers(known map[string][]Member) (all []Member) {
 	for _, source := range slices.Sorted(maps.Keys(known)) {
 		all = append(all, known[source]...)

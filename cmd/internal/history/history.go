@@ -107,7 +107,11 @@ func Append(file string, entries ...Entry) error {
 
 // Erase empties every history.
 func Erase(p paths.Paths) error {
-	for _, file := range allFiles(p) {
+	shared, _ := fs.Glob(os.DirFS(p.State), filepath.ToSlash(File("shared*/*")))
+	for i, file := range shared {
+		shared[i] = filepath.Join(p.State, file)
+	}
+	for _, file := range append(shared, File(p.State)) {
 		file, err := files.RealPath(file)
 		if err != nil {
 			return err
@@ -128,11 +132,11 @@ func Erase(p paths.Paths) error {
 	return nil
 }
 
-// parse skips lines that are damaged, and those from before since, which it does not decode.
-func parse(data []byte, since time.Time) (entries []Entry) {
+// parse skips lines that are damaged, and does not decode those from before since or, if a topic is named, of another.
+func parse(data []byte, since time.Time, topic string) (entries []Entry) {
 	for line := range bytes.Lines(data) {
 		at, err := time.Parse(time.RFC3339, gjson.GetBytes(line, "time").Str)
-		if err != nil || at.Before(since) {
+		if err != nil || at.Before(since) || topic != "" && gjson.GetBytes(line, "topic").Str != topic {
 			continue
 		}
 		var e Entry

@@ -47,7 +47,7 @@ func TestAReaderGetsEachEntryOnceAcrossRotations(t *testing.T) {
 func TestFormatVersion1OpensWhole(t *testing.T) {
 	stored, _ := os.ReadFile("testdata/history-v1.jsonl")
 	file := File(t.TempDir())
-	err := Append(file, parse(stored, time.Time{})...)
+	err := Append(file, parse(stored, time.Time{}, "")...)
 	if again, _ := os.ReadFile(file); err != nil || len(stored) == 0 || !bytes.Equal(again, stored) {
 		t.Errorf("%v: %s", err, again)
 	}
@@ -56,7 +56,7 @@ func TestFormatVersion1OpensWhole(t *testing.T) {
 func FuzzADamagedLineSpoilsNoOther(f *testing.F) {
 	f.Add(`{"time":"2026-04-17T09:55:00Z","topic":"t","val`)
 	f.Fuzz(func(t *testing.T, damage string) {
-		entries := parse([]byte(damage+"\n"+`{"time":"2026-04-17T09:55:00Z","topic":"last"}`+"\n"), time.Time{})
+		entries := parse([]byte(damage+"\n"+`{"time":"2026-04-17T09:55:00Z","topic":"last"}`+"\n"), time.Time{}, "")
 		if len(entries) == 0 || entries[len(entries)-1].Topic != "last" {
 			t.Fatalf("%+v", entries)
 		}

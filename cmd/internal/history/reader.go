@@ -19,6 +19,7 @@ import (
 type Reader struct {
 	paths paths.Paths
 	since time.Time
+	topic string
 	read  map[string]position
 }
 
@@ -30,7 +31,13 @@ type position struct {
 
 // NewReader starts with the oldest entry at or after since.
 func NewReader(p paths.Paths, since time.Time) *Reader {
-	return &Reader{p, since, map[string]position{}}
+	return &Reader{p, since, "", map[string]position{}}
+}
+
+// Only makes the reader skip the entries of all other names.
+func (r *Reader) Only(topic string) *Reader {
+	r.topic = topic
+	return r
 }
 
 // Next returns the entries that were added since the last call, oldest first.
@@ -38,7 +45,7 @@ func (r *Reader) Next() (entries []Entry, err error) {
 	all := allFiles(r.paths)
 	for _, file := range all {
 		data, readErr := r.next(file)
-		entries, err = append(entries, parse(data, r.since)...), errors.Join(err, readErr)
+		entries, err = append(entries, parse(data, r.since, r.topic)...), errors.Join(err, readErr)
 	}
 	if len(all) > 1 {
 		slices.SortStableFunc(entries, func(a, b Entry) int { return a.Time.Compare(b.Time) })

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/topicline/topicline/core"
+	"github.com/topicline/topicline/internal/files"
 )
 
 // Paths are the places that a run reads and writes.
@@ -77,8 +78,13 @@ func (p Paths) Config() string { return cmp.Or(p.Override, p.UserConfig) }
 func (p Paths) Registry() string { return filepath.Join(p.State, "status-topics.json") }
 
 // Shared holds what this machine knows of a shared channel. Its parent is Shared("").
+// Another config has its own, because it may give the name to another server.
 func (p Paths) Shared(channel string) string {
-	return filepath.Join(p.State, "shared", strings.ReplaceAll(url.QueryEscape(channel), ".", "%2E"))
+	parent := "shared"
+	if p.Config() != p.UserConfig {
+		parent += "-" + files.Key(p.Override)
+	}
+	return filepath.Join(p.State, parent, strings.ReplaceAll(url.QueryEscape(channel), ".", "%2E"))
 }
 
 // Projects are the roots of the projects whose topics show.

@@ -27,6 +27,8 @@ type Publisher struct {
 	// WebhookWait is how long a publish waits for a webhook before it leaves the
 	// post to the background. Zero waits to the end.
 	WebhookWait time.Duration
+	// Syncs is set in a process that sends the outboxes itself, and so starts no other for that.
+	Syncs bool
 
 	posts postQueues
 }
@@ -39,6 +41,8 @@ type Result struct {
 	Warning error
 	// Nowhere is set if the channel is not configured, which Text explains.
 	Nowhere bool
+	// Queued is set if a shared channel cannot be reached, and gets the change later.
+	Queued bool
 }
 
 // An InvalidError is a mistake in a request, as against trouble with carrying it out.
@@ -46,7 +50,7 @@ type InvalidError struct{ error }
 
 // Publish validates a request and routes it. Ending ctx withdraws a post that has not gone out.
 func (p *Publisher) Publish(ctx context.Context, r Request) (Result, error) {
-	change, err := r.change(p.Paths.Project, time.Now())
+	change, err := r.change(cmp.Or(r.Project, p.Paths.Project), time.Now())
 	if err != nil {
 		return Result{}, InvalidError{err}
 	}
@@ -79,19 +83,31 @@ func (p *Publisher) Register(topic string) error {
 }
 
 func (p *Publisher) store(s store.Store, r Request, change core.Change) (Result, error) {
-	var historyErr error
-	if s.Config.History {
-		change.Stored = func(receipt core.Receipt) {
-			if history.IsChange(receipt.Before, receipt.After) {
-				historyErr = p.record(r.Publisher, cmp.Or(receipt.After, cleared(receipt.Before)))
-			}
+	var historyErr, shareErr error
+	var sharedWith []string
+	change.Stored = func(receipt core.Receipt) {
+		topic := cmp.Or(receipt.After, cleared(receipt.Before))
+		if s.Config.History && history.IsChange(receipt.Before, receipt.After) {
+			historyErr = p.record(r.Publisher, topic)
+		}
+		if receipt.Before != receipt.After {
+			sharedWith, shareErr = p.queueShared(s, topic)
 		}
 	}
 	receipt, err := s.Writer().Publish(change, time.Time{})
 	if err != nil {
 		return Result{}, err
 	}
-	result := Result{Text: describe(change, receipt, s.Options(0).Ruler), Warning: errors.Join(setAsideWarning(receipt), historyErr)}
+	// A job on a fresh machine can clear what an earlier one shared.
+	if change.Clears() && receipt.Before.Name == "" && len(change.OnlyOver) == 0 && cmp.Or(change.Scope, core.Global) == core.Global {
+		sharedWith, shareErr = p.queueShared(s, core.Topic{Name: change.Topic})
+	}
+	result := Result{Text: describe(change, receipt, s.Options(0).Ruler), Warning: errors.Join(setAsideWarning(receipt), historyErr, shareErr)}
+	if len(sharedWith) > 0 {
+		result.Text += " (sharing with " + strings.Join(sharedWith, ", ") + ")"
+	} else if change.Clears() {
+		result.Text += sharedHint(s, change.Topic)
+	}
 	isNews := receipt.Before.Value != receipt.After.Value || receipt.Before.Level != receipt.After.Level
 	if isNews && history.IsChange(receipt.Before, receipt.After) && !change.Clears() {
 		p.forward(s.Config, newEvent(change), &result)
@@ -129,7 +145,8 @@ func (p *Publisher) Clear(patterns []string, everywhere bool) (names []string, w
 	for i, t := range topics {
 		names, topics[i] = append(names, t.Name), cleared(t)
 	}
-	if warning = s.Config.Err; s.Config.History {
+	_, warning = p.queueShared(s, topics...)
+	if warning = errors.Join(s.Config.Err, warning); s.Config.History {
 		warning = errors.Join(warning, p.record(p.Name, topics...))
 	}
 	return names, warning, err

@@ -31,6 +31,10 @@ type Request struct {
 	Run core.Run
 	// Publisher is who the history names.
 	Publisher string
+	// From, if set, is who a shared channel's members see in place of this machine.
+	From string
+	// Project, if set, takes the place of the Publisher's.
+	Project string
 	// InOrder, if set, is called when no later request can overtake this one,
 	// if the publish then has to wait for the network.
 	InOrder func()

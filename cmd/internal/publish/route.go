@@ -41,6 +41,8 @@ func (p *Publisher) send(ctx context.Context, s store.Store, name string, r Requ
 	case c.Type == config.Log:
 		path, err := channel.Append(c, p.Paths.State, e)
 		return Result{Text: e.Topic + ": written to " + path}, failed(e, name, err)
+	case c.Type == config.NATS:
+		return p.sendShared(ctx, s, name, r, change)
 	case e.Value == "":
 		return Result{Text: e.Topic + ": nothing was sent to " + name + ", because a post cannot be cleared"}, nil
 	default:
@@ -114,6 +116,14 @@ func (p *Publisher) forward(cfg config.Config, e channel.Event, result *Result) 
 		}
 		result.Warning = errors.Join(result.Warning, failed(e, name, err))
 	}
+}
+
+// Alert forwards an event that no publish caused.
+func (p *Publisher) Alert(e channel.Event) error {
+	var result Result
+	e.Time = time.Now().UTC()
+	p.forward(config.Load(p.Paths), e, &result)
+	return result.Warning
 }
 
 // Wait returns once the posts that went on in the background have ended, or have been dropped.

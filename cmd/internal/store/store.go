@@ -2,10 +2,13 @@
 package store
 
 import (
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/topicline/topicline/cmd/internal/config"
+	"github.com/topicline/topicline/cmd/internal/glob"
+	"github.com/topicline/topicline/cmd/internal/mirror"
 	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/core"
 	"github.com/topicline/topicline/render"
@@ -42,8 +45,42 @@ func (s Store) Writer() core.Registry {
 	return registry
 }
 
-// All returns the live topics of every project, newest first.
-func (s Store) All(now time.Time) ([]core.Topic, error) { return s.Reader().Read(now) }
+// All returns the live topics of every project and shared channel, newest first.
+func (s Store) All(now time.Time) ([]core.Topic, error) {
+	topics, err := s.Reader().Read(now)
+	for _, name := range s.Config.Shared() {
+		show := s.Config.Channels[name].Show
+		shared := mirror.Of(s.Paths, name).Read(s.Reader(), now)
+		if !slices.Contains(show, "*") {
+			shared = slices.DeleteFunc(shared, func(t core.Topic) bool { return !glob.Match(show, t.Name) })
+		}
+		for i := range shared {
+			shared[i].Channel = name
+		}
+		topics = merge(topics, shared)
+	}
+	return topics, err
+}
+
+// merge makes one list of two that are newest first.
+func merge(a, b []core.Topic) []core.Topic {
+	if len(a) == 0 {
+		return b
+	}
+	all := make([]core.Topic, 0, len(a)+len(b))
+	for len(a) > 0 && len(b) > 0 {
+		if b[0].Updated.After(a[0].Updated) {
+			all, b = append(all, b[0]), b[1:]
+		} else {
+			all, a = append(all, a[0]), a[1:]
+		}
+	}
+	return append(append(all, a...), b...)
+}
+
+// CatchUp is for a command that reads once. It gives the shared topics a moment
+// to become current, and says if they are not.
+func (s Store) CatchUp() error { return mirror.Await(s.Paths, s.Config) }
 
 // Visible returns the live topics that show here, newest first.
 func (s Store) Visible(now time.Time) ([]core.Topic, error) {
@@ -68,5 +105,6 @@ func (s Store) Find(name string, now time.Time) (found core.Topic, ok bool, err 
 func (s Store) Options(columns int) render.Options {
 	options := s.Config.Options(columns)
 	options.Projects = s.Paths.Projects()
+	options.Offline = slices.DeleteFunc(s.Config.Shared(), func(name string) bool { return !mirror.Of(s.Paths, name).OutOfDate(time.Now()) })
 	return options
 }

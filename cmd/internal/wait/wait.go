@@ -8,7 +8,9 @@ import (
 	"time"
 
 	"github.com/topicline/topicline/cmd/internal/history"
+	"github.com/topicline/topicline/cmd/internal/mirror"
 	"github.com/topicline/topicline/cmd/internal/paths"
+	"github.com/topicline/topicline/cmd/internal/say"
 	"github.com/topicline/topicline/cmd/internal/store"
 	"github.com/topicline/topicline/core"
 )
@@ -35,9 +37,11 @@ func (c Condition) holds(t core.Topic, now time.Time) bool {
 func For(ctx context.Context, p paths.Paths, name string, c Condition, since time.Time) (core.Topic, error) {
 	reader, view := history.NewReader(p, since), store.NewView(p)
 	var previous core.Topic
+	say.Warning(store.Open(p).CatchUp())
 	for {
-		now := time.Now()
-		current, _, err := store.Open(p).Find(name, now)
+		s, now := store.Open(p), time.Now()
+		_ = mirror.Want(p, s.Config, now) // CatchUp has told of any trouble.
+		current, _, err := s.Find(name, now)
 		if err != nil {
 			return current, err
 		}

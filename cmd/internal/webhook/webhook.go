@@ -9,10 +9,14 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
 	"time"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/topicline/topicline/cmd/internal/channel"
 	"github.com/topicline/topicline/cmd/internal/config"
@@ -36,12 +40,17 @@ func Post(ctx context.Context, name string, c config.Channel, e channel.Event) (
 	if err != nil {
 		return "", err
 	}
-	return poster{http.DefaultTransport, c.Type, ""}.post(ctx, name, message)
+	token, err := c.Token()
+	if err != nil {
+		return "", err
+	}
+	return poster{http.DefaultTransport, c.Type, token, url}.post(ctx, name, message)
 }
 
 type poster struct {
-	transport   http.RoundTripper
-	kind, token string
+	transport http.RoundTripper
+	// url is the channel's, which may differ from a message's.
+	kind, token, url string
 }
 
 func (p poster) post(ctx context.Context, name string, m channel.Message) (string, error) {
@@ -75,7 +84,7 @@ func (p poster) post(ctx context.Context, name string, m channel.Message) (strin
 
 type answer struct {
 	status int
-	// word is the body, if it is one of Slack's words such as channel_is_archived.
+	// word is the body, if it is one of Slack's words such as channel_is_archived, or else the reason in it.
 	word       string
 	err        error
 	retry      bool
@@ -90,6 +99,9 @@ func (p poster) attempt(ctx context.Context, url, body string) answer {
 		return answer{err: errors.New("its URL is not valid")}
 	}
 	request.Header.Set("Content-Type", "application/json")
+	if p.token != "" {
+		request.Header.Set("Authorization", "Bearer "+p.token)
+	}
 	client := http.Client{Transport: p.transport, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 	response, err := client.Do(request)
 	if err != nil {
@@ -98,9 +110,11 @@ func (p poster) attempt(ctx context.Context, url, body string) answer {
 	defer response.Body.Close()
 
 	a := answer{status: response.StatusCode}
-	start, _ := io.ReadAll(io.LimitReader(response.Body, 64))
-	if word := strings.TrimSpace(string(start)); word == "ok" || strings.Trim(word, "abcdefghijklmnopqrstuvwxyz_") == "" && !strings.Contains(url, word) {
+	start, _ := io.ReadAll(io.LimitReader(response.Body, 1024))
+	if word := strings.TrimSpace(string(start)); word == "ok" || len(word) <= 64 && strings.Trim(word, "abcdefghijklmnopqrstuvwxyz_") == "" && !strings.Contains(url, word) {
 		a.word = word
+	} else {
+		a.word = p.reason(start)
 	}
 	status := strings.TrimSpace(fmt.Sprintf("HTTP %d %s", response.StatusCode, a.word))
 	switch code := response.StatusCode; code / 100 {
@@ -114,6 +128,20 @@ func (p poster) attempt(ctx context.Context, url, body string) answer {
 		}
 	}
 	return a
+}
+
+// reason finds the explanation in an error of ntfy or Discord, unless it repeats part of a secret.
+func (p poster) reason(body []byte) string {
+	field := map[string]string{config.Ntfy: "error", config.Discord: "message"}[p.kind]
+	reason := gjson.GetBytes(body, field).Str
+	// The scheme and the host are no secret, and ntfy's reasons link to its own site.
+	parts := strings.FieldsFunc(p.token+"/"+p.url, func(r rune) bool { return strings.ContainsRune("/:@?&=", r) })
+	if u, err := url.Parse(p.url); field == "" || err != nil || slices.ContainsFunc(parts, func(part string) bool {
+		return part != u.Scheme && part != u.Hostname() && len(part) > 3 && strings.Contains(reason, part)
+	}) {
+		return ""
+	}
+	return inert.Short(reason, 160)
 }
 
 func retryAfter(header string) time.Duration {

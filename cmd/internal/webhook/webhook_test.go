@@ -51,7 +51,7 @@ func TestRetriesOnAFakeClock(t *testing.T) {
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			a := &answers{left: regexp.MustCompile(`(?:, |[^,])+`).FindAllString(c.answers, -1), start: time.Now()}
-			text, err := poster{a, config.Slack, ""}.post(t.Context(), "chat", channel.Message{URL: "https://hook.invalid/secret", Confirms: true})
+			text, err := poster{transport: a, kind: config.Slack}.post(t.Context(), "chat", channel.Message{URL: "https://hook.invalid/secret", Confirms: true})
 			if got := fmt.Sprint(text, err); !strings.Contains(got, c.want) || strings.Contains(got, "secret") || strings.Join(a.times, " ") != c.times {
 				t.Errorf("%s: %s, at %s", c.answers, got, a.times)
 			}
@@ -64,7 +64,7 @@ func TestAWithdrawnPostIsNotTriedAgain(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())
 		time.AfterFunc(time.Second, cancel)
 		a := &answers{left: []string{"429 5"}}
-		if _, err := (poster{a, config.Slack, ""}).post(ctx, "chat", channel.Message{URL: "https://hook.invalid"}); !errors.Is(err, errWithdrawn) || len(a.times) != 1 {
+		if _, err := (poster{transport: a, kind: config.Slack}).post(ctx, "chat", channel.Message{URL: "https://hook.invalid"}); !errors.Is(err, errWithdrawn) || len(a.times) != 1 {
 			t.Errorf("%v after %d tries", err, len(a.times))
 		}
 	})

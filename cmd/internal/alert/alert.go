@@ -1,0 +1,162 @@
+// Package alert forwards what needs a person although nobody published it.
+//
+// Any number of processes may watch. A file of what has been raised makes each alert go out once.
+package alert
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/topicline/topicline/cmd/internal/channel"
+	"github.com/topicline/topicline/cmd/internal/config"
+	"github.com/topicline/topicline/cmd/internal/fleet"
+	"github.com/topicline/topicline/cmd/internal/inert"
+	"github.com/topicline/topicline/cmd/internal/mirror"
+	"github.com/topicline/topicline/cmd/internal/paths"
+	"github.com/topicline/topicline/cmd/internal/publish"
+	"github.com/topicline/topicline/cmd/internal/say"
+	"github.com/topicline/topicline/cmd/internal/store"
+	"github.com/topicline/topicline/core"
+	"github.com/topicline/topicline/internal/files"
+	"github.com/topicline/topicline/render"
+)
+
+const (
+	lookEvery = time.Second
+	// maxAtOnce spreads out a flood, and maxRemembered bounds the file.
+	maxAtOnce     = 10
+	maxRemembered = 4000
+)
+
+// An incident is something that needs a person now.
+type incident struct {
+	key string
+	// since is when it began. A later one with the same key begins more than gap after it.
+	since time.Time
+	gap   time.Duration
+	event channel.Event
+}
+
+func forwarded(c config.Config, level core.Level, alert string) bool {
+	for _, channel := range c.Channels {
+		if slices.Contains(channel.Forward, string(level)) || slices.Contains(channel.Forward, alert) {
+			return true
+		}
+	}
+	return false
+}
+
+// WatchOverdue forwards each topic that goes overdue, until ctx ends.
+func WatchOverdue(ctx context.Context, p paths.Paths) {
+	publisher := &publish.Publisher{Paths: p}
+	defer publisher.Wait()
+	for looks := time.Tick(lookEvery); ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-looks:
+		}
+		if s := store.Open(p); forwarded(s.Config, core.Error, config.Overdue) {
+			topics, _ := s.All(time.Now()) // The line reports a broken registry.
+			raise(publisher, overdue(topics, func(channel string) bool { return mirror.Of(p, channel).Current(time.Now()) }, time.Now()))
+		}
+	}
+}
+
+// overdue leaves out a channel whose mirror is not current, because its update may only not have arrived.
+func overdue(topics []core.Topic, current func(channel string) bool, now time.Time) (all []incident) {
+	for _, t := range topics {
+		if !t.Overdue(now) || t.Channel != "" && !current(t.Channel) {
+			continue
+		}
+		value := t.Value
+		if t.From != "" {
+			value = t.From + ": " + value
+		}
+		// A topic and the copy of it that this machine shared are one incident.
+		all = append(all, incident{files.Key(t.Name, t.Project, t.From), t.LastSeen(), time.Duration(t.Expect), channel.Event{
+			Topic: t.Name, Value: fmt.Sprintf("%s (overdue: no update for %s)", value, render.Age(now.Sub(t.LastSeen()))),
+			Level: core.Error, Project: t.Project, URL: t.URL, Alert: config.Overdue,
+		}})
+	}
+	return all
+}
+
+// Waiting forwards each of the members that has waited for longer than alert_after.
+func Waiting(p *publish.Publisher, members []fleet.Member) {
+	if !slices.ContainsFunc(members, fleet.Member.NeedsPerson) {
+		return
+	}
+	if c := config.Load(p.Paths); forwarded(c, core.Warn, config.Waiting) {
+		raise(p, waiting(members, time.Duration(c.Fleet.AlertAfter), time.Now()))
+	}
+}
+
+func waiting(members []fleet.Member, after time.Duration, now time.Time) (all []incident) {
+	for _, m := range members {
+		if waited := now.Sub(m.Since); m.NeedsPerson() && waited > after {
+			value := strings.TrimSuffix(fmt.Sprintf("%s has waited %s: %s", inert.Short(m.Name, 80), render.Age(waited), inert.Short(m.WaitingFor, 200)), ": ")
+			all = append(all, incident{files.Key(m.Key()), m.Since, after, channel.Event{
+				Topic: fleet.Topic, Value: value, Level: core.Warn, Project: m.Folder, Alert: config.Waiting,
+			}})
+		}
+	}
+	return all
+}
+
+func raise(p *publish.Publisher, incidents []incident) {
+	if len(incidents) == 0 {
+		return
+	}
+	fresh, err := claim(filepath.Join(p.Paths.State, "alerts.json"), incidents)
+	if err != nil && !errors.Is(err, files.ErrLocked) {
+		say.Warning(fmt.Errorf("cannot raise an alert: %w", err))
+	}
+	for _, i := range fresh {
+		say.Warning(p.Alert(i.event))
+	}
+}
+
+// claim returns the incidents that nobody has raised, which are then this caller's to raise.
+func claim(file string, incidents []incident) (fresh []incident, err error) {
+	unlock, err := files.Lock(file, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	var stored map[string]time.Time
+	data, _ := files.ReadStored(file, files.MiB)
+	_ = json.Unmarshal(data, &stored) // Without it, an alert is at worst repeated.
+	raised := map[string]time.Time{}
+	if len(stored) < maxRemembered {
+		maps.Copy(raised, stored)
+	}
+	for _, i := range incidents {
+		last, known := raised[i.key]
+		if !known {
+			last, known = stored[i.key]
+		}
+		if known && i.since.Sub(last).Abs() <= i.gap {
+			raised[i.key] = last
+		} else if len(fresh) < maxAtOnce {
+			raised[i.key], fresh = i.since, append(fresh, i)
+		}
+	}
+	if len(fresh) == 0 {
+		return nil, nil
+	}
+	if data, err = json.Marshal(raised); err == nil {
+		err = files.Replace(file, data)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return fresh, nil
+}

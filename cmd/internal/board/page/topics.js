@@ -1,0 +1,97 @@
+// @ts-check
+// This file draws the cards. Outside text reaches the page only through textContent and attributes.
+
+/**
+ * @typedef {{rank: number, title: string, kind: string, path?: string}} Group
+ * @typedef {{key: string, topic: string, value: string, text?: string, level: string, overdue?: boolean, size: number,
+ *   last_updated: string, last_seen?: string, ttl?: string, expect?: string, until?: string, url?: string, link?: string,
+ *   project?: string, repo?: string, channel?: string, group: Group, done?: number, out_of_date?: boolean}} Topic
+ * @typedef {{key: string, name: string, why: string, folder: string, since: string}} Agent
+ * @typedef {{time: string, value: string, level: string, publisher: string}} Moment
+ */
+
+/** @type {(selector: string, within?: ParentNode) => any} */
+export const $ = (selector, within = document) => within.querySelector(selector);
+
+/** @type {(id: string) => HTMLElement} */
+export const stamp = id => $(`template#${id}`).content.firstElementChild.cloneNode(true);
+
+/**
+ * Leaves text that is already right alone, which keeps a selection and spares a screen reader.
+ * @type {(element: Element, text: string) => void}
+ */
+export function write(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/**
+ * Gives a parent these children in this order, and moves no more than it must. The one with the focus never moves.
+ * @type {(parent: Element, children: Element[]) => void}
+ */
+export function arrange(parent, children) {
+  const wanted = new Set(children);
+  for (const child of [...parent.children]) if (!wanted.has(child)) child.remove();
+  let next = parent.firstElementChild;
+  for (const child of children) {
+    if (child === next || child.contains(document.activeElement)) next = child.nextElementSibling;
+    else parent.insertBefore(child, next);
+  }
+}
+
+/** @type {(milliseconds: number) => string} */
+function span(milliseconds) {
+  const seconds = Math.max(0, Math.floor(milliseconds / 1000));
+  if (seconds < 60) return `${seconds}s`;
+  if (seconds < 3600) return `${Math.floor(seconds / 60)}m`;
+  if (seconds < 86400) return `${Math.floor(seconds / 3600)}h ${Math.floor(seconds / 60) % 60}m`;
+  return `${Math.floor(seconds / 86400)}d`;
+}
+
+/** @type {(card: HTMLElement, agent: Agent, now: number) => void} */
+export function drawAgent(card, agent, now) {
+  write($(".name", card), agent.name);
+  write($(".value", card), agent.why);
+  write($(".place", card), agent.folder);
+  write($(".age", card), `for ${span(now - Date.parse(agent.since))}`);
+}
+
+/** @type {(card: HTMLElement, topic: Topic) => void} */
+export function drawTopic(card, topic) {
+  card.dataset.key = topic.key;
+  card.dataset.level = topic.overdue ? "overdue" : topic.level;
+  write($(".level", card), card.dataset.level);
+  write($(".name", card), topic.topic);
+  write($(".value", card), topic.text ?? topic.value);
+  write($(".place", card), topic.group.title);
+  write($(".stale", card), topic.out_of_date ? "out of date" : "");
+  $(".name", card).title = "Show its history";
+  $(".age", card).dateTime = topic.last_seen ?? topic.last_updated;
+  $(".clear", card).ariaLabel = $(".clear", card).title = `Clear ${topic.topic}`;
+  Object.assign($("progress", card), {hidden: topic.done === undefined, value: topic.done ?? 0, ariaLabel: `Progress of ${topic.topic}`});
+  const link = $("a", card), url = topic.link && URL.canParse(topic.link) ? new URL(topic.link) : null;
+  link.hidden = !url;
+  if (url) link.href = url.href;
+  write(link, url ? `${url.host} ↗` : "");
+}
+
+/** @type {(card: HTMLElement, topic: Topic, now: number) => void} */
+export function drawTimes(card, topic, now) {
+  const age = now - Date.parse(topic.last_seen ?? topic.last_updated), left = Date.parse(topic.until ?? "") - now;
+  write($(".age", card), age < 60_000 ? "just now" : `${span(age)} ago`);
+  write($(".until", card), Number.isNaN(left) ? "" : left > 0 ? `in ${span(left)}` : `ended ${span(-left)} ago`);
+}
+
+/** @type {(timeline: HTMLElement, moments: Moment[]) => void} */
+export function drawTimeline(timeline, moments) {
+  timeline.replaceChildren(...moments.map(moment => {
+    const item = stamp("moment"), time = new Date(moment.time);
+    const isToday = time.toDateString() === new Date().toDateString();
+    item.dataset.level = moment.value ? moment.level : "cleared";
+    write($(".level", item), item.dataset.level);
+    write($(".who", item), moment.publisher);
+    write($("time", item), time.toLocaleString([], {timeStyle: "medium", dateStyle: isToday ? undefined : "medium"}));
+    write($("p", item), moment.value);
+    return item;
+  }));
+  if (moments.length === 0) timeline.append(Object.assign(document.createElement("li"), {textContent: "No changes are recorded."}));
+}

@@ -1,0 +1,70 @@
+package main
+
+import (
+	"errors"
+	"net"
+	"os"
+	"time"
+
+	"github.com/pkg/browser"
+	"github.com/spf13/cobra"
+
+	"github.com/topicline/topicline/cmd/internal/alert"
+	"github.com/topicline/topicline/cmd/internal/board"
+	"github.com/topicline/topicline/cmd/internal/fleet"
+	"github.com/topicline/topicline/cmd/internal/paths"
+	"github.com/topicline/topicline/cmd/internal/publish"
+	"github.com/topicline/topicline/cmd/internal/say"
+)
+
+func boardCommand(g *globals) *cobra.Command {
+	var address board.Address
+	var noOpen bool
+	cmd := &cobra.Command{
+		Use:   "board",
+		Short: "Show every topic, live, in the browser",
+		Long: `Serve a live page with every topic and the agents that wait, print its URL and
+open it. The URL holds the token, which also lets a script use GET /topics,
+PUT /topics/NAME and DELETE /topics/NAME.`,
+		Example: `  topicline board
+  topicline board --listen 127.0.0.1:8080 --no-open`,
+		Args: cobra.NoArgs,
+		RunE: g.withPaths(func(cmd *cobra.Command, p paths.Paths, _ []string) error {
+			ctx, stop := untilInterrupted()
+			defer stop()
+			token, err := board.LocalToken(p.State)
+			if err != nil {
+				return err
+			}
+			host, _ := os.Hostname()
+			b := &board.Board{Title: host, Publisher: &publish.Publisher{Paths: p, WebhookWait: 2 * time.Second}, Admit: board.Only(token)}
+			defer b.Publisher.Wait()
+			listener, url, err := b.Listen(address)
+			if errors.As(err, new(*net.OpError)) && !cmd.Flags().Changed("listen") {
+				address.Listen = "127.0.0.1:0"
+				listener, url, err = b.Listen(address)
+			}
+			if err != nil {
+				return err
+			}
+			url += "?token=" + token
+			if printLine(url); !noOpen {
+				go func() {
+					if browser.Stdout = os.Stderr; browser.OpenURL(url) != nil {
+						say.Note("could not start a browser; open the URL above")
+					}
+				}()
+			}
+			go alert.WatchOverdue(ctx, p)
+			go fleet.Follow(ctx, p, func(members []fleet.Member) {
+				b.ShowAgents(members)
+				alert.Waiting(b.Publisher, members)
+			})
+			return b.Serve(ctx, listener)
+		}),
+	}
+	cmd.Flags().StringVar(&address.Listen, "listen", "127.0.0.1:7416", "listen on `ADDR`; if the default is taken, on a free port")
+	cmd.Flags().BoolVar(&noOpen, "no-open", false, "do not open a browser")
+	address.AddFlags(cmd.Flags())
+	return cmd
+}

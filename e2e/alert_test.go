@@ -1,0 +1,75 @@
+//go:build unix
+
+package e2e
+
+import (
+	"encoding/json"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+)
+
+func TestEachAlertGoesOutOnceHoweverManyWindowsAreOpen(t *testing.T) {
+	b := newBox(t)
+	b.script("claude", `echo '[{"pid":1,"name":"shop-57","cwd":"/work/shop","status":"waiting","waitingFor":"dialog open"}]'`)
+	var mutex sync.Mutex
+	var events []string
+	hook := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		var e struct{ Topic, Value, Level, Alert string }
+		check(json.NewDecoder(r.Body).Decode(&e))
+		mutex.Lock()
+		defer mutex.Unlock()
+		events = append(events, strings.Join([]string{e.Alert, e.Level, e.Topic, strings.Fields(e.Value)[0]}, " "))
+	}))
+	t.Cleanup(hook.Close)
+	heard := func() string {
+		mutex.Lock()
+		defer mutex.Unlock()
+		return strings.Join(events, "|")
+	}
+	b.write("tl/config.toml", "[fleet]\nalert_after = '1s'\n[channels.webhook]\nforward = ['error', 'waiting']\nurl = '"+hook.URL+"'\n")
+	for range 3 {
+		server := b.command("topicline-mcp")
+		must(server.StdinPipe())
+		check(server.Start())
+		t.Cleanup(func() { kill(server) })
+	}
+	b.board()
+	want := "waiting warn fleet shop-57"
+	b.becomes(heard, want)
+	for _, value := range []string{"first", "second"} {
+		b.ok("publish", "job", value, "--expect", "1s")
+		want += "|overdue error job " + value
+		b.becomes(heard, want)
+	}
+	time.Sleep(3 * time.Second) // Every watcher looks again meanwhile.
+	b.equal(heard(), want)
+}
+
+func TestNtfysOwnServer(t *testing.T) {
+	b := newBox(t)
+	program, free := b.optional("ntfy"), must(net.Listen("tcp", "127.0.0.1:0"))
+	free.Close()
+	const token = "tk_abcdefghijklmnopqrstuvwxyz012"
+	hash := b.exec(strings.NewReader("pass\npass\n"), program, "user", "hash").stdout
+	server := b.with("NTFY_AUTH_USERS=me:"+strings.TrimSpace(hash)+":admin", "NTFY_AUTH_TOKENS=me:"+token).
+		command(program, "serve", "--listen-http", free.Addr().String(), "--auth-file", b.path("auth.db"), "--auth-default-access", "deny-all")
+	check(server.Start())
+	t.Cleanup(func() { kill(server) })
+	w := web{b, "http://" + free.Addr().String() + "/", token}
+	b.write("tl/config.toml", "[channels.ntfy]\ntoken_env = 'TOKEN'\nurl = '"+w.url+"hush-hush'\n")
+	b.becomes(func() string {
+		return b.with("TOKEN="+token).try("publish", "ci", "*failed*\nagain", "--level", "error", "--url", "https://example.com/1", "--channel", "ntfy").stdout
+	}, "ci: sent to ntfy")
+	b.with("TOKEN="+token).ok("publish", "long", strings.Repeat(`"`, 4096), "--channel", "ntfy", "--url", "https://example.com/"+strings.Repeat("a", 2000))
+	received := w.do("GET", "hush-hush/json?poll=1", "")
+	b.contains(received, `"title":"[error] ci"`, `"message":"*failed*\nagain"`, `"priority":5`, `"click":"https://example.com/1"`, `\"…"`)
+	b.lacks(received, "attachment")
+	refusal := b.with("TOKEN=tk_wrong").fails("publish", "ci", "x", "--channel", "ntfy")
+	b.contains(refusal, "HTTP 401 unauthorized")
+	b.lacks(refusal, "hush", "tk_wrong")
+}
