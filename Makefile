@@ -2,20 +2,25 @@ PREFIX ?= $(HOME)/.local
 OUT ?= build
 DIST ?= dist
 TARGETS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64 windows-arm64
+PACKAGES ?= deb rpm
 FUZZTIME ?= 3m
 
 GOLANGCI_LINT = v2.15.0
 APIDIFF = v0.0.0-20261121134650-e1094eeca1b5
+NFPM = v2.48.0
+HOST_PACKAGES = @openai/codex @google/gemini-cli @qwen-code/qwen-code @github/copilot opencode-ai
 RELEASED = db60dcf
 VERSION = $(shell sed -n 's/^const Number = "\(.*\)"/\1/p' internal/version/version.go)
 FORMATTERS = share/topicline/formatters
 # The example is written for this version, and Zig's library changes with each.
 ZIG := $(filter 0.15.%,$(shell zig version 2>/dev/null))
-GO_BUILD = CGO_ENABLED=0 go build -trimpath -ldflags='-s -w'
+GO_BUILD = CGO_ENABLED=0 go build -trimpath -buildvcs=false -ldflags='-s -w'
+# Archives, packages and man pages carry the commit's time, so that a build can be repeated.
+export SOURCE_DATE_EPOCH ?= $(or $(shell git log -1 --format=%ct 2>/dev/null),315532800)
 # A shell such as zsh passes on the ~ in PREFIX=~/x as it is.
 DEST = $(DESTDIR)$(if $(filter ~%,$(firstword $(PREFIX))),$(HOME)$(patsubst ~%,%,$(PREFIX)),$(PREFIX))
 
-.PHONY: build programs formatters demo test lint api install setup bench stress fuzz dist clean
+.PHONY: build programs formatters manual demo test systems hosts lint api install setup bench stress fuzz dist clean
 
 build: programs formatters
 
@@ -29,6 +34,10 @@ formatters:
 ifneq ($(ZIG),)
 	zig build-exe formatters/zig/main.zig -target wasm32-wasi -O ReleaseSmall -femit-bin="$(OUT)/$(FORMATTERS)/zig.wasm"
 endif
+
+manual:
+	go run -tags manual ./cmd/topicline "$(OUT)/share"
+	go run -tags manual ./cmd/topicline-hub "$(OUT)/share"
 
 # The empty environment keeps the demo away from the user's own set-up.
 demo:
@@ -44,6 +53,15 @@ test:
 ifeq ($(ZIG),)
 	@echo "Skipped the Zig formatter: Zig 0.15 is not on PATH."
 endif
+
+# These need wine, qemu, dpkg and rpm; see CONTRIBUTING.md.
+systems: build/tools/$(NFPM)/nfpm
+	go test -count=1 -timeout 30m -v ./e2e -run '^TestSystem' -systems
+
+# This fetches the other coding agents with npm.
+hosts:
+	npm install --prefix build/hosts --ignore-scripts --no-audit --no-fund $(HOST_PACKAGES)
+	go test -count=1 -v ./e2e -run '^TestRealHosts$$' -hosts "$(CURDIR)/build/hosts/node_modules"
 
 lint: build/tools/$(GOLANGCI_LINT)/golangci-lint
 	$< run ./...
@@ -64,6 +82,9 @@ build/tools/%/apidiff:
 build/tools/%/golangci-lint:
 	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$*
 
+build/tools/%/nfpm:
+	GOBIN="$(CURDIR)/$(@D)" go install github.com/goreleaser/nfpm/v2/cmd/nfpm@$*
+
 install: build
 	install -d "$(DEST)/bin" "$(DEST)/$(FORMATTERS)"
 	install "$(OUT)"/bin/* "$(DEST)/bin"
@@ -77,7 +98,8 @@ bench: build
 	"$(OUT)/bench/bench" -prefix "$(OUT)" $(BENCHFLAGS)
 
 stress:
-	go test -count=1 -v ./e2e -run '^TestStress$$' -stress.writers 32 -stress.rounds 300
+	go test -count=1 -v ./e2e -run '^TestStress' -stress.writers 32 -stress.rounds 300 -stress.faults 10
+	go test -count=1 -v -parallel 4 ./cmd/internal/share -run '^TestFault' -stress.faults 10
 
 fuzz:
 	for package in $$(go list ./... | grep -v /e2e); do \
@@ -86,15 +108,15 @@ fuzz:
 	  done; \
 	done
 
-dist: formatters
-	rm -rf "$(OUT)/dist" && mkdir -p "$(DIST)"
+dist: formatters manual $(if $(PACKAGES),build/tools/$(NFPM)/nfpm)
+	rm -rf "$(OUT)/dist" && mkdir -p "$(DIST)" && rm -f "$(DIST)"/topicline*$(VERSION)*
 	for target in $(TARGETS); do \
 	  folder="$(OUT)/dist/topicline-$(VERSION)-$$target"; \
 	  GOOS=$${target%-*} GOARCH=$${target#*-} $(GO_BUILD) -o "$$folder/bin/" ./cmd/... && \
 	  cp -R "$(OUT)/share" "$$folder" && mkdir -p "$$folder/share/doc/topicline" && \
-	  cp -R LICENSE README.md config.toml docs "$$folder/share/doc/topicline" || exit; \
+	  cp -R LICENSE README.md config.toml docs packaging/*.service "$$folder/share/doc/topicline" || exit; \
 	done
-	go run ./tools/dist "$(DIST)" "$(OUT)"/dist/*
+	go run ./tools/dist -nfpm "build/tools/$(NFPM)/nfpm" -packages "$(PACKAGES)" "$(DIST)" "$(OUT)"/dist/*
 
 clean:
 	rm -rf build dist

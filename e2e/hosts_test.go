@@ -3,60 +3,157 @@
 package e2e
 
 import (
+	"encoding/json"
+	"flag"
 	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 )
 
-func TestWaybarAndTmuxEscapeLast(t *testing.T) {
-	b := newBox(t)
-	b.equal(b.ok("render", "--format", "waybar"), "")
-	b.ok("publish", "pr", "PR #S1", "--level", "error")
-	b.ok("publish", "qa", "Q&A <3", "--size", "6")
-	b.equal(b.ok("render", "--format", "tmux"), "Q&A <3 | #[push-default]#[fg=red]PR ##S1#[default]#[pop-default]")
-	b.equal(b.with("NO_COLOR=1").ok("render", "--format", "tmux"), "Q&A <3 | PR ##S1")
-	b.equal(b.ok("render", "--format", "waybar"),
-		`{"class":"error","text":"Q&amp;A &lt;3 | <span foreground=\"#cd0000\">PR #S1</span>","tooltip":"qa: Q&amp;A &lt;3\npr: PR #S1"}`)
+var hostPackages = flag.String("hosts", "", "the node_modules `folder` with the other coding agents")
 
-	b.useModule(printer(1, `{"rows":[{"separator":[{"text":"/"}],"segments":[{"spans":[{"text":"a","fg":"bright-red","bg":"196"}]}]},`+
-		`{"segments":[{"spans":[{"text":"b","fg":"244","bold":true}]}]}]}`, "").String())
-	b.contains(b.ok("render", "--format", "tmux"), "#[fg=brightred,bg=colour196]a#[default]#[pop-default]/#[push-default]#[bold,fg=colour244]b")
-	b.contains(b.ok("render", "--format", "waybar"),
-		`<span foreground=\"#ff0000\" background=\"#ff0000\">a</span>\n<span weight=\"bold\" foreground=\"#808080\">b</span>`)
+// hostFiles has each host's files as a person might keep them.
+var hostFiles = map[string]map[string]string{
+	"codex":  {".codex/config.toml": "# mine\r\nmodel = 'x'\r\n\r\n[mcp_servers.other] # keep\r\ncommand = 'other'"},
+	"gemini": {".gemini/settings.json": "{\n\t// mine\n\t\"mcpServers\": {\"other\": {\"command\": \"other\"}}\n}"},
+	"qwen":   {".qwen/settings.json": "{\n  // mine\n  \"ui\": {\"statusLine\": {\"type\": \"command\", \"command\": \"echo mine\"}}\n}\n"},
+	"copilot": {
+		".copilot/mcp-config.json": "{\"mcpServers\": {}}\n",
+		".copilot/settings.json":   "// mine\n{\"theme\": \"dark\"}\n",
+	},
+	"opencode": {".config/opencode/opencode.jsonc": "{\n  /* mine */\n  \"theme\": \"x\",\n}\n"},
+	"cursor":   {".cursor/mcp.json": "\uFEFF{}", ".cursor/cli-config.json": "{\"version\": 1}\n"},
 }
 
-func TestRealTmuxShowsValuesAsTyped(t *testing.T) {
-	b := newBox(t).with("TERM=xterm-256color", "SHELL=/bin/sh")
-	tmux := b.optional("tmux")
-	const odd = "#S ## #[fg=red] #(echo hi) #{pid} 100% %H #"
-	b.ok("publish", "odd", odd, "--size", "60")
-	b.ok("publish", "pr", "PR #S1#", "--level", "error")
-	b.write("project/tmux.conf", "set -g status-right-length 100\nset -g status-interval 1\nset -g status-left ''\n"+
-		"set -g status-right '#[bg=colour53]#(topicline render --format tmux --width 80 --project=#{q:pane_current_path})'")
+// hostTree has every file and folder in the home, except topicline's own.
+func (b box) hostTree() string {
+	var tree strings.Builder
+	check(fs.WalkDir(os.DirFS(b.home), ".", func(name string, _ fs.DirEntry, err error) error {
+		if name == "tl" {
+			return fs.SkipDir
+		}
+		fmt.Fprintf(&tree, "%s: %s\n", name, b.read(name))
+		return err
+	}))
+	return tree.String()
+}
 
-	// Only a client draws the status bar, so one tmux runs in the pane of another.
-	run := func(socket string, args ...string) string {
-		return b.exec(nil, tmux, append([]string{"-u", "-S", socket, "-f", "tmux.conf"}, args...)...).stdout
+func TestEveryHostIsSetUpAndPutBack(t *testing.T) {
+	for host, own := range hostFiles {
+		for kind, start := range map[string]map[string]string{"fresh": nil, "in use": own} {
+			t.Run(host+" "+kind, func(t *testing.T) {
+				b := newBox(t)
+				b.write("tl/config.toml", "channels.slack.url_env = 'SLACK_WEBHOOK_URL'")
+				b = b.with("SLACK_WEBHOOK_URL=https://hook.invalid/hush")
+				for name, text := range start {
+					b.write(name, text)
+				}
+				before, said := b.hostTree(), b.ok("install", "--host", host)
+				installed := b.hostTree()
+				b.contains(installed, prefix+"/bin/topicline-mcp", ".agents/skills/pm/SKILL.md: ---")
+				b.lacks(installed, "hush", ".claude")
+				b.equal(strings.Count(installed, " mine"), strings.Count(before, " mine"))
+				hasLine := host == "qwen" || host == "copilot" || host == "cursor" && start != nil
+				b.equal(strings.Contains(installed, "topicline-statusline"), hasLine)
+				b.equal(strings.Contains(said, "tmux") && strings.Contains(said, "topicline board"), !hasLine)
+				b.equal(strings.Contains(installed, "SLACK_WEBHOOK_URL"), host == "codex" || host == "gemini")
+				b.contains(b.ok("install", "--host", host), "Nothing to change")
+				b.contains(b.ok("doctor"), "offers publish_status")
+				b.ok("uninstall", "--host", host)
+				b.equal(b.hostTree(), before)
+
+				for name, text := range start {
+					b.write(name, text+"\n]")
+					broken := b.hostTree()
+					b.matches(b.fails("install", "--host", host), regexp.QuoteMeta(name)+`:\d+:\d+`)
+					b.equal(b.hostTree(), broken)
+					b.write(name, text)
+				}
+			})
+		}
 	}
-	defer run("outer", "kill-server")
-	defer run("inner", "kill-server")
-	run("outer", "new-session", "-d", "-x", "120", "-y", "5", "TMUX= "+tmux+" -u -S inner -f tmux.conf new-session cat")
-	b.becomes(func() string {
-		screen := run("outer", "capture-pane", "-p")
-		return strings.TrimSpace(screen[max(strings.Index(screen, "PR"), 0):])
-	}, "PR #S1# | "+odd)
-	b.contains(run("outer", "capture-pane", "-p", "-e"), "\x1b[31m\x1b[48;5;53mPR #S1#\x1b[30m | #S")
 }
 
-func TestOtherHostsJSON(t *testing.T) {
+func TestAllHostsAreThoseThatArePresent(t *testing.T) {
 	b := newBox(t)
-	b.write("shop/.git", "")
-	b.ok("publish", "t", "shop is open", "--scope", "project", "--project", "../shop")
+	b.contains(b.ok("install", "--host", "all"), "No host was found")
+	b.contains(b.fails("install", "--host", "codx"), `"codex"?`)
+	b.write(".codex/config.toml", "")
+	b.script("opencode", "exit 1")
+	before := b.hostTree()
+	b.ok("install", "--host", "all")
+	b.lacks(b.hostTree(), ".claude", ".gemini")
+	b.contains(b.ok("doctor"), "Codex", "opencode")
+	b.ok("uninstall", "--host", "codex")
+	b.contains(b.hostTree(), "skills/pm/SKILL.md")
+	b.ok("uninstall", "--host", "all")
+	b.equal(b.hostTree(), before)
+}
+
+func TestThePluginAndInstallDoubleNothing(t *testing.T) {
+	b := newBox(t)
+	var plugin struct {
+		Version    string
+		MCPServers map[string]struct {
+			Command string
+			Args    []string
+		}
+	}
+	check(json.Unmarshal(must(os.ReadFile("../.claude-plugin/plugin.json")), &plugin))
+	b.contains(b.ok("--version"), " "+plugin.Version)
+	pluginOffersTools := func() bool {
+		server := plugin.MCPServers["topicline"]
+		listed := b.succeeded(b.exec(strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"tools/list"}`+"\n"), server.Command, server.Args...))
+		b.contains(listed, `"tools":[`)
+		return strings.Contains(listed, "publish_status")
+	}
+	b.ok("install")
+	b.write(".claude/settings.json", strings.Replace(b.read(".claude/settings.json"), "{", `{"enabledPlugins": {"topicline@topicline": true},`, 1))
+	b.equal(pluginOffersTools(), false)
+	b.contains(b.ok("doctor"), "the skills come from both")
+
+	b.ok("install")
+	b.equal(pluginOffersTools(), true)
+	b.lacks(b.hostTree(), "SKILL.md", "topicline-mcp", "mcp__topicline__")
+	b.contains(b.read(".claude/settings.json"), "topicline-statusline", "mcp__plugin_topicline_topicline__publish_status")
+	b.contains(b.ok("doctor"), "the plugin gives the MCP server")
+	b.contains(b.ok("install"), "Nothing to change")
+	b.ok("uninstall")
+	b.lacks(b.read(".claude/settings.json"), "statusLine", "mcp__")
+}
+
+// Each runs with no account, and with no network.
+func TestRealHosts(t *testing.T) {
+	if *hostPackages == "" {
+		t.Skip("`make hosts` runs this")
+	}
 	for host, want := range map[string]string{
-		`{"workspace":{"current_dir":%q},"context_window":{"current_usage":1200}}`: "shop is open",
-		`{"cwd":%q,"workspace":null,"model":"name","session_id":7}`:                "shop is open",
-		`{"cwd":%q,"render_width_chars":8}`:                                        "shop is…",
+		"codex": `topicline +\S+/topicline-mcp .*enabled`, "gemini": `topicline: .*Connected`, "qwen": `topicline: .*Connected`,
+		"copilot": `topicline \(local\)`, "opencode": `topicline \S*connected`,
 	} {
-		b.equal(b.statusline(fmt.Sprintf(host, b.path("shop"))), want)
+		t.Run(host, func(t *testing.T) {
+			b := newBox(t)
+			b = b.with("PATH="+prefix+"/tools:"+filepath.Dir(b.optional("node")), "NO_COLOR=1", "GEMINI_CLI_TRUST_WORKSPACE=true")
+			program := *hostPackages + "/.bin/" + host
+			if host == "opencode" { // Its launcher is made by an install script, which is not run.
+				program = must(filepath.Glob(*hostPackages + "/opencode-*-*/bin/opencode"))[0]
+			}
+			run := func(args ...string) string {
+				r := b.exec(nil, b.optional("unshare"), append([]string{"--map-root-user", "--net", program}, args...)...)
+				return r.stdout + "\n" + r.stderr
+			}
+			for name, text := range hostFiles[host] {
+				b.write(name, text)
+			}
+			b.ok("install", "--host", host)
+			b.matches(run("mcp", "list"), want)
+			t.Log(strings.TrimSpace(run("--version")))
+			b.ok("uninstall", "--host", host)
+			b.lacks(run("mcp", "list"), "topicline-mcp", "topicline (", "topicline ")
+		})
 	}
 }

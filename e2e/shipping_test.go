@@ -40,7 +40,7 @@ func (b box) useThroughLink(bin string) func(args ...string) result {
 
 func TestUnpackedArchive(t *testing.T) {
 	b := newSerialBox(t)
-	b.develop(`make dist OUT="$BOX/build" DIST="$BOX/dist" TARGETS=` + runtime.GOOS + "-" + runtime.GOARCH + `
+	b.develop(`make dist OUT="$BOX/build" DIST="$BOX/dist" PACKAGES= TARGETS=` + runtime.GOOS + "-" + runtime.GOARCH + `
 		cd "$BOX" && rm -r build && tar -xzf dist/*.tar.gz`)
 	sum, name, _ := strings.Cut(strings.TrimSpace(b.read("dist/SHA256SUMS")), "  ")
 	b.equal(sum, digest(b.read("dist/"+name)))

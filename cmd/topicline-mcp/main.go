@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 	"sync"
 	"syscall"
 	"time"
@@ -18,6 +19,8 @@ import (
 
 	"github.com/topicline/topicline/cmd/internal/alert"
 	"github.com/topicline/topicline/cmd/internal/fleet"
+	"github.com/topicline/topicline/cmd/internal/hosts"
+	"github.com/topicline/topicline/cmd/internal/install"
 	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/publish"
 	"github.com/topicline/topicline/cmd/internal/say"
@@ -34,6 +37,7 @@ func main() {
 func run() error {
 	configFile := flag.String("config", "", "read settings from `FILE`, not from the user's config.toml")
 	project := flag.String("project", "", "act as if in `DIR`")
+	asPlugin := flag.Bool("plugin", false, "offer nothing if Claude Code also has this server registered")
 	showVersion := flag.Bool("version", false, "print the version")
 	flag.Usage = func() {
 		fmt.Fprintln(os.Stderr, "topicline-mcp is an MCP server on stdin and stdout. An agent's host starts it.")
@@ -51,7 +55,21 @@ func run() error {
 	if err != nil {
 		return err
 	}
+	if *asPlugin && isRegistered() {
+		t := &transport{server: server.NewMCPServer("topicline", version.Number, server.WithToolCapabilities(false)), out: os.Stdout}
+		return t.serve(context.Background(), os.Stdin)
+	}
 	return serve(p)
+}
+
+// isRegistered reports whether Claude Code starts this server for the user anyway. The plugin would then double every tool.
+func isRegistered() bool {
+	known, err := hosts.Choose([]string{hosts.Claude}, nil)
+	if err != nil {
+		return false
+	}
+	registered, _, _ := install.ReadServer(known[0])
+	return registered.IsOurs() && !slices.Contains(registered.Args, "--plugin")
 }
 
 func serve(p paths.Paths) error {

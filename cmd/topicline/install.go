@@ -15,14 +15,16 @@ import (
 )
 
 func installCommand(g *globals) *cobra.Command {
-	return planCommand(g, install.Install, welcome, &cobra.Command{
+	isPresent := func(h hosts.Host, _ paths.Paths) bool { return h.Present() }
+	return planCommand(g, install.Install, isPresent, welcome, &cobra.Command{
 		Use:   "install",
 		Short: "Set topicline up in Claude Code or another host",
 		Long: `Set the status line, register the MCP server, allow its tools and copy the
 skills. A status line that you already have is kept, above ours. It changes all
 or nothing. Run it again after moving or upgrading the programs.`,
 		Example: `  topicline install --dry-run
-  topicline install`,
+  topicline install
+  topicline install --host all   # every coding agent that is present`,
 	})
 }
 
@@ -36,15 +38,20 @@ func welcome(p paths.Paths) string {
 }
 
 func uninstallCommand(g *globals) *cobra.Command {
-	return planCommand(g, install.Uninstall, func(paths.Paths) string { return "Done. Topics and your own config are left as they are.\n" }, &cobra.Command{
+	return planCommand(g, install.Uninstall, install.IsSetUp, func(paths.Paths) string { return "Done. Topics and your own config are left as they are.\n" }, &cobra.Command{
 		Use:     "uninstall",
 		Short:   "Take topicline out of Claude Code or another host",
 		Long:    "Put back what install found, and keep whatever you have changed since. Topics and your own config stay.",
-		Example: "  topicline uninstall",
+		Example: "  topicline uninstall --host codex",
 	})
 }
 
-func planCommand(g *globals, makePlan func([]hosts.Host, paths.Paths) (*install.Plan, error), farewell func(paths.Paths) string, cmd *cobra.Command) *cobra.Command {
+// planCommand is install or uninstall. inAll says which hosts --host all stands for.
+func planCommand(g *globals, makePlan func([]hosts.Host, paths.Paths) (*install.Plan, error), inAll func(hosts.Host, paths.Paths) bool,
+	farewell func(paths.Paths) string, cmd *cobra.Command,
+) *cobra.Command {
+	names := cmd.Flags().StringSlice("host", []string{hosts.Claude}, "the coding agent's `NAME`: "+strings.Join(hosts.Names(), ", "))
+	completeFlag(cmd, "host", hosts.Names()...)
 	dryRun := cmd.Flags().Bool("dry-run", false, "show what would change, and write nothing")
 	cmd.Args = cobra.NoArgs
 	cmd.RunE = g.withPaths(func(_ *cobra.Command, p paths.Paths, _ []string) error {
@@ -52,9 +59,12 @@ func planCommand(g *globals, makePlan func([]hosts.Host, paths.Paths) (*install.
 			say.Warning(errors.New("--config is not written into the host's settings"))
 			p.Override = ""
 		}
-		targets, err := hosts.All()
+		targets, err := hosts.Choose(*names, func(h hosts.Host) bool { return inAll(h, p) })
 		if err != nil {
 			return err
+		} else if len(targets) == 0 {
+			printLine("No host was found, so there is nothing to change. Name one with --host.")
+			return nil
 		}
 		plan, err := makePlan(targets, p)
 		if err != nil {

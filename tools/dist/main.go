@@ -1,33 +1,48 @@
-// Command dist packs folders that `make build` has filled into release
-// archives, and writes their checksums. `make dist` runs it.
+// Command dist packs the folders that `make dist` has filled into archives
+// and Linux packages, and writes their checksums.
 //
-//	dist OUT FOLDER...
+//	dist [-nfpm PROGRAM -packages "deb rpm"] OUT FOLDER...
 //
-// Each archive is named after its folder, and unpacks to it.
+// A folder's name ends with its system and its architecture. Its archive has that name, and unpacks to it.
 package main
 
 import (
-	"archive/tar"
-	"archive/zip"
 	"bytes"
-	"compress/gzip"
+	"cmp"
 	"errors"
+	"flag"
 	"fmt"
 	"io/fs"
 	"log"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/topicline/topicline/internal/files"
+	"github.com/topicline/topicline/internal/version"
+)
+
+var (
+	nfpm     = flag.String("nfpm", "nfpm", "the program that makes packages")
+	packages = flag.String("packages", "", "the kinds of package to make for Linux")
 )
 
 func main() {
 	log.SetFlags(0)
-	if len(os.Args) < 3 {
+	if flag.Parse(); flag.NArg() < 2 {
 		log.Fatal("usage: dist OUT FOLDER...")
 	}
-	if err := pack(os.Args[1], os.Args[2:]); err != nil {
+	out, err := filepath.Abs(flag.Arg(0))
+	if err == nil {
+		err = pack(out, flag.Args()[1:])
+	}
+	if err == nil {
+		err = writeSums(out)
+	}
+	if err != nil {
 		log.Fatal(err)
 	}
 }
@@ -37,9 +52,9 @@ func pack(out string, folders []string) error {
 	if err != nil {
 		return err
 	}
-	var sums strings.Builder
 	for _, folder := range folders {
-		if err := os.WriteFile(filepath.Join(folder, "share", "doc", "topicline", "THIRD-PARTY-NOTICES"), notices, 0o644); err != nil {
+		err := os.WriteFile(filepath.Join(folder, "share", "doc", "topicline", "THIRD-PARTY-NOTICES"), notices, 0o644)
+		if err = cmp.Or(err, normalize(folder)); err != nil {
 			return err
 		}
 		name, write := filepath.Base(folder)+".tar.gz", writeTar
@@ -50,55 +65,58 @@ func pack(out string, folders []string) error {
 		if err := write(&archive, folder); err != nil {
 			return err
 		}
-		if err := os.WriteFile(filepath.Join(out, name), archive.Bytes(), 0o644); err != nil {
+		if err := cmp.Or(os.WriteFile(filepath.Join(out, name), archive.Bytes(), 0o644), makePackages(out, folder)); err != nil {
 			return err
 		}
-		fmt.Fprintf(&sums, "%s  %s\n", files.SHA256(archive.Bytes()), name)
+	}
+	return nil
+}
+
+// normalize takes the build's time and umask out of the files.
+func normalize(folder string) error {
+	seconds, err := strconv.ParseInt(os.Getenv("SOURCE_DATE_EPOCH"), 10, 64)
+	if err != nil {
+		return fmt.Errorf("SOURCE_DATE_EPOCH: %w", err)
+	}
+	return filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		mode := fs.FileMode(0o644)
+		if entry.IsDir() || filepath.Base(filepath.Dir(path)) == "bin" {
+			mode = 0o755
+		}
+		return errors.Join(os.Chmod(path, mode), os.Chtimes(path, time.Time{}, time.Unix(seconds, 0)))
+	})
+}
+
+func makePackages(out, folder string) error {
+	_, architecture, isLinux := strings.Cut(filepath.Base(folder), "-linux-")
+	program, programErr := filepath.Abs(*nfpm)
+	config, err := filepath.Abs("packaging/nfpm.yaml")
+	if err = cmp.Or(err, programErr); err != nil || !isLinux {
+		return err
+	}
+	for kind := range strings.FieldsSeq(*packages) {
+		cmd := exec.Command(program, "package", "--config", config, "--packager", kind, "--target", out)
+		cmd.Dir, cmd.Env = folder, append(os.Environ(), "VERSION="+version.Number, "GOARCH="+architecture)
+		if said, err := cmd.CombinedOutput(); err != nil {
+			return fmt.Errorf("nfpm: %w\n%s", err, said)
+		}
+	}
+	return nil
+}
+
+func writeSums(out string) error {
+	var sums strings.Builder
+	names, _ := fs.Glob(os.DirFS(out), "topicline*"+version.Number+"*")
+	for _, name := range names {
+		data, err := os.ReadFile(filepath.Join(out, name))
+		if err != nil {
+			return err
+		}
+		fmt.Fprintf(&sums, "%s  %s\n", files.SHA256(data), name)
 	}
 	fmt.Print(&sums)
 	return os.WriteFile(filepath.Join(out, "SHA256SUMS"), []byte(sums.String()), 0o644)
-}
-
-// walk gives each file a header that says nothing of who built it.
-func walk(folder string, add func(header *tar.Header, data []byte) error) error {
-	return fs.WalkDir(os.DirFS(filepath.Dir(folder)), filepath.Base(folder), func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
-		}
-		info, infoErr := entry.Info()
-		data, err := os.ReadFile(filepath.Join(filepath.Dir(folder), name))
-		if err := errors.Join(infoErr, err); err != nil {
-			return err
-		}
-		header := &tar.Header{Name: name, Size: int64(len(data)), Mode: 0o644, ModTime: info.ModTime()}
-		if strings.Contains(name, "/bin/") {
-			header.Mode = 0o755
-		}
-		return add(header, data)
-	})
-}
-
-func writeTar(out *bytes.Buffer, folder string) error {
-	compressed := gzip.NewWriter(out)
-	archive := tar.NewWriter(compressed)
-	err := walk(folder, func(header *tar.Header, data []byte) error {
-		if err := archive.WriteHeader(header); err != nil {
-			return err
-		}
-		_, err := archive.Write(data)
-		return err
-	})
-	return errors.Join(err, archive.Close(), compressed.Close())
-}
-
-func writeZip(out *bytes.Buffer, folder string) error {
-	archive := zip.NewWriter(out)
-	err := walk(folder, func(header *tar.Header, data []byte) error {
-		w, err := archive.CreateHeader(&zip.FileHeader{Name: header.Name, Method: zip.Deflate, Modified: header.ModTime})
-		if err == nil {
-			_, err = w.Write(data)
-		}
-		return err
-	})
-	return errors.Join(err, archive.Close())
 }

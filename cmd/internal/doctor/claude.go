@@ -4,10 +4,12 @@ import (
 	"context"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 
 	"github.com/topicline/topicline/cmd/internal/hosts"
+	"github.com/topicline/topicline/cmd/internal/install"
 	"github.com/topicline/topicline/cmd/internal/jsonedit"
 )
 
@@ -23,6 +25,9 @@ func (c hostCheck) checkClaudeCode(ctx context.Context) {
 	c.checkSwitches(all, managed)
 
 	server := hosts.ServerName
+	if install.HasPlugin(c.host) {
+		server = c.checkPlugin()
+	}
 	if l, only := managed.isOn("allowManagedPermissionRulesOnly"); only {
 		c.print("!", "permission", l.path+" sets allowManagedPermissionRulesOnly, so only an administrator's rules count")
 		c.checkPermission(managed, server)
@@ -34,8 +39,25 @@ func (c hostCheck) checkClaudeCode(ctx context.Context) {
 		if state.Get("projects", filepath.ToSlash(c.paths.Project), "disabledMcpServers", hosts.ServerName) != "" {
 			c.fault("registration", "enable it with /mcp in Claude Code", "the MCP server is disabled in this project")
 		}
-		c.checkServer(ctx)
+		if server == hosts.ServerName {
+			c.checkServer(ctx)
+		} else {
+			c.checkHandshake(ctx, install.Server{})
+		}
 	}
+}
+
+// checkPlugin returns the name of the server that offers the tools.
+func (c hostCheck) checkPlugin() string {
+	if install.HasCopiedSkills(c.host, c.paths) {
+		c.print("!", "plugin", "the skills come from both the plugin and install; to keep only the plugin's, "+c.reinstall())
+	}
+	if _, registered, _ := install.ReadServer(c.host); registered {
+		return hosts.ServerName
+	}
+	_, err := exec.LookPath("topicline-mcp")
+	c.report("registration", "the plugin gives the MCP server", err, "put topicline's programs on PATH, or "+c.reinstall())
+	return hosts.PluginServer
 }
 
 func (all layers) isOn(place string) (layer, bool) {

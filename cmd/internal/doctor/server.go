@@ -49,7 +49,7 @@ func (c hostCheck) checkEnvironment(server install.Server) {
 		case c.host.FiltersEnv:
 			c.fault("environment", c.reinstall(), "%s would not reach the server, because %s passes on only the variables that it is told to", name, c.host.Title)
 		default:
-			c.print("!", "environment", fmt.Sprintf("%s (url_env) is not in the server's entry, so it does not reach the server unless %s starts with it and passes it on", name, c.host.Title))
+			c.print("!", "environment", fmt.Sprintf("%s, which a channel reads, is not in the server's entry, so it does not reach the server unless %s starts with it and passes it on", name, c.host.Title))
 		}
 	}
 }

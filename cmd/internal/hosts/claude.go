@@ -20,7 +20,7 @@ const PluginServer = "plugin_topicline_topicline"
 func claude(home string) Host {
 	dir := ClaudeFolder()
 	return Host{
-		Name: Claude, Title: "Claude Code", Program: "claude", Folder: dir, Strict: true,
+		Title: "Claude Code", Program: "claude", Folder: dir, Strict: true,
 		ServerFile: filepath.Join(folder("CLAUDE_CONFIG_DIR", home), ".claude.json"), Servers: "mcpServers", RewritesServerFile: true,
 		Entry: `{"type": "stdio", "command": %s, "args": []}`, EnvKey: "env",
 		SettingsFile: filepath.Join(dir, "settings.json"), StatusLine: "statusLine", Allow: "permissions.allow",

@@ -4,9 +4,14 @@
 package hosts
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/topicline/topicline/cmd/internal/typo"
 )
 
 // ServerName is the name under which topicline-mcp is registered.
@@ -43,20 +48,60 @@ type Host struct {
 	Skills string
 }
 
+var table = []struct {
+	name     string
+	describe func(home string) Host
+}{{Claude, claude}, {"codex", codex}, {"gemini", gemini}, {"qwen", qwen}, {"copilot", copilot}, {"opencode", opencode}, {"cursor", cursor}}
+
 // All returns every host, the default first.
 func All() ([]Host, error) {
 	home, err := os.UserHomeDir()
 	if err != nil && os.Getenv("CLAUDE_CONFIG_DIR") == "" {
 		return nil, err
 	}
-	return []Host{claude(home)}, nil
+	var all []Host
+	for _, row := range table {
+		if h := row.describe(home); home != "" || row.name == Claude {
+			h.Name = row.name
+			all = append(all, h)
+		}
+	}
+	return all, nil
+}
+
+// Names lists what --host takes.
+func Names() (names []string) {
+	for _, row := range table {
+		names = append(names, row.name)
+	}
+	return append(names, "all")
+}
+
+// Choose returns the hosts that are named. The name "all" stands for each that counts.
+func Choose(names []string, counts func(Host) bool) ([]Host, error) {
+	all, err := All()
+	if err != nil {
+		return nil, err
+	}
+	named := map[string]bool{}
+	for _, name := range names {
+		if name = strings.ToLower(strings.TrimSpace(name)); !slices.Contains(Names(), name) {
+			return nil, fmt.Errorf("there is no host %.40q; %s", name, typo.Nearest(name, Names()))
+		}
+		named[name] = true
+	}
+	return slices.DeleteFunc(all, func(h Host) bool { return !named[h.Name] && (!named["all"] || !counts(h)) }), nil
 }
 
 // Present reports whether the host seems to be installed.
 func (h Host) Present() bool {
-	_, folderErr := os.Stat(h.Folder)
-	_, programErr := exec.LookPath(h.Program)
-	return folderErr == nil || programErr == nil
+	_, err := exec.LookPath(h.Program)
+	return err == nil || exists(h.Folder)
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
 }
 
 // Rules are the permission rules that spare the prompt for each of our tools, under a server's name.

@@ -70,14 +70,18 @@ func (p *Plan) install(h hosts.Host, programs programs) error {
 	} else if err := installStatusLine(s.settings, h, programs); err != nil {
 		return err
 	}
-	server := hosts.ServerName
-	if err := allow(s.settings, h, server); err != nil {
+	hasPlugin, server, unused := HasPlugin(h), hosts.ServerName, hosts.PluginServer
+	if !hasPlugin {
+		s.installSkills()
+	}
+	if hasPlugin && s.yieldToPlugin() {
+		server, unused = unused, server
+	} else if err := installServer(s.servers, h, programs.server, config.Load(p.paths)); err != nil {
 		return err
 	}
-	if err := installServer(s.servers, h, programs.server, config.Load(p.paths)); err != nil {
+	if err := allow(s.settings, h, server, unused); err != nil {
 		return err
 	}
-	s.installSkills()
 	for _, path := range slices.Sorted(maps.Keys(h.Files)) {
 		p.installFile(s.changes, path, h.Files[path], "allow the tools")
 	}

@@ -21,8 +21,8 @@ func rulePlaces(h hosts.Host, server string) (places []string) {
 	return places
 }
 
-// allow spares the prompt for our tools, in a host that has a list of rules.
-func allow(e *editor, h hosts.Host, server string) error {
+// allow spares the prompt for our tools, in a host that has a list of rules. It takes back those for a server that is no longer used.
+func allow(e *editor, h hosts.Host, server, unused string) error {
 	if h.Allow == "" {
 		return nil
 	}
@@ -35,7 +35,16 @@ func allow(e *editor, h hosts.Host, server string) error {
 			e.did("allow " + rule)
 		}
 	}
+	disallow(e, h, unused)
 	return nil
+}
+
+func disallow(e *editor, h hosts.Host, server string) {
+	for i, place := range rulePlaces(h, server) {
+		if e.restore(place) {
+			e.did("stop allowing " + hosts.Rules(server)[i])
+		}
+	}
 }
 
 func installStatusLine(e *editor, h hosts.Host, p programs) error {
@@ -118,13 +127,8 @@ func uninstallSettings(e *editor, h hosts.Host) {
 	if call, ours := shellcmd.Current().Find(jsonedit.Unquote(e.get(h.StatusLine + ".command"))); ours {
 		uninstallStatusLine(e, h.StatusLine, call)
 	}
-	for _, server := range []string{hosts.ServerName, hosts.PluginServer} {
-		for i, place := range rulePlaces(h, server) {
-			if e.restore(place) {
-				e.did("stop allowing " + hosts.Rules(server)[i])
-			}
-		}
-	}
+	disallow(e, h, hosts.ServerName)
+	disallow(e, h, hosts.PluginServer)
 	e.restoreEmpty(h.Allow)
 }
 

@@ -33,7 +33,7 @@ var fuzzedHosts = []hosts.Host{
 var oddPrograms = programs{statusline: "/it's here/topicline-statusline", variables: map[string]string{"XDG_STATE_HOME": "/a b"}}
 
 func installInto(e *editor, h hosts.Host) error {
-	return errors.Join(installStatusLine(e, h, oddPrograms), allow(e, h, hosts.ServerName),
+	return errors.Join(installStatusLine(e, h, oddPrograms), allow(e, h, hosts.ServerName, hosts.PluginServer),
 		installServer(jsonServers{h, e}, h, "/it's here/topicline-mcp", config.Config{}))
 }
 

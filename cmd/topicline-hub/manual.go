@@ -1,0 +1,8 @@
+//go:build manual
+
+package main
+
+import "github.com/topicline/topicline/cmd/internal/manual"
+
+// Only `make manual` builds this in, so that the program carries no man page generator.
+func init() { manual.WriteAndExit(rootCommand()) }
