@@ -96,6 +96,7 @@ setup: install
 bench: build
 	$(GO_BUILD) -o "$(OUT)/bench/" ./tools/bench/...
 	"$(OUT)/bench/bench" -prefix "$(OUT)" $(BENCHFLAGS)
+	"$(OUT)/bench/live" -prefix "$(OUT)" $(LIVEFLAGS)
 
 stress:
 	go test -count=1 -v ./e2e -run '^TestStress' -stress.writers 32 -stress.rounds 300 -stress.faults 10

@@ -50,6 +50,7 @@ func ownCases(dir string) []*benchCase {
 		topiclineCase(dir, "statusline, default", 4, "", "statusline"),
 		topiclineCase(dir, "statusline, 100 topics", 100, "", "statusline"),
 		topiclineCase(dir, "statusline, 1,000 topics", 1000, "", "statusline"),
+		sharedCase(dir),
 		base,
 		topiclineCase(dir, "statusline, with a config", 4, "max_rows = 1", "statusline"),
 		throughCLI,

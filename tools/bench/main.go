@@ -38,7 +38,8 @@ func main() {
 	defer func() { check(os.RemoveAll(dir)) }()
 
 	wanted := regexp.MustCompile(*only)
-	compare(append(ownCases(dir), peerCases(dir)...), wanted, *rounds)
+	repos := newRepositories(dir)
+	compare(slices.Concat(ownCases(dir), lineCases(dir, repos), peerCases(dir, repos)), wanted, *rounds)
 	if wanted.MatchString("busy") {
 		fmt.Println("\nWith every core busy:")
 		defer keepCoresBusy()()

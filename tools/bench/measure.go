@@ -20,7 +20,8 @@ const hostJSON = `{"session_id":"25b76ef5-335d-4ce3-9e96-91b0db75932c","transcri
 	`"workspace":{"current_dir":"%[1]s","project_dir":"%[1]s","added_dirs":[]},"version":"2.1.358","output_style":{"name":"default"},` +
 	`"cost":{"total_cost_usd":0,"total_duration_ms":%[2]d,"total_api_duration_ms":0,"total_lines_added":0,"total_lines_removed":0},` +
 	`"context_window":{"total_input_tokens":0,"total_output_tokens":0,"context_window_size":1000000,"current_usage":null,` +
-	`"used_percentage":12,"remaining_percentage":88},"exceeds_200k_tokens":false,"fast_mode":false,"thinking":{"enabled":true}}` + "\n"
+	`"used_percentage":12,"remaining_percentage":88},"rate_limits":{"five_hour":{"used_percentage":24,"resets_at":%[3]d},` +
+	`"seven_day":{"used_percentage":41,"resets_at":%[3]d}},"exceeds_200k_tokens":false,"fast_mode":false,"thinking":{"enabled":true}}` + "\n"
 
 // A benchCase is one command in a throw-away home.
 type benchCase struct {
@@ -36,6 +37,8 @@ type benchCase struct {
 	before, after func()
 	// timed, if set, is timed in place of the command, which then gives only the memory.
 	timed func()
+	// folder, if set, gives the working folder in place of the home's own project.
+	folder func() string
 	// stdin replaces the host's JSON.
 	stdin string
 
@@ -58,7 +61,9 @@ func (c *benchCase) write(name, text string) {
 
 func (c *benchCase) command(args ...string) *exec.Cmd {
 	cmd := exec.Command(args[0], args[1:]...)
-	cmd.Dir = filepath.Join(c.home, "project")
+	if cmd.Dir = filepath.Join(c.home, "project"); c.folder != nil {
+		cmd.Dir = c.folder()
+	}
 	cmd.Env = []string{"HOME=" + c.home, "PATH=" + os.Getenv("PATH"), "COLUMNS=100", "LANG=C.UTF-8", "TERM=xterm-256color"}
 	return cmd
 }
@@ -75,7 +80,7 @@ func (c *benchCase) run(wrapper ...string) (took time.Duration, right bool, stde
 	stdin, feed, err := os.Pipe()
 	check(err)
 	if c.stdin == "" {
-		must(fmt.Fprintf(feed, hostJSON, cmd.Dir, time.Now().UnixMilli()))
+		must(fmt.Fprintf(feed, hostJSON, cmd.Dir, time.Now().UnixMilli(), time.Now().Unix()+7200))
 	}
 	must(feed.WriteString(c.stdin))
 	feed.Close()

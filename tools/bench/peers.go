@@ -12,7 +12,7 @@ import (
 
 // peerCases are the other status lines on PATH. Those that can show the same
 // values get them as fixed text, which is their cheapest way.
-func peerCases(dir string) (cases []*benchCase) {
+func peerCases(dir string, r repositories) (cases []*benchCase) {
 	if os.Getenv(offlineVariable) == "" {
 		log.Print("Skipping the peers: `unshare --map-root-user --net` cannot cut the network here.")
 		return nil
@@ -32,7 +32,13 @@ func peerCases(dir string) (cases []*benchCase) {
 		segments = append(segments, fmt.Sprintf(`{"type":"text","style":"plain","template":"%s | "}`, value))
 		widgets = append(widgets, fmt.Sprintf(`{"id":"%d","type":"custom-text","customText":"%s | "}`, i, value))
 	}
-	add("CCometixLine, its default line", "Opus", 1, "ccline")
+	// Its rate limits come from the network, so they are left out, in its favour.
+	same := "theme = 'default'\n[style]\nmode = 'plain'\nseparator = ' | '\n"
+	for _, id := range []string{"directory", "git", "model", "context_window", "cost"} {
+		same += "[[segments]]\nid = '" + id + "'\nenabled = true\nicon = {plain = '', nerd_font = ''}\ncolors = {}\nstyles = {text_bold = false}\noptions = {}\n"
+	}
+	add("CCometixLine, the same line", "", 1, "ccline").in(r.small).write(".claude/ccline/config.toml", same)
+	add("CCometixLine, 100,000 files", "", 30, "ccline").in(r.large).write(".claude/ccline/config.toml", same)
 	add("oh-my-posh", values[3], 1, "oh-my-posh", "claude", "--config", "../posh.json").
 		write("posh.json", `{"version":3,"blocks":[{"type":"prompt","alignment":"left","segments":[`+strings.Join(segments, ",")+`]}]}`)
 	add("ccstatusline", values[3], 30, "ccstatusline").

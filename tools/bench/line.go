@@ -1,0 +1,61 @@
+//go:build unix
+
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+)
+
+const starterLine = `line = [["folder", "branch", "model", "context", "fill", "limits", "cost"], ["topics"]]`
+
+// repositories are real ones, which the cases share because none changes them.
+type repositories struct{ small, large func() string }
+
+func newRepositories(dir string) repositories {
+	withFiles := func(count int) func() string {
+		return sync.OnceValue(func() string {
+			c := newCase(dir, "", "")
+			check(os.RemoveAll(c.home + "/project/.git"))
+			for i := range count {
+				c.write(fmt.Sprintf("project/%d/%d.txt", i/100, i), strconv.Itoa(i%10))
+			}
+			check(c.command("sh", "-c", "git init -qb trunk && git add . && git -c user.name=bench -c user.email=bench@localhost -c gc.auto=0 commit -qm all").Run())
+			return c.home + "/project"
+		})
+	}
+	return repositories{withFiles(200), withFiles(100_000)}
+}
+
+// in moves a case into a repository, which is made only if the case is run.
+func (c *benchCase) in(repository func() string) *benchCase {
+	c.want, c.folder = "trunk", repository
+	return c
+}
+
+func lineCases(dir string, r repositories) []*benchCase {
+	return []*benchCase{
+		topiclineCase(dir, "whole line", 4, starterLine, "statusline").in(r.small),
+		topiclineCase(dir, "whole line, 100,000 files", 4, starterLine, "statusline").in(r.large),
+	}
+}
+
+// sharedCase draws from a mirror that is kept fresh as a sync keeps it.
+func sharedCase(dir string) *benchCase {
+	c := topiclineCase(dir, "statusline, 100 shared topics", 0, "[channels.team]\ntype = 'nats'\nurl = 'nats://127.0.0.1:1'", "statusline")
+	var records []string
+	for i := range 100 {
+		records = append(records, fmt.Sprintf(`{"topic":"topic-%d","value":%q,"size":20,"last_updated":%q,"from":"build-box"}`,
+			i, values[3], time.Now().UTC().Add(-time.Duration(i)*time.Second).Format(time.RFC3339Nano)))
+	}
+	const folder = ".local/state/topicline/shared/team/"
+	c.write(folder+"mirror.json", `{"version": 1, "topics": [`+strings.Join(records, ",\n  ")+"]}")
+	c.write(folder+"beat", "")
+	c.want, c.before = "build-box: "+values[3], func() { check(os.Chtimes(filepath.Join(c.home, folder, "beat"), time.Now(), time.Now())) }
+	return c
+}
