@@ -40,7 +40,8 @@ linters:
             - pkg: github.com/mark3labs/mcp-go
               desc: its initialisation would slow every script
     errcheck:
-      exclude-functions: ["(*os.File).Close", "(io.Closer).Close", "(io.ReadCloser).Close", "fmt.Fprint", "fmt.Fprintf", "fmt.Fprintln"]
+      exclude-functions: ["(*os.File).Close", "(io.Closer).Close", "(io.ReadCloser).Close", "(net.Conn).Close", "(net.Listener).Close", "(*github.com/fsnotify/fsnotify.Watcher).Close",
+        "fmt.Fprint", "fmt.Fprintf", "fmt.Fprintln"]
     nolintlint:
       require-explanation: true
       require-specific: true

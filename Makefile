@@ -50,6 +50,9 @@ demo:
 # The test cache cannot see into the programs that the tests build and run.
 test:
 	go test -count=1 -parallel 4 -timeout 40m $(TESTFLAGS) ./...
+	@for program in tmux git chromium nats-server ntfy; do \
+	  command -v $$program >/dev/null || echo "Skipped the tests that need $$program: it is not on PATH."; \
+	done
 ifeq ($(ZIG),)
 	@echo "Skipped the Zig formatter: Zig 0.15 is not on PATH."
 endif
@@ -64,7 +67,7 @@ hosts:
 	go test -count=1 -v ./e2e -run '^TestRealHosts$$' -hosts "$(CURDIR)/build/hosts/node_modules"
 
 lint: build/tools/$(GOLANGCI_LINT)/golangci-lint
-	$< run ./...
+	$< run --build-tags manual ./...
 	for target in $(TARGETS); do GOOS=$${target%-*} GOARCH=$${target#*-} go vet ./... || exit; done
 
 # Nothing that the released Go packages export may go or change.

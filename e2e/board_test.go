@@ -99,7 +99,8 @@ func TestTheBoardOverTLS(t *testing.T) {
 	authorities := x509.NewCertPool()
 	authorities.AppendCertsFromPEM([]byte(h.read("hub/cert.pem")))
 	client := http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: authorities}}}
-	page := must(client.Get(w.url + "?token=" + w.token))
+	page, err := client.Get(w.url + "?token=" + w.token)
+	check(err)
 	defer page.Body.Close()
 	w.contains(w.url+page.Header.Get("Set-Cookie"), "https://", "Secure")
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 	"strings"
 	"time"
 
@@ -52,6 +53,7 @@ by itself when it is needed. Started by hand, it stays until it is interrupted.`
 				return err
 			}
 			defer release()
+			runtime.GOMAXPROCS(1) // See share.Background.
 			go alert.WatchOverdue(ctx, p)
 			return share.Run(ctx, p, say.Note, func(store.Store) bool { return false })
 		}),
@@ -108,14 +110,14 @@ of the shell's history and the list of processes.`,
 
 // readInvitation stops at the line that completes one, so that a person who pastes it need not end the input.
 func readInvitation(input io.Reader) (invitation.Invitation, error) {
-	text := ""
+	var text strings.Builder
 	for lines := bufio.NewScanner(io.LimitReader(input, 4<<10)); lines.Scan(); {
-		text += lines.Text()
-		if i, err := invitation.Parse(text); err == nil {
+		text.WriteString(lines.Text())
+		if i, err := invitation.Parse(text.String()); err == nil {
 			return i, nil
 		}
 	}
-	return invitation.Parse(text)
+	return invitation.Parse(text.String())
 }
 
 func leaveCommand(g *globals) *cobra.Command {

@@ -33,10 +33,8 @@ func peerCases(dir string, r repositories) (cases []*benchCase) {
 		widgets = append(widgets, fmt.Sprintf(`{"id":"%d","type":"custom-text","customText":"%s | "}`, i, value))
 	}
 	// Its rate limits come from the network, so they are left out, in its favour.
-	same := "theme = 'default'\n[style]\nmode = 'plain'\nseparator = ' | '\n"
-	for _, id := range []string{"directory", "git", "model", "context_window", "cost"} {
-		same += "[[segments]]\nid = '" + id + "'\nenabled = true\nicon = {plain = '', nerd_font = ''}\ncolors = {}\nstyles = {text_bold = false}\noptions = {}\n"
-	}
+	const segment = "[[segments]]\nid = '%s'\nenabled = true\nicon = {plain = '', nerd_font = ''}\ncolors = {}\nstyles = {text_bold = false}\noptions = {}\n"
+	same := fmt.Sprintf("theme = 'default'\n[style]\nmode = 'plain'\nseparator = ' | '\n"+strings.Repeat(segment, 5), "directory", "git", "model", "context_window", "cost")
 	add("CCometixLine, the same line", "", 1, "ccline").in(r.small).write(".claude/ccline/config.toml", same)
 	add("CCometixLine, 100,000 files", "", 30, "ccline").in(r.large).write(".claude/ccline/config.toml", same)
 	add("oh-my-posh", values[3], 1, "oh-my-posh", "claude", "--config", "../posh.json").

@@ -57,13 +57,17 @@ func forwarded(c config.Config, level core.Level, alert string) bool {
 func WatchOverdue(ctx context.Context, p paths.Paths) {
 	publisher := &publish.Publisher{Paths: p}
 	defer publisher.Wait()
-	for looks := time.Tick(lookEvery); ; {
+	var s store.Store
+	for looks, seen := time.Tick(lookEvery), ""; ; {
 		select {
 		case <-ctx.Done():
 			return
 		case <-looks:
 		}
-		if s := store.Open(p); forwarded(s.Config, core.Error, config.Overdue) {
+		if stamp := files.Stamps(p.Config()); stamp != seen {
+			s, seen = store.Open(p), stamp
+		}
+		if forwarded(s.Config, core.Error, config.Overdue) {
 			topics, _ := s.All(time.Now()) // The line reports a broken registry.
 			raise(publisher, overdue(topics, func(channel string) bool { return mirror.Of(p, channel).Current(time.Now()) }, time.Now()))
 		}

@@ -50,7 +50,7 @@ func (b *Board) guard(next http.Handler) http.Handler {
 		switch {
 		case !b.answersTo(r.Host):
 			fail(w, http.StatusForbidden, "this board answers only to its own address; behind a proxy, start it with --behind-tls-proxy")
-		case isForeign(r) && !(isPage && r.Header.Get("Sec-Fetch-Dest") == "document"):
+		case isForeign(r) && (!isPage || r.Header.Get("Sec-Fetch-Dest") != "document"): // A link to the page may be followed.
 			fail(w, http.StatusForbidden, "this request comes from another site")
 		case !admitted:
 			w.Header().Set("WWW-Authenticate", "Bearer")

@@ -20,6 +20,9 @@ import (
 // answerTime is how long the server may take over anything. It is what finds a silent network.
 const answerTime = 2 * time.Second
 
+// maxReaders is above the server's default, which a thousand members would use up.
+const maxReaders = 8192
+
 // A Conn is one connection. After an error it is closed and another made,
 // because the client's own reconnecting misses changes and repeats writes.
 type Conn struct {
@@ -94,7 +97,7 @@ func Connect(l Login, bucket string, now func() time.Time) (c *Conn, err error) 
 	}
 	c = &Conn{bucket: bucket, now: now, closed: make(chan struct{})}
 	c.nats, err = nats.Connect(l.URL, append(l.options(),
-		nats.Name("topicline"), nats.NoReconnect(), nats.Timeout(answerTime), nats.FlusherTimeout(answerTime),
+		nats.Name("topicline"), nats.SkipHostLookup(), nats.NoReconnect(), nats.Timeout(answerTime), nats.FlusherTimeout(answerTime),
 		nats.ErrorHandler(func(*nats.Conn, *nats.Subscription, error) {}), // The default one prints, and LastError has it.
 		nats.ClosedHandler(func(*nats.Conn) { close(c.closed) }))...)
 	if err == nil {
@@ -158,6 +161,7 @@ func (c *Conn) Create(ctx context.Context) error {
 	settings := jetstream.StreamConfig{
 		Name: "KV_" + c.bucket, Subjects: []string{c.prefix() + ">"}, MaxMsgsPerSubject: 1, DenyDelete: true,
 		MaxAge: 30 * 24 * time.Hour, MaxMsgs: maxEntries, Discard: jetstream.DiscardOld, MaxMsgSize: 32 << 10, MaxBytes: 128 * files.MiB,
+		MaxConsumers: maxReaders,
 	}
 	if c.nats.ConnectedClusterName() != "" {
 		settings.Replicas = 3

@@ -69,6 +69,7 @@ func (v *View) subscribe(ctx context.Context, s jetstream.Stream) (err error) {
 		MemoryStorage: true, Replicas: 1, InactiveThreshold: 5 * time.Second,
 	})
 	if err != nil {
+		v.consumer = nil
 		return v.conn.explain(err)
 	}
 	stopped := make(chan struct{})
@@ -156,5 +157,10 @@ func (v *View) Check(ctx context.Context) (changed bool, err error) {
 	return changed, nil
 }
 
-// Close stops the messages. The server then forgets this reader by itself.
-func (v *View) Close() { v.stop() }
+// Close stops the messages. It waits for no answer, because the server also forgets a reader by itself.
+func (v *View) Close() {
+	if v.stop(); v.consumer != nil {
+		info := v.consumer.CachedInfo()
+		_ = v.conn.nats.PublishRequest(jetstream.DefaultAPIPrefix+"CONSUMER.DELETE."+info.Stream+"."+info.Name, v.conn.nats.NewInbox(), nil)
+	}
+}

@@ -60,6 +60,7 @@ func (m Mirror) Update(change func(*State) bool) error {
 	}
 	defer unlock()
 	data, _ := files.ReadStored(m.File(), files.MiB)
+	// A default size of -1 marks the topics that have none of their own.
 	state := State{m.Read(core.Registry{Size: -1}, time.Time{}), gjson.GetBytes(data, "through").Time()}
 	if !change(&state) {
 		return nil

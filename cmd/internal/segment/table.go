@@ -48,9 +48,9 @@ const (
 	someTopics = "topic:"
 	fill       = "fill"
 
-	// MaxPerRow and MaxBytes bound a line, which a cloned repository may set.
+	// MaxPerRow and maxBytes bound a line, which a cloned repository may set.
 	MaxPerRow = 32
-	MaxBytes  = 256
+	maxBytes  = 256
 )
 
 // Default is the line of someone who wants only topics.
@@ -72,8 +72,8 @@ func find(segment string) (index int, argument string) {
 // Check says what is wrong with a segment as a config names it.
 func Check(segment string) error {
 	switch i, argument := find(segment); {
-	case len(segment) > MaxBytes:
-		return fmt.Errorf("a segment is %d bytes long; the limit is %d bytes", len(segment), MaxBytes)
+	case len(segment) > maxBytes:
+		return fmt.Errorf("a segment is %d bytes long; the limit is %d bytes", len(segment), maxBytes)
 	case i < 0:
 		var names []string
 		for _, k := range kinds {

@@ -257,6 +257,18 @@ func TestTroublesAreToldApart(t *testing.T) {
 	expect(member, bucket.Revoked)
 }
 
+func TestAPublishLeavesNoReaderBehind(t *testing.T) {
+	t.Parallel()
+	n := startNode(t, server.Options{})
+	m := newMachine(t, "a", n.ClientURL(), "")
+	for range 50 {
+		check(m.publish("ci", "x"))
+	}
+	if readers := must(n.client(t).Stream(t.Context(), "KV_topicline")).CachedInfo().State.Consumers; readers > 25 {
+		t.Errorf("the bucket has %d readers", readers)
+	}
+}
+
 func TestASyncStaysWhileItIsOfUse(t *testing.T) {
 	m := newMachine(t, "a", "nats://127.0.0.1:1", "")
 	check(m.mirror.Beat())

@@ -56,6 +56,9 @@ type node struct {
 }
 
 func startNode(t *testing.T, options server.Options) *node {
+	if testing.Short() {
+		t.Skip("real servers take seconds")
+	}
 	options.Host, options.Port, options.NoSigs, options.JetStream, options.StoreDir = "127.0.0.1", server.RANDOM_PORT, true, true, t.TempDir()
 	n := &node{options: options}
 	n.start()

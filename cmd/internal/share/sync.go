@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"sync"
 	"syscall"
@@ -75,6 +76,7 @@ func Background(beside func(context.Context, paths.Paths)) task.Func {
 		return "", func() {
 			ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 			defer stop()
+			runtime.GOMAXPROCS(1) // Waking a second thread costs more than the work that it would share.
 			go beside(ctx, p)
 			// After an upgrade, or once its files are removed, the next drawing starts a new one.
 			identity := func() string {

@@ -6,12 +6,12 @@ import (
 	"bytes"
 	"fmt"
 	"log"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
+	"strconv"
 	"strings"
 	"sync"
+	"syscall"
 	"time"
 
 	"github.com/fsnotify/fsnotify"
@@ -42,15 +42,25 @@ func idleSync(r rig) {
 	fmt.Printf("| An idle sync | %.1f MB, %.2f%% of a core |\n", peakMB(pid), 100*float64(cpuTime(pid)-before)/float64(idle))
 }
 
-// members times from the start of a publish to the renaming of each member's mirror.
-func members(r rig, count, rounds int) {
+// members times from the start of a publish to the renaming of a mirror, for the last few members to join.
+// The others do the same work at the lowest priority, as on their own machines they would not take these cores.
+func members(r rig, count, timed, rounds int) {
 	hub, watcher := r.hub(), must(fsnotify.NewBufferedWatcher(16*uint(count)))
 	defer watcher.Close()
+	isTimed := map[string]bool{}
 	for i := range count {
 		name := fmt.Sprint("member", i)
 		r.join(name)
-		if _, said := r.start(name, "topicline", "sync"); !strings.HasSuffix(said, "in step") {
+		pid, said := r.start(name, "topicline", "sync")
+		if !strings.HasSuffix(said, "in step") {
 			log.Panic(said)
+		}
+		if i < count-timed {
+			for _, thread := range must(os.ReadDir(fmt.Sprintf("/proc/%d/task", pid))) {
+				check(syscall.Setpriority(syscall.PRIO_PROCESS, must(strconv.Atoi(thread.Name())), 19))
+			}
+		} else {
+			isTimed[filepath.Join(r.dir, name, "shared/team/mirror.json")] = true
 		}
 		check(watcher.Add(filepath.Join(r.dir, name, "shared", "team")))
 	}
@@ -86,7 +96,9 @@ func members(r rig, count, rounds int) {
 			}
 		}
 		publishing.Wait()
-		times = slices.AppendSeq(times, maps.Values(arrived))
+		for mirror := range isTimed {
+			times = append(times, arrived[mirror])
+		}
 	}
-	fmt.Printf("| A publish to the mirrors of %d members | %s; the hub has %.0f MB |\n", count, spread(times), peakMB(hub))
+	fmt.Printf("| A publish to %d of the mirrors of %d members | %s; the hub has %.0f MB |\n", timed, count, spread(times), peakMB(hub))
 }
