@@ -31,14 +31,14 @@ func TestEachAlertGoesOutOnceHoweverManyWindowsAreOpen(t *testing.T) {
 		defer mutex.Unlock()
 		return strings.Join(events, "|")
 	}
-	b.write("tl/config.toml", "[fleet]\nalert_after = '1s'\n[channels.webhook]\nforward = ['error', 'waiting']\nurl = '"+hook.URL+"'\n")
+	b.write("tl/config.toml", "[fleet]\nalert_after = '1s'\n[channels.webhook]\nforward = ['error', 'waiting']\nurl_env = 'HOOK'\n")
+	b.board() // It lacks the variable, and must leave the alerts to those who have it.
 	for range 3 {
-		server := b.command("topicline-mcp")
+		server := b.with("HOOK=" + hook.URL).command("topicline-mcp")
 		must(server.StdinPipe())
 		check(server.Start())
 		t.Cleanup(func() { kill(server) })
 	}
-	b.board()
 	want := "waiting warn fleet shop-57"
 	b.becomes(heard, want)
 	for _, value := range []string{"first", "second"} {

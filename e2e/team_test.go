@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"net"
 	"os"
 	"os/exec"
 	"regexp"
@@ -216,9 +217,28 @@ func TestAPlainNATSServer(t *testing.T) {
 	b.contains(b.with("TEAM_URL=").fails("doctor"), "TEAM_URL is not set")
 }
 
+func TestAFloodCrowdsOutNothingLocal(t *testing.T) {
+	b, silent := newMachine(t), must(net.Listen("tcp", "127.0.0.1:0"))
+	defer silent.Close()
+	b.ok("publish", "mine", "local")
+	flood := make([]string, 100)
+	for i := range flood {
+		flood[i] = strings.Replace(record(fmt.Sprint(i), strings.Repeat("x", 4000), 0), "{", `{"level":"error",`, 1)
+	}
+	b.write("tl/shared/team/mirror.json", `{"version":1,"topics":[`+strings.Join(flood, ",")+"]}")
+	for _, module := range []string{"", "compact", "dashboard", "powerline"} {
+		b.write("tl/config.toml", "formatter.module = '"+module+"'\n[channels.team]\ntype = 'nats'\nurl = 'nats://"+silent.Addr().String()+"'\n")
+		b.becomes(func() string {
+			r := b.try("render", "--width", "60")
+			return fmt.Sprint(strings.Contains(r.stdout, "local"), r.stderr)
+		}, "true")
+	}
+	b.equal(len(b.ok("formatter", "request")) < 60_000, true)
+}
+
 func TestAProjectCannotNameAChannel(t *testing.T) {
 	b := newBox(t)
-	b.write("project/.topicline.toml", "[channels.team]\ntype = 'nats'\nurl = 'nats://127.0.0.1:1'\n")
+	b.write("project/.topicline.toml", "[channels.team]\ntype = 'nats'\n")
 	b.contains(b.ok("publish", "ci", "x", "--channel", "team"), "is not configured")
 	b.contains(b.statusline("{}"), "project file")
 	b.equal(b.processes(), "")

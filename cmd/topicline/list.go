@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -70,7 +69,10 @@ func topicRows(s store.Store, topics []core.Topic, now time.Time) [][]string {
 				value = item.Value + " (" + item.Note + ")"
 			}
 		}
-		scope := cmp.Or(t.Project, strings.TrimSuffix(t.Channel+"/"+t.From, "/"), string(core.Global))
+		scope := cmp.Or(t.Project, t.Channel, string(core.Global))
+		if t.From != "" && t.From != t.Channel {
+			scope += "/" + t.From
+		}
 		rows = append(rows, []string{
 			t.Name, string(t.LevelAt(now)), render.Age(now.Sub(t.LastSeen())), cmp.Or(t.TTL, s.Config.TTL).String(), strconv.Itoa(t.Size), scope, value,
 		})

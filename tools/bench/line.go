@@ -47,7 +47,7 @@ func lineCases(dir string, r repositories) []*benchCase {
 
 // sharedCase draws from a mirror that is kept fresh as a sync keeps it.
 func sharedCase(dir string) *benchCase {
-	c := topiclineCase(dir, "statusline, 100 shared topics", 0, "[channels.team]\ntype = 'nats'\nurl = 'nats://127.0.0.1:1'", "statusline")
+	c := topiclineCase(dir, "statusline, 100 shared topics", 0, "[channels.team]\ntype = 'nats'", "statusline")
 	var records []string
 	for i := range 100 {
 		records = append(records, fmt.Sprintf(`{"topic":"topic-%d","value":%q,"size":20,"last_updated":%q,"from":"build-box"}`,

@@ -1,6 +1,6 @@
 // Package alert forwards what needs a person although nobody published it.
 //
-// Any number of processes may watch. A file of what has been raised makes each alert go out once.
+// Any number of processes may watch. For each channel, a file of what has been raised makes each alert go out once.
 package alert
 
 import (
@@ -44,13 +44,17 @@ type incident struct {
 	event channel.Event
 }
 
-func forwarded(c config.Config, level core.Level, alert string) bool {
-	for _, channel := range c.Channels {
-		if slices.Contains(channel.Forward, string(level)) || slices.Contains(channel.Forward, alert) {
-			return true
+// takers lists the channels that forward an alert. One whose secret this process lacks is left to another.
+func takers(c config.Config, level core.Level, alert string) (names []string) {
+	for name, channel := range c.Channels {
+		_, urlErr := channel.URL()
+		_, tokenErr := channel.Token()
+		isUsable := channel.Type == config.Log || urlErr == nil && tokenErr == nil
+		if isUsable && (slices.Contains(channel.Forward, string(level)) || slices.Contains(channel.Forward, alert)) {
+			names = append(names, name)
 		}
 	}
-	return false
+	return names
 }
 
 // WatchOverdue forwards each topic that goes overdue, until ctx ends.
@@ -67,9 +71,9 @@ func WatchOverdue(ctx context.Context, p paths.Paths) {
 		if stamp := files.Stamps(p.Config()); stamp != seen {
 			s, seen = store.Open(p), stamp
 		}
-		if forwarded(s.Config, core.Error, config.Overdue) {
+		if channels := takers(s.Config, core.Error, config.Overdue); len(channels) > 0 {
 			topics, _ := s.All(time.Now()) // The line reports a broken registry.
-			raise(publisher, overdue(topics, func(channel string) bool { return mirror.Of(p, channel).Current(time.Now()) }, time.Now()))
+			raise(publisher, s.Config, channels, overdue(topics, func(channel string) bool { return mirror.Of(p, channel).Current(time.Now()) }, time.Now()))
 		}
 	}
 }
@@ -98,9 +102,8 @@ func Waiting(p *publish.Publisher, members []fleet.Member) {
 	if !slices.ContainsFunc(members, fleet.Member.NeedsPerson) {
 		return
 	}
-	if c := config.Load(p.Paths); forwarded(c, core.Warn, config.Waiting) {
-		raise(p, waiting(members, time.Duration(c.Fleet.AlertAfter), time.Now()))
-	}
+	c := config.Load(p.Paths)
+	raise(p, c, takers(c, core.Warn, config.Waiting), waiting(members, time.Duration(c.Fleet.AlertAfter), time.Now()))
 }
 
 func waiting(members []fleet.Member, after time.Duration, now time.Time) (all []incident) {
@@ -115,21 +118,24 @@ func waiting(members []fleet.Member, after time.Duration, now time.Time) (all []
 	return all
 }
 
-func raise(p *publish.Publisher, incidents []incident) {
-	if len(incidents) == 0 {
-		return
-	}
-	fresh, err := claim(filepath.Join(p.Paths.State, "alerts.json"), incidents)
-	if err != nil && !errors.Is(err, files.ErrLocked) {
-		say.Warning(fmt.Errorf("cannot raise an alert: %w", err))
-	}
-	for _, i := range fresh {
-		say.Warning(p.Alert(i.event))
+func raise(p *publish.Publisher, c config.Config, channels []string, incidents []incident) {
+	for _, name := range channels {
+		fresh, err := claim(filepath.Join(p.Paths.State, "alerts", files.Key(name)+".json"), incidents)
+		if err != nil && !errors.Is(err, files.ErrLocked) {
+			say.Warning(fmt.Errorf("cannot raise an alert: %w", err))
+		}
+		for _, i := range fresh {
+			i.event.Time = time.Now().UTC()
+			say.Warning(p.Forward(name, c.Channels[name], i.event))
+		}
 	}
 }
 
 // claim returns the incidents that nobody has raised, which are then this caller's to raise.
 func claim(file string, incidents []incident) (fresh []incident, err error) {
+	if len(incidents) == 0 {
+		return nil, nil
+	}
 	unlock, err := files.Lock(file, 0)
 	if err != nil {
 		return nil, err

@@ -66,7 +66,7 @@ func (b *Board) ShowAgents(members []fleet.Member) {
 
 func (b *Board) watch(ctx context.Context) {
 	p, seen := b.Publisher.Paths, ""
-	var watched []string
+	watched := []string{p.Registry()}
 	for looks := time.Tick(lookEvery); ; {
 		select {
 		case <-ctx.Done():

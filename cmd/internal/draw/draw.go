@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"os"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/topicline/topicline/cmd/internal/config"
@@ -15,6 +17,7 @@ import (
 	"github.com/topicline/topicline/cmd/internal/poll"
 	"github.com/topicline/topicline/cmd/internal/segment"
 	"github.com/topicline/topicline/cmd/internal/store"
+	"github.com/topicline/topicline/core"
 	"github.com/topicline/topicline/internal/guest"
 	"github.com/topicline/topicline/render"
 )
@@ -48,9 +51,24 @@ func Prepare(s store.Store, host hostjson.Host, columns int, now time.Time) *Dra
 	if s.Config.ProjectFile != "" {
 		options.Ellipsis = disarm(options.Ellipsis, nil)
 	}
-	d.Frame = render.NewFrame(topics, options, now)
+	d.Frame = render.NewFrame(boundShared(topics, s.Config.Pin), options, now)
 	d.Frame.Host = host.Fields(s.Config.Formatter.HostFields)
 	return d
+}
+
+// boundShared keeps a flood of long shared values from slowing the line. Past a
+// budget that no line has room for, it cuts the older ones before they are measured.
+func boundShared(topics []core.Topic, pins []string) []core.Topic {
+	const budgetBytes, shortBytes = 16 << 10, 48
+	used := 0
+	for i := range topics {
+		if t := &topics[i]; t.Channel != "" && len(t.Value) > shortBytes && !slices.Contains(pins, t.Name) {
+			if used += len(t.Value); used > budgetBytes {
+				t.Value = strings.ToValidUTF8(t.Value[:shortBytes], "") + "…"
+			}
+		}
+	}
+	return topics
 }
 
 // AddSegments makes it the whole status line, and not only the topics.

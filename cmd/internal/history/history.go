@@ -85,7 +85,7 @@ func allFiles(p paths.Paths) []string {
 	return all
 }
 
-// Append records entries. It does not wait for the disk.
+// Append records entries, or the latest if they would overfill a file. It does not wait for the disk.
 func Append(file string, entries ...Entry) error {
 	var lines []byte
 	for _, e := range entries {
@@ -95,6 +95,9 @@ func Append(file string, entries ...Entry) error {
 			return err
 		}
 		lines = append(append(lines, line...), '\n')
+	}
+	if extra := len(lines) - maxBytes; extra > 0 {
+		_, lines, _ = bytes.Cut(lines[extra:], []byte("\n"))
 	}
 	if len(lines) == 0 {
 		return nil

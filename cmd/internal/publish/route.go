@@ -94,36 +94,32 @@ func (p *Publisher) postAndWait(ctx context.Context, name string, c config.Chann
 	}
 }
 
-// forward passes an event on to the channels that ask for its level or its kind, and waits for no webhook.
-func (p *Publisher) forward(cfg config.Config, e channel.Event, result *Result) {
+// forwardByLevel passes an event on to the channels that ask for its level.
+func (p *Publisher) forwardByLevel(cfg config.Config, e channel.Event, result *Result) {
 	for _, name := range slices.Sorted(maps.Keys(cfg.Channels)) {
-		c := cfg.Channels[name]
-		if !slices.Contains(c.Forward, string(e.Level)) && !slices.Contains(c.Forward, e.Alert) {
-			continue
-		}
-		var err error
-		if c.Type == config.Log {
-			_, err = channel.Append(c, p.Paths.State, e)
-		} else if _, err = c.URL(); err == nil {
-			dropped := p.posts.add(post{context.Background(), name, c, e, func(o outcome) {
-				if o.err != nil || p.WebhookWait > 0 {
-					o.log()
-				}
-			}})
-			if result.Warning = errors.Join(result.Warning, dropped); dropped == nil {
+		if c := cfg.Channels[name]; slices.Contains(c.Forward, string(e.Level)) {
+			err := p.Forward(name, c, e)
+			if result.Warning = errors.Join(result.Warning, err); err == nil && c.Type != config.Log {
 				result.Text += " (forwarding to " + name + ")"
 			}
 		}
-		result.Warning = errors.Join(result.Warning, failed(e, name, err))
 	}
 }
 
-// Alert forwards an event that no publish caused.
-func (p *Publisher) Alert(e channel.Event) error {
-	var result Result
-	e.Time = time.Now().UTC()
-	p.forward(config.Load(p.Paths), e, &result)
-	return result.Warning
+// Forward passes an event on to a log or a webhook, and waits for no webhook.
+func (p *Publisher) Forward(name string, c config.Channel, e channel.Event) error {
+	if c.Type == config.Log {
+		_, err := channel.Append(c, p.Paths.State, e)
+		return failed(e, name, err)
+	}
+	if _, err := c.URL(); err != nil {
+		return failed(e, name, err)
+	}
+	return p.posts.add(post{context.Background(), name, c, e, func(o outcome) {
+		if o.err != nil || p.WebhookWait > 0 {
+			o.log()
+		}
+	}})
 }
 
 // Wait returns once the posts that went on in the background have ended, or have been dropped.

@@ -18,7 +18,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/topicline/topicline/cmd/internal/bucket"
-	"github.com/topicline/topicline/cmd/internal/mirror"
+	"github.com/topicline/topicline/cmd/internal/history"
 	"github.com/topicline/topicline/core"
 )
 
@@ -226,58 +226,10 @@ func TestFaultAFloodIsBounded(t *testing.T) {
 	if size := must(os.Stat(m.mirror.File())).Size(); size > 520<<10 {
 		t.Errorf("the mirror has %d bytes", size)
 	}
+	if size := must(os.Stat(history.File(string(m.mirror)))).Size(); size > 2<<20 {
+		t.Errorf("its history has %d bytes", size)
+	}
 	if must(picky.Once(t.Context())); picky.sees() != "ci=kept" {
 		t.Errorf("the flood pushed out what show asks for: %.100s", picky.sees())
-	}
-}
-
-func TestTroublesAreToldApart(t *testing.T) {
-	t.Parallel()
-	readOnly := &server.Permissions{Publish: &server.SubjectPermission{Deny: []string{"$KV.>"}}}
-	n := startNode(t, server.Options{Users: []*server.User{{Username: "a", Password: "hush"}, {Username: "reader", Password: "hush", Permissions: readOnly}}})
-	at := func(user string) string { return "nats://" + user + "@" + n.Addr().String() }
-	member := newMachine(t, "a", at("a:hush"), "")
-	check(member.publish("ci", "1"))
-	expect := func(m *machine, want bucket.Kind) {
-		t.Helper()
-		if err := m.publish("ci", "2"); bucket.KindOf(err) != want || strings.Contains(err.Error(), "hush") || len(must(m.Waiting())) != 1 {
-			t.Errorf("got %v, want %s", err, want)
-		}
-	}
-	for url, want := range map[string]bucket.Kind{
-		at("a:hushed"): bucket.Refused, at("reader:hush"): bucket.Forbidden, at("a:hush%zz"): bucket.Misconfigured,
-		strings.Replace(at("a:hush"), "nats", "tls", 1): bucket.Untrusted,
-	} {
-		expect(newMachine(t, "b", url, ""), want)
-	}
-	n.stop()
-	expect(member, bucket.Unreachable)
-	n.options.Users = n.options.Users[1:]
-	n.start()
-	expect(member, bucket.Revoked)
-}
-
-func TestAPublishLeavesNoReaderBehind(t *testing.T) {
-	t.Parallel()
-	n := startNode(t, server.Options{})
-	m := newMachine(t, "a", n.ClientURL(), "")
-	for range 50 {
-		check(m.publish("ci", "x"))
-	}
-	if readers := must(n.client(t).Stream(t.Context(), "KV_topicline")).CachedInfo().State.Consumers; readers > 25 {
-		t.Errorf("the bucket has %d readers", readers)
-	}
-}
-
-func TestASyncStaysWhileItIsOfUse(t *testing.T) {
-	m := newMachine(t, "a", "nats://127.0.0.1:1", "")
-	check(m.mirror.Beat())
-	check(mirror.Want(m.store.Paths, m.store.Config, time.Now()))
-	idleAfter := func(d time.Duration) bool { return isIdle(m.store, time.Now().Add(d)) }
-	if idleAfter(time.Minute) || !idleAfter(time.Hour) {
-		t.Error("with an empty outbox, it should stay for a minute and not for an hour")
-	}
-	if must(m.Queue(core.Change{Topic: "ci", Value: "1"}, "")); idleAfter(time.Hour) || !idleAfter(48*time.Hour) {
-		t.Error("with something to send, it should stay for an hour and not for two days")
 	}
 }

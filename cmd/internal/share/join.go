@@ -30,8 +30,10 @@ func invitationFile(p paths.Paths, channel string) string {
 
 // joinedAs returns the invitation that Join stored for a channel, if the config still uses it.
 func joinedAs(s store.Store, channel string) (invitation.Invitation, bool) {
-	login, _ := bucket.LoginFor(s.Config.Channels[channel])
-	return login.Invitation, files.SameFile(s.Config.Channels[channel].Creds, invitationFile(s.Paths, channel))
+	creds, file := s.Config.Channels[channel].Creds, invitationFile(s.Paths, channel)
+	text, _ := files.ReadStored(file, files.MiB)
+	i, _ := invitation.Parse(string(text)) // One that is lost can still be left, or replaced.
+	return i, creds == file || files.SameFile(creds, file)
 }
 
 // Join checks an invitation with its hub, stores it and adds the channel to the
@@ -42,7 +44,7 @@ func Join(ctx context.Context, p paths.Paths, channel string, i invitation.Invit
 		return fmt.Errorf("mend the config first: %w", s.Config.Err)
 	}
 	old, joined := joinedAs(s, channel)
-	if _, taken := s.Config.Channels[channel]; channel == config.Statusline || taken && (!joined || old.Pin != i.Pin) {
+	if _, taken := s.Config.Channels[channel]; channel == config.Statusline || taken && (!joined || cmp.Or(old.Pin, i.Pin) != i.Pin) {
 		return fmt.Errorf("there already is a channel %s; run topicline leave first, or name another with --channel", channel)
 	}
 	login := bucket.Login{URL: "tls://" + i.Address, Invitation: i}
