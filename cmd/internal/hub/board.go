@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"time"
 
 	"github.com/topicline/topicline/cmd/internal/alert"
 	"github.com/topicline/topicline/cmd/internal/board"
@@ -44,13 +45,18 @@ func (h *Hub) Board(ctx context.Context) (*board.Board, error) {
 	}
 	_, err = share.In(store.Open(p), channel).Once(ctx)
 	say.Warning(err)
-	go func() { say.Warning(share.Run(ctx, p, func(string) {}, func(store.Store) bool { return false })) }()
+	go func() {
+		// It ends early if the channel is gone from the config, as it is for a moment while an editor saves.
+		for ; ctx.Err() == nil; time.Sleep(time.Second) {
+			say.Warning(share.Run(ctx, p, func(string) {}, func(store.Store) bool { return false }))
+		}
+	}()
 	go alert.WatchOverdue(ctx, p)
 	return &board.Board{
 		Title: channel, Channel: channel, Publisher: &publish.Publisher{Paths: p, Syncs: true},
 		Admit: func(token string) (board.Holder, bool) {
-			m, found := h.gate.holder(token)
-			return board.Holder{Name: m.Name, ReadOnly: m.Role == ReadOnly}, found && m.Role != Machine
+			m := h.gate.holder(token)
+			return board.Holder{Name: m.Name, ReadOnly: m.Role == ReadOnly}, m.Role == Token || m.Role == ReadOnly
 		},
 	}, nil
 }

@@ -50,13 +50,12 @@ func (g *gate) reload() {
 	say.Warning(files.ReplaceCached(g.dir.path("admitted"), []byte(hashes)))
 }
 
-// holder returns whose secret this is.
-func (g *gate) holder(secret string) (Member, bool) {
+// holder returns whose secret this is, or a Member with no role.
+func (g *gate) holder(secret string) Member {
 	g.mutex.Lock()
 	defer g.mutex.Unlock()
 	g.reload()
-	m, found := g.byHash[hash(secret)]
-	return m, found
+	return g.byHash[hash(secret)]
 }
 
 // Check implements server.Authentication.

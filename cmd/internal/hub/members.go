@@ -57,15 +57,17 @@ func (d Dir) Members() ([]Member, error) {
 	}
 	var f membersFile
 	data, err := files.ReadOptional(d.path("members.json"), 16*files.MiB)
-	switch {
-	case err != nil || data == nil:
+	if err != nil || data == nil {
 		return nil, err
-	case json.Unmarshal(data, &f) == nil && f.Version == membersVersion:
+	}
+	switch err = json.Unmarshal(data, &f); {
+	case err == nil && f.Version == membersVersion:
 		return f.Members, nil
 	case f.Version > membersVersion:
 		return nil, fmt.Errorf("%s was written by a newer topicline-hub; upgrade it", d.path("members.json"))
 	default:
-		return nil, fmt.Errorf("%s is damaged; restore it from a backup, or remove it and invite everyone again", d.path("members.json"))
+		return nil, fmt.Errorf("%s is damaged (%w); restore it from a backup, or remove it and invite everyone again",
+			d.path("members.json"), cmp.Or(err, errors.New("it has no version")))
 	}
 }
 
