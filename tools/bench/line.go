@@ -46,12 +46,12 @@ func lineCases(dir string, r repositories) []*benchCase {
 }
 
 // sharedCase draws from a mirror that is kept fresh as a sync keeps it.
-func sharedCase(dir string) *benchCase {
-	c := topiclineCase(dir, "statusline, 100 shared topics", 0, "[channels.team]\ntype = 'nats'", "statusline")
+func sharedCase(dir, name, value string) *benchCase {
+	c := topiclineCase(dir, name, 0, "[channels.team]\ntype = 'nats'", "statusline")
 	var records []string
 	for i := range 100 {
 		records = append(records, fmt.Sprintf(`{"topic":"topic-%d","value":%q,"size":20,"last_updated":%q,"from":"build-box"}`,
-			i, values[3], time.Now().UTC().Add(-time.Duration(i)*time.Second).Format(time.RFC3339Nano)))
+			i, value, time.Now().UTC().Add(-time.Duration(i)*time.Second).Format(time.RFC3339Nano)))
 	}
 	const folder = ".local/state/topicline/shared/team/"
 	c.write(folder+"mirror.json", `{"version": 1, "topics": [`+strings.Join(records, ",\n  ")+"]}")

@@ -124,18 +124,23 @@ func TestFaultAClusterLosesItsLeader(t *testing.T) {
 	if info := must(nodes[0].client(t).Stream(t.Context(), "KV_topicline")).CachedInfo(); info.Config.Replicas != 3 {
 		t.Fatalf("the bucket has %d copies", info.Config.Replicas)
 	}
-	for range *faultRounds {
-		leader := -1
+	// The fault lasts until the cluster and the bucket both have a leader.
+	elected := func() (leader int) {
 		eventually(t, func() string {
-			leader = slices.IndexFunc(nodes, func(n *node) bool { return n.JetStreamIsStreamLeader("$G", "KV_topicline") })
-			return fmt.Sprint(leader >= 0)
+			leader = slices.IndexFunc(nodes, func(n *node) bool { return n.Running() && n.JetStreamIsStreamLeader("$G", "KV_topicline") })
+			return fmt.Sprint(leader >= 0 && slices.ContainsFunc(nodes, func(n *node) bool { return n.Running() && n.JetStreamIsLeader() }))
 		}, "true")
+		return leader
+	}
+	for range *faultRounds {
+		leader := elected()
 		var stopping sync.WaitGroup
 		stopping.Go(nodes[leader].stop)
 		all.publish()
 		stopping.Wait()
 		all.publish()
-		all.agrees("the leader's end")
+		elected()
+		all.agrees("an election")
 		nodes[leader].start()
 		all.publish()
 		all.agrees("its return")

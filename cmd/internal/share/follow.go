@@ -17,7 +17,7 @@ import (
 )
 
 // lastingPause is the time between tries while a person has to mend something.
-const lastingPause = 10 * time.Second
+const lastingPause = 5 * time.Second
 
 // follow keeps the mirror right and the outbox empty until ctx ends. It tells of each change in how that goes.
 func (m Member) follow(ctx context.Context, tell func(string)) {
