@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/topicline/topicline/core"
+	"github.com/topicline/topicline/internal/files"
 )
 
 var noon = time.Date(2026, 4, 17, 12, 0, 0, 0, time.UTC)
@@ -201,6 +202,7 @@ func FuzzStoredTopicsReadAsJSONDoes(f *testing.F) {
 		if err := json.Unmarshal([]byte(contents(t, r.Path)), &want); err != nil {
 			t.Fatal(err)
 		}
+		want.Topics[0].Project = files.UnescapePath(want.Topics[0].Project) // JSON cannot hold every path as it is.
 		if got, err := r.Read(noon); err != nil || !slices.Equal(got, want.Topics) {
 			t.Fatalf("got %v, %v; want %v", got, err, want.Topics)
 		}

@@ -67,7 +67,7 @@ func installStatusLine(e *editor, h hosts.Host, p programs) error {
 	command := p.newCommand(current, interval)
 	if ours {
 		command = p.upgrade(call, current)
-	} else if _, readable := p.shell.Find(command); !readable {
+	} else if _, readable := p.shell.Find(command); !readable || strings.Contains(current, "\x00") {
 		return fmt.Errorf("%s: %s has characters that no command line can hold; mend it, then try again", e.path, commandPlace)
 	}
 	if command != current {

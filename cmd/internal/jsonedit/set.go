@@ -47,7 +47,7 @@ func (d *Document) add(parent *hujson.Value, text string, depth int) {
 			lead = cmp.Or(lead, " ")
 		}
 	}
-	if strings.Contains(d.text[itemsEnd:end], "//") && !strings.Contains(lead, "\n") {
+	if endsInLineComment(d.text[itemsEnd:end]) && !strings.Contains(lead, "\n") {
 		lead = cmp.Or(d.newline, "\n") + strings.Repeat(d.indent, depth)
 	}
 	switch {
@@ -57,6 +57,21 @@ func (d *Document) add(parent *hujson.Value, text string, depth int) {
 		d.splice(splice{end, end, lead + text + ","})
 	default:
 		d.splice(splice{end, end, lead + text}, splice{itemsEnd, itemsEnd, ","})
+	}
+}
+
+// endsInLineComment takes what stands between two items: space, comments and a comma.
+func endsInLineComment(between string) bool {
+	for {
+		_, comment, found := strings.Cut(between, "/")
+		if !found || comment == "" {
+			return false
+		}
+		if comment[0] == '*' {
+			_, between, _ = strings.Cut(comment[1:], "*/")
+		} else if _, between, found = strings.Cut(comment, "\n"); !found {
+			return true
+		}
 	}
 }
 
@@ -77,7 +92,7 @@ func (d *Document) remove(parent *hujson.Value, key string) {
 	}
 	own, comma := splice{from: len(strings.TrimRight(d.text[:all[i].start], space)), to: all[i].value.EndOffset}, d.commaAfter(all[i])
 	// The line break that ends a comment can go only if another follows.
-	if rest := strings.TrimLeft(d.text[own.to:], " \t,"); strings.Contains(all[i].lead, "//") && rest[0] != '\r' && rest[0] != '\n' {
+	if rest := strings.TrimLeft(d.text[own.to:], " \t,"); endsInLineComment(strings.TrimRight(all[i].lead, space)) && rest[0] != '\r' && rest[0] != '\n' {
 		own.from = all[i].start
 	}
 	switch {
