@@ -167,7 +167,7 @@ func newMachine(t *testing.T, name, url, settings string) *machine {
 // syncing follows the channel until the test ends.
 func (m *machine) syncing() *machine {
 	var running sync.WaitGroup
-	running.Go(func() { m.follow(m.t.Context(), func(s string) { m.t.Log(time.Now().Format("05.000"), m.settings.Name, s) }) })
+	running.Go(func() { m.follow(m.t.Context(), func(string) {}) })
 	m.t.Cleanup(running.Wait)
 	return m
 }
