@@ -36,8 +36,7 @@ func TestEachAlertGoesOutOnceHoweverManyWindowsAreOpen(t *testing.T) {
 	for range 3 {
 		server := b.with("HOOK=" + hook.URL).command("topicline-mcp")
 		must(server.StdinPipe())
-		check(server.Start())
-		t.Cleanup(func() { kill(server) })
+		b.startServer(server)
 	}
 	want := "waiting warn fleet shop-57"
 	b.becomes(heard, want)
@@ -58,8 +57,7 @@ func TestNtfysOwnServer(t *testing.T) {
 	hash := b.exec(strings.NewReader("pass\npass\n"), program, "user", "hash").stdout
 	server := b.with("NTFY_AUTH_USERS=me:"+strings.TrimSpace(hash)+":admin", "NTFY_AUTH_TOKENS=me:"+token).
 		command(program, "serve", "--listen-http", free.Addr().String(), "--auth-file", b.path("auth.db"), "--auth-default-access", "deny-all")
-	check(server.Start())
-	t.Cleanup(func() { kill(server) })
+	b.startServer(server)
 	w := web{b, "http://" + free.Addr().String() + "/", token}
 	b.write("tl/config.toml", "[channels.ntfy]\ntoken_env = 'TOKEN'\nurl = '"+w.url+"hush-hush'\n")
 	b.becomes(func() string {

@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -27,8 +28,7 @@ func (b box) serve(lines int, program string, args ...string) (cmd *exec.Cmd, pr
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr
 	out := bufio.NewScanner(must(cmd.StdoutPipe()))
-	check(cmd.Start())
-	b.Cleanup(func() { kill(cmd) })
+	b.startServer(cmd)
 	for len(printed) < lines {
 		if !out.Scan() {
 			b.Fatal(cmd.Wait(), stderr.String())
@@ -36,6 +36,15 @@ func (b box) serve(lines int, program string, args ...string) (cmd *exec.Cmd, pr
 		printed = append(printed, out.Text())
 	}
 	return cmd, printed
+}
+
+// startServer ends it with the test. A guard whose input closes does so even if the test's process dies.
+func (b box) startServer(cmd *exec.Cmd) {
+	check(cmd.Start())
+	guard := exec.Command("sh", "-c", `read -r _; kill -9 "$0"`, strconv.Itoa(cmd.Process.Pid))
+	must(guard.StdinPipe())
+	check(guard.Start())
+	b.Cleanup(func() { kill(guard); kill(cmd) })
 }
 
 func kill(cmd *exec.Cmd) {
@@ -198,8 +207,7 @@ func TestAStoredHubOpens(t *testing.T) {
 func TestAPlainNATSServer(t *testing.T) {
 	a, b := newMachine(t), newMachine(t)
 	server := a.command(a.optional("nats-server"), "-js", "-a", "127.0.0.1", "-p", "-1", "-sd", a.path("nats"), "--ports_file_dir", a.home)
-	check(server.Start())
-	t.Cleanup(func() { kill(server) })
+	a.startServer(server)
 	url := ""
 	a.becomes(func() string {
 		url = regexp.MustCompile(`nats://[\d.:]+`).FindString(a.read(fmt.Sprintf("nats-server_%d.ports", server.Process.Pid)))
@@ -211,7 +219,7 @@ func TestAPlainNATSServer(t *testing.T) {
 	}
 	b.equal(b.ok("sync", "--once"), "team: sent 0, showing 0")
 	a.ok("publish", "a b.", "first", "--channel", "team", "--until", "1h")
-	b.becomes(func() string { return b.plain()[:min(len(b.plain()), 12)] }, "a: first (in")
+	b.becomes(func() string { return fmt.Sprintf("%.12s", b.plain()) }, "a: first (in")
 	a.ok("publish", "a b.", "--channel", "team")
 	b.becomes(b.plain, "")
 	b.contains(b.with("TEAM_URL=").fails("doctor"), "TEAM_URL is not set")
