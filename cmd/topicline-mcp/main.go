@@ -64,7 +64,7 @@ func run() error {
 
 // isRegistered reports whether Claude Code starts this server for the user anyway. The plugin would then double every tool.
 func isRegistered() bool {
-	known, err := hosts.Choose([]string{hosts.Claude}, nil)
+	known, err := hosts.All()
 	if err != nil {
 		return false
 	}

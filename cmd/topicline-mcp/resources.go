@@ -22,8 +22,9 @@ const recentEntries = 50
 func resources(p paths.Paths) []server.ServerResource {
 	return []server.ServerResource{
 		resource("topics", "The live topics visible in this project, newest first, with their whole values", func() ([]core.Topic, error) {
-			say.Warning(store.Open(p).CatchUp())
-			return store.Open(p).Visible(time.Now())
+			s := store.Open(p)
+			say.Warning(s.CatchUp())
+			return s.Visible(time.Now())
 		}),
 		resource("history", "The latest changes to the topics visible in this project, oldest first", func() ([]history.Entry, error) {
 			entries, err := history.NewReader(p, time.Time{}).Next()

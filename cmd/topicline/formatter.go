@@ -54,7 +54,7 @@ func (t *trial) drawing(g *globals) (*draw.Drawing, error) {
 		return nil, err
 	}
 	host = cmp.Or(host, hostjson.Sample(p.Folder, time.Now()))
-	d := draw.Prepare(store.Store{Paths: p, Config: config.LoadWithProject(p)}, host, int(t.width), time.Now())
+	d := draw.Prepare(store.OpenWithProject(p), host, int(t.width), time.Now())
 	d.AddSegments(host)
 	return d, nil
 }

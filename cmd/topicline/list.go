@@ -10,7 +10,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/topicline/topicline/cmd/internal/config"
 	"github.com/topicline/topicline/cmd/internal/draw"
 	"github.com/topicline/topicline/cmd/internal/inert"
 	"github.com/topicline/topicline/cmd/internal/paths"
@@ -48,7 +47,7 @@ func listCommand(g *globals) *cobra.Command {
 			case asJSON:
 				return printJSON(append([]core.Topic{}, topics...))
 			case len(topics) > 0:
-				fmt.Fprint(stdout, inert.Table(topicRows(s, topics, now), s.Options(0).Ruler))
+				fmt.Fprint(stdout, inert.Table(topicRows(s, topics, now), s.Config.Options(0).Ruler))
 			}
 			return nil
 		}),
@@ -82,7 +81,7 @@ func topicRows(s store.Store, topics []core.Topic, now time.Time) [][]string {
 
 // listScreen is the default line as a host of this width would show it, and the list with what its +N stands for.
 func listScreen(p paths.Paths, read func(store.Store, time.Time) ([]core.Topic, error), terminalWidth int) string {
-	s, now := store.Store{Paths: p, Config: config.LoadWithProject(p)}, time.Now()
+	s, now := store.OpenWithProject(p), time.Now()
 	d := draw.Preview(s, statusline.ColumnsIn(s, terminalWidth), now)
 	d.KeepFresh()
 	line := d.Fit(d.DefaultLayout(), "")

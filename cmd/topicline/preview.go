@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/topicline/topicline/cmd/internal/config"
 	"github.com/topicline/topicline/cmd/internal/draw"
 	"github.com/topicline/topicline/cmd/internal/inert"
 	"github.com/topicline/topicline/cmd/internal/paths"
@@ -56,7 +55,7 @@ func previewCommand(g *globals) *cobra.Command {
 }
 
 func previewStore(p paths.Paths, width int) (store.Store, int) {
-	s := store.Store{Paths: p, Config: config.LoadWithProject(p)}
+	s := store.OpenWithProject(p)
 	terminalWidth, _ := terminalSize()
 	return s, cmp.Or(width, statusline.ColumnsIn(s, terminalWidth), previewColumns)
 }

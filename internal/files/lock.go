@@ -43,6 +43,15 @@ func Lock(path string, wait time.Duration) (unlock func(), err error) {
 	return func() { unlockTarget(); unlockName() }, nil
 }
 
+// IsLocked reports whether another holds the lock that guards path. To find out, it takes the lock for a moment.
+func IsLocked(path string) bool {
+	unlock, err := Lock(path, 0)
+	if err == nil {
+		unlock()
+	}
+	return errors.Is(err, ErrLocked)
+}
+
 func lockBeside(path string, wait time.Duration) (unlock func(), err error) {
 	if err := MakeFolder(filepath.Dir(path)); err != nil {
 		return nil, err

@@ -69,3 +69,12 @@ func MakeFolder(dir string) error {
 	inheritOwner(dir, parent)
 	return nil
 }
+
+// Glob returns the paths in dir that match a pattern with slashes. Unlike filepath.Glob, it never reads dir as a pattern.
+func Glob(dir, pattern string) []string {
+	paths, _ := fs.Glob(os.DirFS(dir), pattern)
+	for i, path := range paths {
+		paths[i] = filepath.Join(dir, path)
+	}
+	return paths
+}

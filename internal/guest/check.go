@@ -39,7 +39,7 @@ func (f Formatter) Check(ctx context.Context, frame render.Frame) (Report, error
 	if n := len(report.Layout.Rows); n > render.MaxRows {
 		ignored[fmt.Sprintf("%d rows; only the first %d are drawn", n, render.MaxRows)] = true
 	}
-	eachSpan(report.Layout, func(span *render.Span, inJoint bool) {
+	EachSpan(report.Layout, func(span *render.Span, inJoint bool) {
 		if !slices.Contains([]string{"", "left", "right", "center"}, span.Align) {
 			ignored[fmt.Sprintf("unknown align %.40q", span.Align)] = true
 		}

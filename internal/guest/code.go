@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
@@ -79,13 +78,7 @@ func (c Code) checksum() string {
 }
 
 // CacheEntries lists the files in one of wazero's cache folders.
-func CacheEntries(dir string) []string {
-	entries, _ := fs.Glob(os.DirFS(dir), "*/*")
-	for i, entry := range entries {
-		entries[i] = filepath.Join(dir, entry)
-	}
-	return entries
-}
+func CacheEntries(dir string) []string { return files.Glob(dir, "*/*") }
 
 func (c Code) shouldCompile(now time.Time) bool {
 	count, last := refresh.Slot(c).Attempts()

@@ -19,7 +19,7 @@ func decode(answer []byte, frame render.Frame) (layout render.Layout, err error)
 	if err := json.Unmarshal(answer, &layout); err != nil {
 		return render.Layout{}, err
 	}
-	eachSpan(layout, func(span *render.Span, _ bool) {
+	EachSpan(layout, func(span *render.Span, _ bool) {
 		if span.URL != "" && !slices.ContainsFunc(frame.Items, func(item render.Item) bool { return item.URL == span.URL }) {
 			span.URL = ""
 		}
@@ -27,7 +27,8 @@ func decode(answer []byte, frame render.Frame) (layout render.Layout, err error)
 	return layout, nil
 }
 
-func eachSpan(layout render.Layout, visit func(span *render.Span, inJoint bool)) {
+// EachSpan visits every span of a layout. A joint is a separator or a row's end.
+func EachSpan(layout render.Layout, visit func(span *render.Span, inJoint bool)) {
 	all := func(spans []render.Span, inJoint bool) {
 		for i := range spans {
 			visit(&spans[i], inJoint)

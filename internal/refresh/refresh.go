@@ -86,14 +86,8 @@ func (s Slot) Attempts() (int64, time.Time) {
 
 // Running reports whether a run is going on.
 func (s Slot) Running() bool {
-	if _, err := os.Stat(string(s)); err != nil {
-		return false
-	}
-	unlock, err := files.Lock(s.resultFile(), 0)
-	if err == nil {
-		unlock()
-	}
-	return errors.Is(err, files.ErrLocked)
+	_, err := os.Stat(string(s))
+	return err == nil && files.IsLocked(s.resultFile())
 }
 
 // Hold keeps any run from starting until it is released. It fails with files.ErrLocked during one.

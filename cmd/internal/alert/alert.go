@@ -47,9 +47,7 @@ type incident struct {
 // takers lists the channels that forward an alert. One whose secret this process lacks is left to another.
 func takers(c config.Config, level core.Level, alert string) (names []string) {
 	for name, channel := range c.Channels {
-		_, urlErr := channel.URL()
-		_, tokenErr := channel.Token()
-		isUsable := channel.Type == config.Log || urlErr == nil && tokenErr == nil
+		isUsable := channel.Type == config.Log || channel.CheckSecrets() == nil
 		if isUsable && (slices.Contains(channel.Forward, string(level)) || slices.Contains(channel.Forward, alert)) {
 			names = append(names, name)
 		}

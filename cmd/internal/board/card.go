@@ -74,8 +74,12 @@ func groupOf(t core.Topic) group {
 		return group{Title: "Everywhere", Kind: "this machine"}
 	}
 	g := group{Rank: 1, Title: render.Clean(filepath.Base(t.Project)), Kind: "project", Path: render.Clean(t.Project)}
+	id := t.Repo
+	if id == "" {
+		id = repo.Find(t.Project).ID()
+	}
 	// A repository is named by its git folder, which lies in the main worktree unless it is bare.
-	if main := strings.TrimSuffix(strings.TrimSuffix(cmp.Or(t.Repo, repo.Find(t.Project).ID()), ".git"), string(filepath.Separator)); main != "" && main != t.Project {
+	if main := strings.TrimSuffix(strings.TrimSuffix(id, ".git"), string(filepath.Separator)); main != "" && main != t.Project {
 		g.Title, g.Kind = render.Clean(filepath.Base(main))+" › "+g.Title, "worktree"
 	}
 	return g

@@ -74,7 +74,11 @@ func (b *Board) watch(ctx context.Context) {
 		case <-looks:
 		}
 		b.feed.mutex.Lock()
-		if stamps := files.Stamps(watched...); len(b.feed.pages) > 0 && (stamps != seen || time.Since(b.feed.last.Now) >= beatEvery) {
+		if len(b.feed.pages) == 0 {
+			b.feed.mutex.Unlock()
+			continue
+		}
+		if stamps := files.Stamps(watched...); stamps != seen || time.Since(b.feed.last.Now) >= beatEvery {
 			s := b.store()
 			seen, watched = stamps, []string{p.Registry()}
 			for _, name := range s.Config.Shared() {

@@ -72,7 +72,7 @@ func (l Login) options() (options []nats.Option) {
 	if i := l.Invitation; i.Name != "" {
 		return []nats.Option{nats.UserInfo(i.Name, i.Secret), nats.CustomInboxPrefix(invitation.Inbox(i.Name)), nats.Secure(&tls.Config{
 			MinVersion:         tls.VersionTLS13,
-			InsecureSkipVerify: true, //nolint:gosec // The pin takes the place of an authority and a host name.
+			InsecureSkipVerify: true, // The pin takes the place of an authority and a host name.
 			VerifyConnection: func(s tls.ConnectionState) error {
 				if invitation.PinOf(s.PeerCertificates[0]) != i.Pin {
 					return errWrongPin
@@ -121,7 +121,7 @@ func (c *Conn) stream(ctx context.Context) (jetstream.Stream, error) {
 	asked := c.now()
 	s, err := c.js.Stream(ctx, "KV_"+c.bucket)
 	if errors.Is(err, jetstream.ErrStreamNotFound) {
-		return nil, nil //nolint:nilnil // A missing bucket is an empty one.
+		return nil, nil // A missing bucket is an empty one.
 	} else if err != nil {
 		return nil, c.explain(err)
 	}

@@ -93,7 +93,7 @@ func encode(e Entry, age time.Duration) (header nats.Header, body []byte) {
 		From    string        `json:"from"`
 		ID      string        `json:"id"`
 		Age     float64       `json:"age"`
-	}{1, e.Value, e.Level, max(e.Size, 0), e.TTL, e.Expect, e.Until.UTC(), left, e.URL, e.Tick, e.From, e.ID, age.Seconds()})
+	}{1, e.Value, e.Level, e.Size, e.TTL, e.Expect, e.Until.UTC(), left, e.URL, e.Tick, e.From, e.ID, age.Seconds()})
 	return nats.Header{}, []byte(text)
 }
 

@@ -94,6 +94,13 @@ func (c Channel) URL() (string, error) {
 // Token returns the channel's access token, which is empty if it needs none.
 func (c Channel) Token() (string, error) { return secret(c.token, c.TokenEnv) }
 
+// CheckSecrets reports why this process cannot get a webhook's URL or token.
+func (c Channel) CheckSecrets() error {
+	_, urlErr := c.URL()
+	_, tokenErr := c.Token()
+	return cmp.Or(urlErr, tokenErr)
+}
+
 // setChannels leaves out a channel that has a mistake. Its messages quote no
 // value, because any of them may be the URL in the wrong place.
 func (c *Config) setChannels(f *file) setter {

@@ -28,9 +28,9 @@ func (d *doctor) checkChannels(ctx context.Context) {
 		case config.NATS:
 			d.checkShared(ctx, share.In(store.Store{Paths: d.paths, Config: d.config}, name))
 		default:
-			_, err := c.URL()
-			if _, tokenErr := c.Token(); cmp.Or(err, tokenErr) != nil {
-				err = fmt.Errorf("%s: %w", name, cmp.Or(err, tokenErr))
+			err := c.CheckSecrets()
+			if err != nil {
+				err = fmt.Errorf("%s: %w", name, err)
 			}
 			d.report("channel", name+" has a URL", err, "set it in the config, or in the environment that the host starts in")
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/topicline/topicline/cmd/internal/fault"
+	"github.com/topicline/topicline/internal/guest"
 	"github.com/topicline/topicline/render"
 )
 
@@ -16,19 +17,7 @@ const projectColumns = 500
 // the line, and from imitating or hiding the marker.
 func (d *Drawing) restrain(layout render.Layout) (render.Layout, render.Options) {
 	options := d.Frame.Options
-	disarmAll := func(spans []render.Span) {
-		for i := range spans {
-			spans[i].Text = disarm(spans[i].Text, d.Frame.Items)
-		}
-	}
-	for _, row := range layout.Rows {
-		disarmAll(row.Separator)
-		disarmAll(row.End)
-		for _, segment := range row.Segments {
-			disarmAll(segment.Spans)
-			disarmAll(segment.Short)
-		}
-	}
+	guest.EachSpan(layout, func(span *render.Span, _ bool) { span.Text = disarm(span.Text, d.Frame.Items) })
 	if d.Config.Formatter.Project != "" {
 		options.Columns = cmp.Or(options.Columns, projectColumns)
 	}

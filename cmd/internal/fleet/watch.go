@@ -75,8 +75,9 @@ func lead(outer context.Context, p *publish.Publisher, l *lease, looked func([]M
 		if !l.hold(time.Now()) {
 			return false
 		}
-		looked(allMembers(known))
-		current := summarize(allMembers(known))
+		members := allMembers(known)
+		looked(members)
+		current := summarize(members)
 		// The file differs if a survey has published since, perhaps with a source missing.
 		if !check || posted && !news && lastSummary(p.Paths) == current.value() ||
 			time.Now().Before(notBefore) && (len(known) < len(sources) || failure.active()) {

@@ -110,10 +110,7 @@ func Append(file string, entries ...Entry) error {
 
 // Erase empties every history.
 func Erase(p paths.Paths) error {
-	shared, _ := fs.Glob(os.DirFS(p.State), filepath.ToSlash(File("shared*/*")))
-	for i, file := range shared {
-		shared[i] = filepath.Join(p.State, file)
-	}
+	shared := files.Glob(p.State, filepath.ToSlash(File("shared*/*")))
 	for _, file := range append(shared, File(p.State)) {
 		file, err := files.RealPath(file)
 		if err != nil {

@@ -27,11 +27,10 @@ const channel = "team"
 // For this the hub is a member of itself, with a home in its folder like a user's.
 // Only the channel is written to that home's config, so alerts can be added there.
 func (h *Hub) Board(ctx context.Context) (*board.Board, error) {
-	home, err := filepath.Abs(h.dir.path("board"))
+	p, err := paths.Under(h.dir.path("board"))
 	if err != nil {
 		return nil, err
 	}
-	p := paths.Paths{UserConfig: filepath.Join(home, "config.toml"), State: home, Cache: filepath.Join(home, "cache")}
 	data, err := files.ReadOptional(p.UserConfig, files.MiB)
 	if err = cmp.Or(err, tomledit.Decode(string(data), new(map[string]any))); err != nil {
 		return nil, fmt.Errorf("%s:%w", p.UserConfig, err)
@@ -40,7 +39,7 @@ func (h *Hub) Board(ctx context.Context) (*board.Board, error) {
 	for _, setting := range [][2]string{{"type", config.NATS}, {"url", "tls://" + h.own.Address}, {"creds", "invitation"}, {"name", "(hub)"}} {
 		text = tomledit.Set(text, tomledit.Line(setting[0], setting[1]), "channels", channel, setting[0])
 	}
-	if err := cmp.Or(files.Replace(filepath.Join(home, "invitation"), []byte(h.own.String())), files.Replace(p.UserConfig, []byte(text))); err != nil {
+	if err := cmp.Or(files.Replace(filepath.Join(p.State, "invitation"), []byte(h.own.String())), files.Replace(p.UserConfig, []byte(text))); err != nil {
 		return nil, err
 	}
 	_, err = share.In(store.Open(p), channel).Once(ctx)

@@ -37,9 +37,9 @@ func (g *gate) reload() {
 	members, err := g.dir.Members()
 	say.Warning(err)
 	g.stamp, g.byHash = stamp, map[string]Member{}
-	hashes := ""
+	var hashes []byte
 	for _, m := range members {
-		g.byHash[m.Hash], hashes = m, hashes+m.Hash+"\n"
+		g.byHash[m.Hash], hashes = m, append(hashes, m.Hash+"\n"...)
 	}
 	g.byHash[g.own.Hash] = g.own
 	for id, hash := range g.clients {
@@ -47,7 +47,7 @@ func (g *gate) reload() {
 			_ = g.server.DisconnectClientByID(id) // It may have left.
 		}
 	}
-	say.Warning(files.ReplaceCached(g.dir.path("admitted"), []byte(hashes)))
+	say.Warning(files.ReplaceCached(g.dir.path("admitted"), hashes))
 }
 
 // holder returns whose secret this is, or a Member with no role.

@@ -146,7 +146,7 @@ func (d Dir) Revoke(name string) error {
 		}
 		return kept, nil
 	})
-	for start := time.Now(); err == nil && d.isServed(); time.Sleep(10 * time.Millisecond) {
+	for start := time.Now(); err == nil && files.IsLocked(d.path("serve")); time.Sleep(10 * time.Millisecond) {
 		admitted, _ := files.ReadStored(d.path("admitted"), 16*files.MiB)
 		if !slices.ContainsFunc(ended, func(m Member) bool { return bytes.Contains(admitted, []byte(m.Hash)) }) {
 			break
@@ -156,12 +156,4 @@ func (d Dir) Revoke(name string) error {
 		}
 	}
 	return err
-}
-
-func (d Dir) isServed() bool {
-	unlock, err := files.Lock(d.path("serve"), 0)
-	if err == nil {
-		unlock()
-	}
-	return errors.Is(err, files.ErrLocked)
 }

@@ -26,7 +26,10 @@ func Lines(prefix, text string) string {
 func Text(text string) string {
 	var out strings.Builder
 	for text = strings.ReplaceAll(text, "\r\n", "\n"); text != ""; {
-		end := strings.IndexAny(text+"\n", "\n\t")
+		end := strings.IndexAny(text, "\n\t")
+		if end < 0 {
+			end = len(text)
+		}
 		part := text[:end]
 		if strings.ContainsFunc(part, func(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }) || !utf8.ValidString(part) {
 			part = render.Clean(part)

@@ -12,8 +12,11 @@ import (
 
 // HasPlugin reports whether Claude Code's user settings turn topicline's plugin on.
 func HasPlugin(h hosts.Host) bool {
+	if h.Name != hosts.Claude {
+		return false
+	}
 	doc, err := ReadJSON(h, h.SettingsFile)
-	if h.Name != hosts.Claude || err != nil {
+	if err != nil {
 		return false
 	}
 	for name, enabled := range gjson.Parse(doc.Get("enabledPlugins")).Map() {

@@ -97,9 +97,11 @@ func (r record) home(folder string) *changes {
 
 // IsSetUp reports whether install was run for a host, or its server is registered some other way.
 func IsSetUp(h hosts.Host, p paths.Paths) bool {
-	r, _ := readRecord(recordFile(p))
+	if r, _ := readRecord(recordFile(p)); r.Homes[h.Folder] != nil {
+		return true
+	}
 	server, _, _ := ReadServer(h)
-	return r.Homes[h.Folder] != nil || server.IsOurs()
+	return server.IsOurs()
 }
 
 // assumedChanges stands in for a lost record, as on a machine that got its

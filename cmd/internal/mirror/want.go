@@ -65,16 +65,16 @@ func Await(p paths.Paths, c config.Config) error {
 	if len(c.Shared()) == 0 {
 		return nil
 	}
-	if !SyncSlot(p).Running() {
+	needsStart := !SyncSlot(p).Running()
+	if needsStart {
 		since = start.Add(-50 * time.Millisecond) // A file's time comes from a coarser clock.
 	}
 	var err error
-	started := false
 	for _, name := range c.Shared() {
 		m := Of(p, name)
 		_, urlErr := c.Channels[name].URL()
-		if urlErr == nil && !since.IsZero() && !started {
-			started, err = true, StartSync(p)
+		if urlErr == nil && needsStart {
+			needsStart, err = false, StartSync(p)
 		}
 		for urlErr == nil && !m.Current(time.Now()) && !m.failed(since) && time.Since(start) < patience {
 			time.Sleep(5 * time.Millisecond)

@@ -110,10 +110,15 @@ func Variables() map[string]string {
 	return needed
 }
 
+// Under returns the paths with everything in one folder, as TOPICLINE_HOME has it.
+func Under(home string) (Paths, error) {
+	home, err := filepath.Abs(home)
+	return Paths{UserConfig: filepath.Join(home, "config.toml"), State: home, Cache: filepath.Join(home, "cache")}, err
+}
+
 func userFolders(getenv func(string) string) (p Paths, err error) {
 	if home := getenv("TOPICLINE_HOME"); home != "" {
-		home, err = filepath.Abs(home)
-		return Paths{UserConfig: filepath.Join(home, "config.toml"), State: home, Cache: filepath.Join(home, "cache")}, err
+		return Under(home)
 	}
 	folder := func(variable, underHome string) string {
 		// The XDG specification says to ignore a relative path.

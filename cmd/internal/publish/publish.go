@@ -102,7 +102,7 @@ func (p *Publisher) store(s store.Store, r Request, change core.Change) (Result,
 	if change.Clears() && receipt.Before.Name == "" && len(change.OnlyOver) == 0 && cmp.Or(change.Scope, core.Global) == core.Global {
 		sharedWith, shareErr = p.queueShared(s, core.Topic{Name: change.Topic})
 	}
-	result := Result{Text: describe(change, receipt, s.Options(0).Ruler), Warning: errors.Join(setAsideWarning(receipt), historyErr, shareErr)}
+	result := Result{Text: describe(change, receipt, s.Config.Options(0).Ruler), Warning: errors.Join(setAsideWarning(receipt), historyErr, shareErr)}
 	if len(sharedWith) > 0 {
 		result.Text += " (sharing with " + strings.Join(sharedWith, ", ") + ")"
 	} else if change.Clears() {

@@ -33,7 +33,7 @@ func (p *Publisher) sendShared(ctx context.Context, s store.Store, name string, 
 		r.InOrder()
 	}
 	before.Name, after.Size = change.Topic, cmp.Or(max(after.Size, 0), s.Config.Size) // The mirror may not know all that is set.
-	result := Result{Text: describe(change, core.Receipt{Before: before, After: after}, s.Options(0).Ruler), Warning: warning}
+	result := Result{Text: describe(change, core.Receipt{Before: before, After: after}, s.Config.Options(0).Ruler), Warning: warning}
 	switch err := m.Deliver(ctx, item); {
 	case err == nil:
 		result.Text += " (sent to " + name + ")"
@@ -109,7 +109,7 @@ func (p *Publisher) ClearShared(ctx context.Context, channel string, patterns []
 	if err := glob.Check(patterns...); err != nil {
 		return nil, err
 	}
-	say.Warning(mirror.Await(s.Paths, s.Config))
+	say.Warning(s.CatchUp())
 	for _, t := range mirror.Of(s.Paths, channel).Read(s.Reader(), time.Now()) {
 		if glob.Match(patterns, t.Name) {
 			result, err := p.Publish(ctx, Request{Topic: t.Name, Channel: channel})

@@ -2,7 +2,6 @@ package repo
 
 import (
 	"encoding/hex"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -33,13 +32,6 @@ const reftableHead = "refs/heads/.invalid"
 
 // stamp changes with a checkout, a commit, a fetch, and whatever else touches the index.
 func (r Repo) stamp() string {
-	var stamps strings.Builder
-	for _, path := range []string{
-		filepath.Join(r.GitDir, "HEAD"), filepath.Join(r.GitDir, "index"), filepath.Join(r.GitDir, "reftable", "tables.list"), filepath.Join(r.GitDir, "FETCH_HEAD"),
-	} {
-		if info, err := os.Stat(path); err == nil {
-			stamps.WriteString(files.Stamp(info))
-		}
-	}
-	return stamps.String()
+	return files.Stamps(filepath.Join(r.GitDir, "HEAD"), filepath.Join(r.GitDir, "index"),
+		filepath.Join(r.GitDir, "reftable", "tables.list"), filepath.Join(r.GitDir, "FETCH_HEAD"))
 }

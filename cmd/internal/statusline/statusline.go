@@ -15,7 +15,6 @@ import (
 	"time"
 
 	"github.com/topicline/topicline/cmd/internal/baseline"
-	"github.com/topicline/topicline/cmd/internal/config"
 	"github.com/topicline/topicline/cmd/internal/draw"
 	"github.com/topicline/topicline/cmd/internal/fault"
 	"github.com/topicline/topicline/cmd/internal/hostjson"
@@ -123,7 +122,7 @@ func (r *run) draw(flagErr error) progress {
 		return p
 	}
 
-	s := store.Store{Paths: p.paths, Config: config.LoadWithProject(p.paths)}
+	s := store.OpenWithProject(p.paths)
 	d := draw.Prepare(s, host, Columns(s, host), r.start)
 	d.AddSegments(host)
 	p.faults, d.Faults, d.Repeats = append(p.faults, d.Faults...), nil, true

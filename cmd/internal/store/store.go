@@ -23,6 +23,9 @@ type Store struct {
 // Open reads the user's config as it is at this moment.
 func Open(p paths.Paths) Store { return Store{p, config.Load(p)} }
 
+// OpenWithProject is Open with the project's file laid over the user's, as for drawing.
+func OpenWithProject(p paths.Paths) Store { return Store{p, config.LoadWithProject(p)} }
+
 // Reader is the registry for reading. While the config has a mistake, nothing expires.
 func (s Store) Reader() core.Registry {
 	registry := core.Registry{Path: s.Paths.Registry(), Size: s.Config.Size}
