@@ -55,27 +55,20 @@ func (r Run) Do() int {
 	select {
 	case s := <-signals:
 		out = ending{status: 128 + int(s.(syscall.Signal)), fatal: s, signalled: true}
-	case <-after(rep.announced, registryWait):
+	case <-rep.announced:
+		out = runChild(r.Command, signals, rep.progress)
+	case <-time.After(registryWait):
 		out = runChild(r.Command, signals, rep.progress)
 	}
 	rep.ended <- out.status
 
-	limit := 3 * files.WriterWait
-	if out.signalled {
-		limit = registryWait
-	}
-	select {
-	case <-signals:
-	case <-after(rep.reported, limit):
+	if awaitReport(rep.reported, signals, out.signalled) {
 		select {
-		case <-rep.reported:
-			select {
-			case <-signals:
-			case <-rep.forwarded:
-			}
-		default:
-			say.Warning(errors.New("the registry is locked, so the command's end was not published"))
+		case <-signals:
+		case <-rep.forwarded:
 		}
+	} else {
+		say.Warning(errors.New("the registry is locked, so the command's end was not published"))
 	}
 	if out.fatal == syscall.SIGINT && proc.FromKeyboard(out.fatal) {
 		dieOfInterrupt()
@@ -83,17 +76,28 @@ func (r Run) Do() int {
 	return out.status
 }
 
-// after is closed when done is, or when the limit has passed.
-func after(done <-chan struct{}, limit time.Duration) <-chan struct{} {
-	either := make(chan struct{})
-	go func() {
-		defer close(either)
+// awaitReport reports whether the command's end was published in time. A signal
+// shortens the wait but never ends it: Ctrl-C goes to the whole process group,
+// and may end the command before this process hears of it.
+func awaitReport(reported <-chan struct{}, signals <-chan os.Signal, signalled bool) bool {
+	if !signalled {
 		select {
-		case <-done:
-		case <-time.After(limit):
+		case <-reported:
+			return true
+		case <-time.After(3 * files.WriterWait):
+			return false
+		case <-signals:
 		}
-	}()
-	return either
+	}
+	for limit := time.After(registryWait); ; {
+		select {
+		case <-reported:
+			return true
+		case <-limit:
+			return false
+		case <-signals: // a repeat, as timeout(1) sends, must not cut the posts short
+		}
+	}
 }
 
 type ending struct {
