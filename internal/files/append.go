@@ -9,15 +9,15 @@ import (
 // AppendLines adds whole lines to a log. When it would pass limit bytes it
 // becomes path.1, in place of the one before.
 func AppendLines(path string, lines []byte, limit int64, wait time.Duration) error {
-	path, err := RealPath(path)
-	if err != nil {
-		return err
-	}
+	// The lock comes first, because a link to the log is broken while another writer rotates it.
 	unlock, err := Lock(path, wait)
 	if err != nil {
 		return err
 	}
 	defer unlock()
+	if path, err = RealPath(path); err != nil {
+		return err
+	}
 	if info, err := os.Stat(path); err == nil && info.Size()+int64(len(lines)) > limit {
 		if err := Rename(path, path+".1"); err != nil {
 			return err

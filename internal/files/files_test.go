@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 )
@@ -64,6 +65,11 @@ func TestAFileBehindABrokenLinkIsNotAbsent(t *testing.T) {
 		if _, err := ReadOptional(dir+path, MiB); (err != nil) != broken {
 			t.Errorf("%s: %v", path, err)
 		}
+		if broken {
+			if err := AppendLines(dir+path, nil, MiB, 0); err == nil || !strings.Contains(err.Error(), "link to away, which is missing") {
+				t.Errorf("appending to %s: %v", path, err)
+			}
+		}
 	}
 }
 
@@ -79,6 +85,43 @@ func TestPathsThatDifferInCase(t *testing.T) {
 	}
 	if !SamePath(dir+"/Code", dir+"/code") {
 		t.Error("one folder counts as two")
+	}
+}
+
+func TestNoAppendFailsWhileAnotherRotates(t *testing.T) {
+	dir := t.TempDir()
+	check(Replace(dir+"/real", nil))
+	link(t, "real", dir+"/link")
+	for _, name := range []string{"/plain", "/link"} {
+		var writers sync.WaitGroup
+		for range 8 {
+			writers.Go(func() {
+				for range 200 {
+					// With this limit, every line rotates the log.
+					if err := AppendLines(dir+name, []byte("line\n"), 1, time.Minute); err != nil {
+						t.Error(err)
+						return
+					}
+				}
+			})
+		}
+		writers.Wait()
+	}
+}
+
+func TestRealPathOfAFileThatComesAndGoes(t *testing.T) {
+	path := filepath.Join(must(Resolve(t.TempDir())), "log")
+	var writer sync.WaitGroup
+	defer writer.Wait()
+	writer.Go(func() {
+		for range 1000 {
+			check(AppendLines(path, []byte("line\n"), 1, time.Minute))
+		}
+	})
+	for range 10_000 {
+		if got, err := RealPath(path); err != nil || got != path {
+			t.Fatal(got, err)
+		}
 	}
 }
 

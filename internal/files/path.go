@@ -1,6 +1,7 @@
 package files
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -19,10 +20,12 @@ func RealPath(path string) (string, error) {
 }
 
 // splitExisting parts a path where it stops existing, which must not be at a broken link.
+// A plain file counts as missing: it has no link to resolve, and may be renamed at any moment.
 func splitExisting(path string) (existing, missing string, err error) {
 	for {
 		info, err := os.Lstat(path)
-		if parent := filepath.Dir(path); errors.Is(err, fs.ErrNotExist) && parent != path {
+		skip := errors.Is(err, fs.ErrNotExist) || err == nil && info.Mode().IsRegular()
+		if parent := filepath.Dir(path); skip && parent != path {
 			path, missing = parent, filepath.Join(filepath.Base(path), missing)
 			continue
 		}
@@ -63,7 +66,10 @@ func MakeFolder(dir string) error {
 			return err
 		}
 	}
-	if err := os.MkdirAll(dir, 0o700); err != nil {
+	if err := os.MkdirAll(dir, 0o700); errors.Is(err, fs.ErrExist) {
+		_, _, brokenLink := splitExisting(dir)
+		return cmp.Or(brokenLink, err)
+	} else if err != nil {
 		return err
 	}
 	inheritOwner(dir, parent)
