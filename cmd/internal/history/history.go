@@ -111,8 +111,8 @@ func Append(file string, entries ...Entry) error {
 // Erase empties every history.
 func Erase(p paths.Paths) error {
 	shared := files.Glob(p.State, filepath.ToSlash(File("shared*/*")))
-	for _, file := range append(shared, File(p.State)) {
-		file, err := files.RealPath(file)
+	for _, link := range append(shared, File(p.State)) {
+		file, err := files.RealPath(link)
 		if err != nil {
 			return err
 		}
@@ -124,6 +124,9 @@ func Erase(p paths.Paths) error {
 			if removeErr := os.Remove(name); !errors.Is(removeErr, fs.ErrNotExist) {
 				err = errors.Join(err, removeErr)
 			}
+		}
+		if _, notLink := os.Readlink(link); notLink == nil && err == nil {
+			err = files.WriteCached(file, nil) // A broken link would stop the history for good.
 		}
 		if unlock(); err != nil {
 			return err

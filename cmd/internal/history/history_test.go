@@ -2,7 +2,9 @@ package history
 
 import (
 	"bytes"
+	"errors"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -61,4 +63,20 @@ func FuzzADamagedLineSpoilsNoOther(f *testing.F) {
 			t.Fatalf("%+v", entries)
 		}
 	})
+}
+
+func TestAHistoryBehindALinkGoesOnAfterErase(t *testing.T) {
+	p, target := paths.Paths{State: t.TempDir()}, filepath.Join(t.TempDir(), "history")
+	if err := os.Symlink(target, File(p.State)); err != nil {
+		t.Skip(err)
+	}
+	record := func(value string) error {
+		return Append(File(p.State), Entry{Time: time.Unix(1, 0), Topic: "t", Value: value})
+	}
+	if err := errors.Join(os.WriteFile(target, nil, 0o600), record("before"), Erase(p), record("after")); err != nil {
+		t.Fatal(err)
+	}
+	if left, err := NewReader(p, time.Time{}).Next(); err != nil || len(left) != 1 || left[0].Value != "after" {
+		t.Error(left, err)
+	}
 }
