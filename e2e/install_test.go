@@ -38,7 +38,7 @@ func (b box) tree(except ...string) string {
 func (b box) hostLine(settings string) func() string {
 	return func() string {
 		command := gjson.Get(strings.TrimPrefix(b.read(settings), "\uFEFF"), "statusLine.command").Str
-		return b.succeeded(b.exec(strings.NewReader(`{"session_id":"s"}`), "/bin/sh", "-c", command))
+		return b.succeeded(b.exec(b.sent(`{"session_id":"s"}`), "/bin/sh", "-c", command))
 	}
 }
 

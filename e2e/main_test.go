@@ -234,7 +234,15 @@ func (b box) fails(args ...string) string {
 
 func (b box) statusline(host string, args ...string) string {
 	b.Helper()
-	return b.succeeded(b.exec(strings.NewReader(host), "topicline-statusline", args...))
+	return b.succeeded(b.exec(b.sent(host), "topicline-statusline", args...))
+}
+
+// sent is a stdin that has its text before the program starts, since a status line does not wait long for it.
+func (b box) sent(text string) *os.File {
+	f := must(os.CreateTemp(prefix, "stdin"))
+	b.Cleanup(func() { f.Close() })
+	must(f.WriteAt([]byte(text), 0))
+	return f
 }
 
 func (b box) plain() string {

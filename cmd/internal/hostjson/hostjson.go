@@ -40,12 +40,16 @@ func Read(stdin *os.File) (Host, error) {
 		host, err = readObject(stdin)
 		close(done)
 	}()
-	select {
-	case <-done:
-		return host, err
-	case <-time.After(hostWait):
-		return "", nil
+	// On a busy machine this process may stand still for all of one wait, with the JSON there to be read.
+	const steps = 10
+	for range steps {
+		select {
+		case <-done:
+			return host, err
+		case <-time.After(hostWait / steps):
+		}
 	}
+	return "", nil
 }
 
 // ReadFile reads a host's JSON that was saved. Unlike Read, it says if that is not an object.
