@@ -27,6 +27,9 @@ func TestWholeLine(t *testing.T) {
 	} {
 		b.write("tl/config.toml", wholeLine+"formatter.module = '"+module+"'")
 		b.becomes(func() string { return b.statusline(host) }, want)
+		if module == "powerline" {
+			b.awaitCode() // On a busy machine the interpreter is too slow for the largest sample.
+		}
 		b.lacks(b.ok("formatter", "check"), "warning: unknown")
 	}
 	b.write("host.json", "\uFEFF"+host)
