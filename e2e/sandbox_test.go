@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 )
 
 // useModule makes a module the user's formatter.
@@ -122,14 +123,22 @@ func TestGuestDoesNotOutliveAKilledParent(t *testing.T) {
 	b.useModule(callTree.String())
 	b.statusline("")
 	b.awaitCode()
-	b.becomes(b.processes, "")
-	b.forgetAnswers()
 
-	parent := b.command("topicline", "render")
-	check(parent.Start())
-	b.becomes(func() string { return strings.Repeat("child", strings.Count(b.processes(), "run-module")) }, "child")
-	check(parent.Process.Kill())
-	_ = parent.Wait()
+	// On a busy machine a child can come and go between two looks, so this may take several parents.
+	killParent := func() string {
+		b.becomes(b.processes, "")
+		b.forgetAnswers()
+		parent := b.command("topicline", "render")
+		check(parent.Start())
+		defer kill(parent)
+		for start := time.Now(); time.Since(start) < time.Second; time.Sleep(10 * time.Millisecond) {
+			if strings.Contains(b.processes(), "run-module") {
+				return "it had a child"
+			}
+		}
+		return "it had no child"
+	}
+	b.becomes(killParent, "it had a child")
 	b.becomes(b.processes, "")
 }
 
