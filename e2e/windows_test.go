@@ -76,7 +76,10 @@ func (w windows) cli(args ...string) string {
 	return w.succeeded(w.run(nil, "topicline", args...))
 }
 
-func (w windows) line() string { return w.run(strings.NewReader("{}"), "topicline-statusline").stdout }
+func (w windows) line() string {
+	w.Helper()
+	return w.succeeded(w.run(strings.NewReader("{}"), "topicline-statusline"))
+}
 
 func (w windows) setStatusLine(command string) string {
 	settings := fmt.Sprintf("{\r\n  \"statusLine\": {\"type\": \"command\", \"command\": %q, \"refreshInterval\": 1}\r\n}\r\n", command)
