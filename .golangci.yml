@@ -7,6 +7,7 @@ linters:
     - depguard
     - errorlint
     - gocritic
+    - lll
     - modernize
     - nilerr
     - nolintlint
@@ -29,6 +30,80 @@ linters:
           files: ["**/wasm/*.go"]
           deny:
             - pkg: github.com/topicline/topicline/cmd
+        # In cmd/internal, a group imports only those after it in this list:
+        # setup, board, line, window, topic, team, config, paths, repo, status, text.
+        # docs/design.md gives the reasons for the exceptions under allow.
+        board:
+          files: ["**/cmd/internal/board/**", "!$test"]
+          list-mode: lax
+          deny:
+            - pkg: github.com/topicline/topicline/cmd/internal/setup
+        line:
+          files: ["**/cmd/internal/line/**", "!$test"]
+          list-mode: lax
+          deny:
+            - pkg: github.com/topicline/topicline/cmd/internal/setup
+            - pkg: github.com/topicline/topicline/cmd/internal/board
+        window:
+          files: ["**/cmd/internal/window/**", "!$test"]
+          list-mode: lax
+          deny:
+            - pkg: github.com/topicline/topicline/cmd/internal/setup
+            - pkg: github.com/topicline/topicline/cmd/internal/board
+            - pkg: github.com/topicline/topicline/cmd/internal/line
+        topic:
+          files: ["**/cmd/internal/topic/**", "!$test"]
+          list-mode: lax
+          deny:
+            - pkg: github.com/topicline/topicline/cmd/internal/setup
+            - pkg: github.com/topicline/topicline/cmd/internal/board
+            - pkg: github.com/topicline/topicline/cmd/internal/line
+            - pkg: github.com/topicline/topicline/cmd/internal/window
+        team:
+          files: ["**/cmd/internal/team/**", "!$test"]
+          list-mode: lax
+          allow: [github.com/topicline/topicline/cmd/internal/topic/history]
+          deny:
+            - pkg: github.com/topicline/topicline/cmd/internal/setup
+            - pkg: github.com/topicline/topicline/cmd/internal/board
+            - pkg: github.com/topicline/topicline/cmd/internal/line
+            - pkg: github.com/topicline/topicline/cmd/internal/window
+            - pkg: github.com/topicline/topicline/cmd/internal/topic
+        config:
+          files: ["**/cmd/internal/config/**", "!$test"]
+          list-mode: lax
+          allow: [github.com/topicline/topicline/cmd/internal/line/segment, github.com/topicline/topicline/cmd/internal/line/theme]
+          deny:
+            - pkg: github.com/topicline/topicline/cmd/internal/setup
+            - pkg: github.com/topicline/topicline/cmd/internal/board
+            - pkg: github.com/topicline/topicline/cmd/internal/line
+            - pkg: github.com/topicline/topicline/cmd/internal/window
+            - pkg: github.com/topicline/topicline/cmd/internal/topic
+            - pkg: github.com/topicline/topicline/cmd/internal/team
+        paths:
+          files: ["**/cmd/internal/paths/**", "!$test"]
+          list-mode: lax
+          allow: [github.com/topicline/topicline/cmd/internal/paths, github.com/topicline/topicline/cmd/internal/repo, github.com/topicline/topicline/cmd/internal/status, github.com/topicline/topicline/cmd/internal/text]
+          deny:
+            - pkg: github.com/topicline/topicline/cmd/internal
+        repo:
+          files: ["**/cmd/internal/repo/**", "!$test"]
+          list-mode: lax
+          allow: [github.com/topicline/topicline/cmd/internal/repo, github.com/topicline/topicline/cmd/internal/status, github.com/topicline/topicline/cmd/internal/text]
+          deny:
+            - pkg: github.com/topicline/topicline/cmd/internal
+        status:
+          files: ["**/cmd/internal/status/**", "!$test"]
+          list-mode: lax
+          allow: [github.com/topicline/topicline/cmd/internal/status, github.com/topicline/topicline/cmd/internal/text]
+          deny:
+            - pkg: github.com/topicline/topicline/cmd/internal
+        text:
+          files: ["**/cmd/internal/text/**", "!$test"]
+          list-mode: lax
+          allow: [github.com/topicline/topicline/cmd/internal/text]
+          deny:
+            - pkg: github.com/topicline/topicline/cmd/internal
         guests:
           files: ["**/formatters/powerline/*.go"]
           deny:
@@ -39,6 +114,10 @@ linters:
           deny:
             - pkg: github.com/mark3labs/mcp-go
               desc: its initialisation would slow every script
+    gocritic:
+      enabled-checks: [initClause]
+    lll:
+      line-length: 140
     errcheck:
       exclude-functions: ["(*os.File).Close", "(io.Closer).Close", "(io.ReadCloser).Close", "(net.Conn).Close", "(net.Listener).Close", "(*github.com/fsnotify/fsnotify.Watcher).Close",
         "fmt.Fprint", "fmt.Fprintf", "fmt.Fprintln"]
@@ -47,7 +126,12 @@ linters:
       require-specific: true
 
 formatters:
-  enable: [gofmt]
+  enable: [gofmt, golines]
+  settings:
+    golines:
+      max-len: 140
+      tab-len: 1
+      reformat-tags: false
 
 issues:
   max-issues-per-linter: 0

@@ -103,7 +103,7 @@ bench: build
 
 stress:
 	go test -count=1 -v ./e2e -run '^TestStress' -stress.writers 32 -stress.rounds 300 -stress.faults 10
-	go test -count=1 -v -parallel 4 ./cmd/internal/share -run '^TestFault' -stress.faults 10
+	go test -count=1 -v -parallel 4 ./cmd/internal/team/share -run '^TestFault' -stress.faults 10
 
 fuzz:
 	for package in $$(go list ./... | grep -v /e2e); do \

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/topicline/topicline/internal/limits"
 	"github.com/topicline/topicline/internal/link"
 )
 
@@ -52,8 +53,8 @@ func (c Change) Validate() error {
 		return err
 	}
 	switch {
-	case len(c.Value) > maxValueBytes:
-		return fmt.Errorf("value is %d bytes long; the limit is 4 KiB (%d bytes)", len(c.Value), maxValueBytes)
+	case len(c.Value) > limits.ValueBytes:
+		return fmt.Errorf("value is %d bytes long; the limit is %s (%d bytes)", len(c.Value), limits.ValueText, limits.ValueBytes)
 	case c.Size != nil && (*c.Size < 1 || *c.Size > MaxSize):
 		return fmt.Errorf("size is %d; it must be 1 to %d cells", *c.Size, MaxSize)
 	case c.TTL != nil && *c.TTL < 0:
@@ -100,7 +101,8 @@ func (c Change) applyTo(t Topic, now time.Time) Topic {
 		t.TTL = *c.TTL
 	}
 	if c.Expect != nil {
-		if t.Expect = *c.Expect; t.Expect == Never {
+		t.Expect = *c.Expect
+		if t.Expect == Never {
 			t.Expect = 0
 		}
 	}

@@ -24,7 +24,8 @@ func TestAddedAndUnknownFieldsOutliveAWrite(t *testing.T) {
 	expectValues(t, r, "/work/caf\xe8", noon, "freeze")
 
 	after := publish(t, r, core.Change{Topic: "freeze", Value: "thaw"}, noon).After
-	if after.Expect != core.Duration(5*time.Minute) || !after.Until.IsZero() || after.URL != "" || !strings.Contains(contents(t, r.Path), `"mood"`) {
+	if after.Expect != core.Duration(5*time.Minute) || !after.Until.IsZero() || after.URL != "" ||
+		!strings.Contains(contents(t, r.Path), `"mood"`) {
 		t.Errorf("got %+v", after)
 	}
 	if after.LevelAt(noon.Add(5*time.Minute)) != core.Info || after.LevelAt(noon.Add(6*time.Minute)) != core.Error {

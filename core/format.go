@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 	"time"
@@ -12,9 +13,10 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/topicline/topicline/internal/files"
+	"github.com/topicline/topicline/internal/registryfile"
 )
 
-const formatVersion = 1
+const formatVersion = registryfile.Version
 
 var (
 	// ErrCorrupt means that the registry does not parse. The next write sets it aside.
@@ -149,24 +151,12 @@ func corrupt(cause error) error {
 	return fmt.Errorf("%w (%w); the next publish sets it aside and starts a new one", ErrCorrupt, cause)
 }
 
-// encode writes one record to a line, which suits grep and a hand edit.
 func (d document) encode() ([]byte, error) {
-	var out bytes.Buffer
-	fmt.Fprintf(&out, `{"version": %d%s, "topics": [`, formatVersion, d.unknown)
-	records := json.NewEncoder(&out)
-	records.SetEscapeHTML(false)
+	records := make([]registryfile.Record, len(d.topics))
 	for i, t := range d.topics {
-		if i > 0 {
-			out.WriteByte(',')
-		}
-		out.WriteString("\n  ")
 		t.Project, t.Repo = files.EscapePath(t.Project), files.EscapePath(t.Repo)
-		if err := records.Encode(t); err != nil {
-			return nil, err
-		}
-		out.Truncate(out.Len() - len("}\n"))
-		out.WriteString(t.unknown + "}")
+		records[i] = registryfile.Record{Topic: t, Extra: t.unknown}
 	}
-	out.WriteString("]}\n")
-	return out.Bytes(), nil
+	data, _, err := registryfile.Encode(d.unknown, records, math.MaxInt)
+	return data, err
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/topicline/topicline/internal/files"
+	"github.com/topicline/topicline/internal/limits"
 )
 
 // A Receipt says what a write did.
@@ -51,10 +52,11 @@ func (r Registry) Publish(c Change, now time.Time) (receipt Receipt, err error) 
 		if c.Clears() {
 			return topics, nil
 		}
-		if place < 0 && len(topics) >= maxTopics {
-			return nil, fmt.Errorf("the registry is at its limit of %d live topics; clear some first", maxTopics)
+		if place < 0 && len(topics) >= limits.Topics {
+			return nil, fmt.Errorf("the registry is at its limit of %d live topics; clear some first", limits.Topics)
 		}
-		if receipt.After = c.applyTo(next, now); !receipt.After.Seen.IsZero() {
+		receipt.After = c.applyTo(next, now)
+		if !receipt.After.Seen.IsZero() {
 			return slices.Insert(topics, place, receipt.After), nil
 		}
 		return prepend(topics, receipt.After), nil
@@ -75,7 +77,7 @@ func (r Registry) Register(name string, now time.Time) (receipt Receipt, err err
 	receipt.SetAside, err = r.update(now, func(topics []Topic, now time.Time) ([]Topic, error) {
 		if i := slices.IndexFunc(topics, named(name, "")); i >= 0 {
 			receipt.Before, receipt.After = topics[i], topics[i]
-		} else if len(topics) < maxTopics {
+		} else if len(topics) < limits.Topics {
 			receipt.After = Topic{Name: name, Size: r.size(), Updated: now.UTC()}
 			topics = prepend(topics, receipt.After)
 		}

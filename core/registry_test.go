@@ -193,7 +193,15 @@ func FuzzStoredTopicsReadAsJSONDoes(f *testing.F) {
 	f.Add(`"last_updated"`, "\x00\"\\\u2028😀\xff", `C:\x`, 500, int64(core.Never))
 	f.Fuzz(func(t *testing.T, name, value, project string, size int, ttl int64) {
 		r := core.Registry{Path: filepath.Join(t.TempDir(), "topics.json")}
-		change := core.Change{Topic: name, Value: value, Project: project, Scope: core.Project, Size: &size, TTL: new(core.Duration(ttl)), Level: core.Warn}
+		change := core.Change{
+			Topic:   name,
+			Value:   value,
+			Project: project,
+			Scope:   core.Project,
+			Size:    &size,
+			TTL:     new(core.Duration(ttl)),
+			Level:   core.Warn,
+		}
 		if change.Validate() != nil || change.Clears() {
 			return
 		}

@@ -20,11 +20,7 @@ const DefaultSize = 16
 // MaxSize is the largest size that a topic can have.
 const MaxSize = 500
 
-const (
-	maxNameBytes  = 256
-	maxValueBytes = 4 << 10
-	maxTopics     = 1000
-)
+const maxNameBytes = 256
 
 // A Topic is one record of the registry.
 type Topic struct {

@@ -61,9 +61,12 @@ func TestNtfysOwnServer(t *testing.T) {
 	w := web{b, "http://" + free.Addr().String() + "/", token}
 	b.write("tl/config.toml", "[channels.ntfy]\ntoken_env = 'TOKEN'\nurl = '"+w.url+"hush-hush'\n")
 	b.becomes(func() string {
-		return b.with("TOKEN="+token).try("publish", "ci", "*failed*\nagain", "--level", "error", "--url", "https://example.com/1", "--channel", "ntfy").stdout
+		return b.with("TOKEN="+token).
+			try("publish", "ci", "*failed*\nagain", "--level", "error", "--url", "https://example.com/1", "--channel", "ntfy").
+			stdout
 	}, "ci: sent to ntfy")
-	b.with("TOKEN="+token).ok("publish", "long", strings.Repeat(`"`, 4096), "--channel", "ntfy", "--url", "https://example.com/"+strings.Repeat("a", 2000))
+	b.with("TOKEN="+token).
+		ok("publish", "long", strings.Repeat(`"`, 4096), "--channel", "ntfy", "--url", "https://example.com/"+strings.Repeat("a", 2000))
 	received := w.do("GET", "hush-hush/json?poll=1", "")
 	b.contains(received, `"title":"[error] ci"`, `"message":"*failed*\nagain"`, `"priority":5`, `"click":"https://example.com/1"`, `\"…"`)
 	b.lacks(received, "attachment")

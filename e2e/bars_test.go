@@ -20,7 +20,10 @@ func TestWaybarAndTmuxEscapeLast(t *testing.T) {
 
 	b.useModule(printer(1, `{"rows":[{"separator":[{"text":"/"}],"segments":[{"spans":[{"text":"a","fg":"bright-red","bg":"196"}]}]},`+
 		`{"segments":[{"spans":[{"text":"b","fg":"244","bold":true}]}]}]}`, "").String())
-	b.contains(b.ok("render", "--format", "tmux"), "#[fg=brightred,bg=colour196]a#[default]#[pop-default]/#[push-default]#[bold,fg=colour244]b")
+	b.contains(
+		b.ok("render", "--format", "tmux"),
+		"#[fg=brightred,bg=colour196]a#[default]#[pop-default]/#[push-default]#[bold,fg=colour244]b",
+	)
 	b.contains(b.ok("render", "--format", "waybar"),
 		`<span foreground=\"#ff0000\" background=\"#ff0000\">a</span>\n<span weight=\"bold\" foreground=\"#808080\">b</span>`)
 }

@@ -113,7 +113,11 @@ func TestTheHubsBoard(t *testing.T) {
 	alice.becomes(alice.plain, "ci: v2")
 	wall.contains(wall.do("GET", "topics", ""), `"value":"v2"`, `"from":"ci"`)
 	wall.equal(wall.do("DELETE", "topics/deploy", ""), `403 {"error":"this token is read-only"}`)
-	ci.contains(ci.do("PUT", "topics/x?channel=log", "x")+ci.do("PUT", "topics/x?scope=project", "x"), "leave channel out", `400 {"error":"scope is project`)
+	ci.contains(
+		ci.do("PUT", "topics/x?channel=log", "x")+ci.do("PUT", "topics/x?scope=project", "x"),
+		"leave channel out",
+		`400 {"error":"scope is project`,
+	)
 	memberSecret := regexp.MustCompile(`:(\w+)@`).FindStringSubmatch(alice.read("tl/shared/team/invitation"))[1]
 	h.contains(web{h.box, h.web, memberSecret}.do("GET", "topics", ""), "401 ")
 

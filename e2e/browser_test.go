@@ -79,7 +79,10 @@ func TestTheBoardInABrowser(t *testing.T) {
 	b.ok("publish", "z", markup)
 	page.shows("#groups .value", markup+"|tests 41/50")
 	page.shows("#needs .value", "tests 41/50")
-	page.is(`[document.title.slice(0, 13), document.querySelector("#needs progress").value, document.querySelector("#needs a").href]`, "(1) topicline,0.82,https://example.com/run")
+	page.is(
+		`[document.title.slice(0, 13), document.querySelector("#needs progress").value, document.querySelector("#needs a").href]`,
+		"(1) topicline,0.82,https://example.com/run",
+	)
 
 	// All by keyboard, and an update in between takes neither the focus nor the text.
 	page.focusAndType("#note-text", "half a ")
@@ -125,7 +128,10 @@ func TestTheBoardFitsEveryScreen(t *testing.T) {
 	buildBox := h.member("build-box")
 	buildBox.ok("publish", "nightly", "nightly build 73%", "--channel", "team", "--until", "18m")
 	buildBox.ok("publish", "deploy", "v2.4.1 is live on staging", "--channel", "team", "--level", "ok", "--url", "https://staging.example.com")
-	b.script("claude", `echo '[{"pid":1,"name":"shop-57","cwd":"/work/shop","status":"waiting","waitingFor":"permission to run the migration"}]'`)
+	b.script(
+		"claude",
+		`echo '[{"pid":1,"name":"shop-57","cwd":"/work/shop","status":"waiting","waitingFor":"permission to run the migration"}]'`,
+	)
 	topic := func(name, value string, age time.Duration, more string) string {
 		return strings.TrimSuffix(record(name, value, age), "}") + more + "}"
 	}
@@ -147,7 +153,13 @@ func TestTheBoardFitsEveryScreen(t *testing.T) {
 		width, height   int64
 	}{{"board.png", "dark", 1440, 540}, {"board-phone.png", "light", 390, 844}, {"", "light", 320, 600}, {"", "dark", 3840, 2160}} {
 		page.run(chromedp.EmulateViewport(screen.width, screen.height))
-		must(chromedp.Call(page.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: screen.scheme}}}))
+		must(
+			chromedp.Call(
+				page.ctx,
+				emulation.SetEmulatedMedia,
+				emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: screen.scheme}}},
+			),
+		)
 		page.is(`document.documentElement.scrollWidth <= innerWidth`, "true")
 		if *update && screen.picture != "" {
 			check(os.WriteFile("../docs/"+screen.picture, must(chromedp.Run(page.ctx, chromedp.CaptureScreenshot())), 0o644))

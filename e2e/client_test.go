@@ -80,5 +80,7 @@ const initialize = `{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"pro
 
 // callLine is a publish_status call for tests that write the protocol themselves.
 func callLine(id int, arguments string) string {
-	return `{"jsonrpc":"2.0","id":` + string(must(json.Marshal(id))) + `,"method":"tools/call","params":{"name":"publish_status","arguments":` + arguments + "}}\n"
+	return `{"jsonrpc":"2.0","id":` + string(
+		must(json.Marshal(id)),
+	) + `,"method":"tools/call","params":{"name":"publish_status","arguments":` + arguments + "}}\n"
 }

@@ -112,7 +112,10 @@ func TestThePluginAndInstallDoubleNothing(t *testing.T) {
 		return strings.Contains(listed, "publish_status")
 	}
 	b.ok("install")
-	b.write(".claude/settings.json", strings.Replace(b.read(".claude/settings.json"), "{", `{"enabledPlugins": {"topicline@topicline": true},`, 1))
+	b.write(
+		".claude/settings.json",
+		strings.Replace(b.read(".claude/settings.json"), "{", `{"enabledPlugins": {"topicline@topicline": true},`, 1),
+	)
 	b.equal(pluginOffersTools(), false)
 	b.contains(b.ok("doctor"), "the skills come from both")
 

@@ -51,7 +51,13 @@ func (b box) replace(name, old, with string) {
 func TestInstallIntoAnEmptyHome(t *testing.T) {
 	b := newBox(t)
 	empty := b.tree()
-	b.contains(b.ok("install", "--dry-run"), "set the status line", "register the MCP server", "copy the skill status-note", "nothing was written")
+	b.contains(
+		b.ok("install", "--dry-run"),
+		"set the status line",
+		"register the MCP server",
+		"copy the skill status-note",
+		"nothing was written",
+	)
 	b.equal(b.tree(), empty)
 
 	b.contains(b.ok("install"), b.path(settingsFile), "allow mcp__topicline__publish_status", "Opus", "Try: topicline publish")
@@ -222,7 +228,10 @@ func TestSkillsAreUpdatedUnlessEditedOrForeign(t *testing.T) {
 func TestInstallUpgradesAnOlderInstallation(t *testing.T) {
 	b := newBox(t)
 	b.write("tl/install.json", strings.ReplaceAll(string(must(os.ReadFile("testdata/formats/install-v1.json"))), "/home/u", b.home))
-	b.write(settingsFile, `{"statusLine":{"type":"command","command":"`+prefix+`/bin/topicline statusline --base 'a && b'","refreshInterval":1}}`)
+	b.write(
+		settingsFile,
+		`{"statusLine":{"type":"command","command":"`+prefix+`/bin/topicline statusline --base 'a && b'","refreshInterval":1}}`,
+	)
 	b.contains(b.try("doctor").stdout, "topicline-statusline draws the same line faster")
 	b.ok("install")
 	b.contains(b.read(settingsFile), `"`+prefix+`/bin/topicline-statusline --base 'a && b'"`)
@@ -252,7 +261,9 @@ func TestInstallOutlivesAnUpgradeOfLinkedPrograms(t *testing.T) {
 	b := newBox(t)
 	b.write("tl/config.toml", "")
 	link := func(version string) {
-		b.develop(`cd "$BOX" && rm -rf store && mkdir -p store/` + version + ` bin && cp ` + prefix + `/plain/* store/` + version + ` && ln -sf "$BOX"/store/*/* bin`)
+		b.develop(
+			`cd "$BOX" && rm -rf store && mkdir -p store/` + version + ` bin && cp ` + prefix + `/plain/* store/` + version + ` && ln -sf "$BOX"/store/*/* bin`,
+		)
 	}
 	link("1.0")
 	b.succeeded(b.exec(nil, b.path("store/1.0/topicline"), "install"))
@@ -272,7 +283,13 @@ func TestReadOnlySettingsChangeNothing(t *testing.T) {
 	check(os.Chmod(b.path(settingsFile), 0o444))
 	before := b.tree()
 	out := b.fails("install")
-	b.contains(out, "is read-only", `{"statusLine":{"type":"command","command":"`+prefix, `"allow":["mcp__topicline__publish_status",`, `{"mcpServers":{"topicline":`)
+	b.contains(
+		out,
+		"is read-only",
+		`{"statusLine":{"type":"command","command":"`+prefix,
+		`"allow":["mcp__topicline__publish_status",`,
+		`{"mcpServers":{"topicline":`,
+	)
 	b.lacks(out, "SECRET")
 	b.equal(b.tree(), before)
 }
@@ -294,7 +311,9 @@ func TestServerAndLineShareARegistryWithoutTheVariables(t *testing.T) {
 	b := newBox(t).with("TOPICLINE_HOME=")
 	b.write(settingsFile, mine)
 	b.with("XDG_STATE_HOME=" + b.path("my state")).ok("install")
-	b.with("XDG_STATE_HOME=" + gjson.Get(b.read(".claude.json"), "mcpServers.topicline.env.XDG_STATE_HOME").Str).connect().publish(`{"topic":"t","value":"v"}`)
+	b.with("XDG_STATE_HOME=" + gjson.Get(b.read(".claude.json"), "mcpServers.topicline.env.XDG_STATE_HOME").Str).
+		connect().
+		publish(`{"topic":"t","value":"v"}`)
 	b.contains(b.read("my state/topicline/status-topics.json"), `"v"`)
 	b.becomes(b.hostLine(settingsFile), "mine\nv")
 }

@@ -98,7 +98,8 @@ func TestEachLimitFromBothSides(t *testing.T) {
 			for range 100 {
 				host := must(os.Open(b.path("host")))
 				out := b.capped(host, "topicline", "statusline")
-				if host.Close(); out != "fits in five\n\nexit 0" {
+				host.Close()
+				if out != "fits in five\n\nexit 0" {
 					return out
 				}
 			}

@@ -32,7 +32,8 @@ const patience = 60 * time.Second
 var prefix string
 
 func TestMain(m *testing.M) {
-	if flag.Parse(); testing.Short() {
+	flag.Parse()
+	if testing.Short() {
 		fmt.Println("Skipped with -short: these tests build and run the programs.")
 		return
 	}
@@ -294,7 +295,12 @@ func (b box) becomes(get func() string, want string) {
 
 // record is a registry record that was written some time ago.
 func record(topic, value string, age time.Duration) string {
-	return fmt.Sprintf(`{"topic":"%s","value":"%s","size":20,"last_updated":"%s"}`, topic, value, time.Now().Add(-age).Format(time.RFC3339Nano))
+	return fmt.Sprintf(
+		`{"topic":"%s","value":"%s","size":20,"last_updated":"%s"}`,
+		topic,
+		value,
+		time.Now().Add(-age).Format(time.RFC3339Nano),
+	)
 }
 
 const registryFile = "tl/status-topics.json"

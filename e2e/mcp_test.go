@@ -67,7 +67,10 @@ func TestToolArguments(t *testing.T) {
 	b := newBox(t)
 	a := b.connect()
 	b.equal(a.publish(`{"topic":"t","value":42,"size":"12"}`), "t: 42")
-	b.equal(a.publish(`{"topic":"t","value":9007199254740993,"size":"null","channel":"","level":null}`), "t: 90071992547… (cut from 16 cells to size 12)")
+	b.equal(
+		a.publish(`{"topic":"t","value":9007199254740993,"size":"null","channel":"","level":null}`),
+		"t: 90071992547… (cut from 16 cells to size 12)",
+	)
 	b.equal(a.publish(`{"topic":"t","value":false,"size":12.0,"channel":"StatusLine"}`), "t: false")
 
 	before := b.read(registryFile)

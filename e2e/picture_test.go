@@ -98,8 +98,12 @@ func (p *picture) span(column int, codes, text string) (cells int) {
 }
 
 func (p *picture) svg() string {
-	return fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 950 %d" font-family="Menlo,Consolas,'DejaVu Sans Mono',monospace" font-size="15">
+	return fmt.Sprintf(
+		`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 950 %d" font-family="Menlo,Consolas,'DejaVu Sans Mono',monospace" font-size="15">
 <rect width="100%%" height="100%%" rx="8" fill="#1c2128"/>
 %s</svg>
-`, p.y+rowHeight/2, p.shapes.String())
+`,
+		p.y+rowHeight/2,
+		p.shapes.String(),
+	)
 }

@@ -100,7 +100,10 @@ func TestAProjectCannotSpeakForUs(t *testing.T) {
 	b.contains(b.try("doctor").stdout, b.path(projectFile)+" shapes this line")
 
 	b.write("project/s.star", `def format(frame): return {"rows": [["x" * 9999]] * 8}`)
-	b.becomes(func() string { return b.statusline("", "--wrong") }, "⚠ arguments (topicline doctor)"+strings.Repeat("\n"+strings.Repeat("x", 499)+"…", 7))
+	b.becomes(
+		func() string { return b.statusline("", "--wrong") },
+		"⚠ arguments (topicline doctor)"+strings.Repeat("\n"+strings.Repeat("x", 499)+"…", 7),
+	)
 	b.write(projectFile, "ellipsis = '"+strings.Repeat(".", 200_000)+"'")
 	b.contains(b.fails("render"), "is ignored", "the limit is 64 bytes")
 	b.write("tl/config.toml", "project_config = false")

@@ -117,7 +117,18 @@ func TestRunShowsProgressInItsPlace(t *testing.T) {
 	b := newBox(t)
 	b.write("tl/config.toml", "ttl = '1s'")
 	withoutTime := func() string { return regexp.MustCompile(` \d+s`).ReplaceAllString(b.plain(), " Ns") }
-	older := b.start("run", "t", "--ttl", "1h", "--progress", `\d+/\d+`, "--", "sh", "-c", `printf '1/50\r\033[1m41\033[0m/50' >&2; `+gate("a"))
+	older := b.start(
+		"run",
+		"t",
+		"--ttl",
+		"1h",
+		"--progress",
+		`\d+/\d+`,
+		"--",
+		"sh",
+		"-c",
+		`printf '1/50\r\033[1m41\033[0m/50' >&2; `+gate("a"),
+	)
 	b.becomes(withoutTime, "▶ t 41/50 Ns")
 	b.ok("publish", "note", "note", "--ttl", "never")
 	seen := b.plain()

@@ -71,7 +71,8 @@ func (w *writer) finish(cmd *exec.Cmd) (survived bool) {
 func (w *writer) throughCLI(within time.Duration) {
 	cmd := w.command("topicline", "publish", w.topic, w.next())
 	check(cmd.Start())
-	if w.mayKill(cmd, within); w.finish(cmd) {
+	w.mayKill(cmd, within)
+	if w.finish(cmd) {
 		w.acknowledged.Add(1)
 	}
 }
@@ -150,7 +151,8 @@ func TestStress(t *testing.T) {
 			for took := 20 * time.Millisecond; w.acknowledged.Load() < int64(*stressRounds) && !t.Failed(); {
 				start := time.Now()
 				before := w.acknowledged.Load()
-				if publish(took); w.acknowledged.Load() > before {
+				publish(took)
+				if w.acknowledged.Load() > before {
 					w.began.Store(start.UnixNano())
 				}
 				took = min(max(time.Since(start), 5*time.Millisecond), time.Second)
@@ -180,7 +182,15 @@ func TestStress(t *testing.T) {
 	for _, w := range writers {
 		kills, pauses, acknowledged = kills+w.kills, pauses+w.pauses, acknowledged+w.acknowledged.Load()
 	}
-	t.Logf("%d writers, %d acknowledged publishes, %d kills, %d pauses, %d forwards, %d renders", len(writers), acknowledged, kills, pauses, slow.count(), reads)
+	t.Logf(
+		"%d writers, %d acknowledged publishes, %d kills, %d pauses, %d forwards, %d renders",
+		len(writers),
+		acknowledged,
+		kills,
+		pauses,
+		slow.count(),
+		reads,
+	)
 	if kills == 0 || slow.count() == 0 {
 		t.Error("no writer was killed, or nothing was forwarded")
 	}

@@ -25,7 +25,9 @@ func newSystemBox(t *testing.T) box {
 
 // buildFor returns the folder that has bin and share for another system.
 func (b box) buildFor(system, architecture, folder string) string {
-	b.develop(fmt.Sprintf(`GOOS=%s GOARCH=%s make programs OUT="$BOX/%s" && cp -R %q "$BOX/%[3]s"`, system, architecture, folder, prefix+"/share"))
+	b.develop(
+		fmt.Sprintf(`GOOS=%s GOARCH=%s make programs OUT="$BOX/%s" && cp -R %q "$BOX/%[3]s"`, system, architecture, folder, prefix+"/share"),
+	)
 	return b.path(folder)
 }
 
@@ -43,7 +45,9 @@ func TestSystemARM64(t *testing.T) {
 
 	_, said := b.serve(1, qemu, bin+"topicline-hub", "serve", "--dir", "hub", "--listen", "127.0.0.1:0")
 	b.contains(said[0], "listening on")
-	b.succeeded(b.exec(nil, qemu, bin+"topicline", "join", b.succeeded(b.exec(nil, qemu, bin+"topicline-hub", "invite", "arm", "--dir", "hub"))))
+	b.succeeded(
+		b.exec(nil, qemu, bin+"topicline", "join", b.succeeded(b.exec(nil, qemu, bin+"topicline-hub", "invite", "arm", "--dir", "hub"))),
+	)
 	b.contains(b.succeeded(b.exec(nil, qemu, bin+"topicline", "publish", "ci", "x", "--channel", "team")), "sent to team")
 }
 
@@ -63,7 +67,11 @@ func TestSystemPackages(t *testing.T) {
 	b.write("root/var/lib/dpkg/status", "")
 	b.develop(dpkg + `--install "$BOX"/dist/*.deb`)
 	b.contains(b.read("root/usr/lib/systemd/system/topicline-hub.service"), "/usr/bin/topicline-hub serve")
-	b.contains(b.read("root/usr/share/man/man1/topicline-publish.1")+b.read("root/usr/share/man/man1/topicline-hub-invite.1"), "--level", "--address")
+	b.contains(
+		b.read("root/usr/share/man/man1/topicline-publish.1")+b.read("root/usr/share/man/man1/topicline-hub-invite.1"),
+		"--level",
+		"--address",
+	)
 	b.contains(b.read("root/usr/share/bash-completion/completions/topicline"), "__start_topicline")
 	run := b.useThroughLink(b.path("root/usr/bin"))
 	b.write("tl/config.toml", "formatter.module = 'powerline'")

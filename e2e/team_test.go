@@ -91,7 +91,24 @@ func (h *hub) member(name string) box {
 func TestATeamSharesTopicsThroughAHub(t *testing.T) {
 	h := newHub(t)
 	alice, bob := h.member("alice"), h.member("bob")
-	alice.equal(alice.ok("publish", "ci", "CI failed", "--channel", "team", "--level", "error", "--size", "30", "--ttl", "7d", "--url", "https://example.com/1"), "ci: CI failed (sent to team)")
+	alice.equal(
+		alice.ok(
+			"publish",
+			"ci",
+			"CI failed",
+			"--channel",
+			"team",
+			"--level",
+			"error",
+			"--size",
+			"30",
+			"--ttl",
+			"7d",
+			"--url",
+			"https://example.com/1",
+		),
+		"ci: CI failed (sent to team)",
+	)
 	alice.equal(alice.plain(), "CI failed")
 	bob.becomes(bob.plain, "alice: CI failed")
 	bob.contains(bob.statusline("{}"), "https://example.com/1")
@@ -159,7 +176,10 @@ func TestJoiningRevokingAndLeaving(t *testing.T) {
 	b.contains(b.fails("join", line[:len(line)-64]+strings.Repeat("0", 64)), "changed certificate")
 	b.contains(b.fails("join", line[:len(line)-5]), "cut short")
 	b.equal(b.read("tl/config.toml"), config)
-	b.lacks(b.ok("join", line)+b.ok("join", line)+b.ok("config")+b.read("tl/config.toml")+h.read("hub/members.json")+b.try("doctor").stdout, secret)
+	b.lacks(
+		b.ok("join", line)+b.ok("join", line)+b.ok("config")+b.read("tl/config.toml")+h.read("hub/members.json")+b.try("doctor").stdout,
+		secret,
+	)
 	b.equal(must(os.Stat(b.path("tl/shared/team/invitation"))).Mode().Perm(), fs.FileMode(0o600))
 	b.contains(b.try("doctor").stdout, "team is connected")
 	b.contains(h.admin("invite", "alice").stderr, "already a member")

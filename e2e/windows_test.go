@@ -115,7 +115,12 @@ func TestSystemWindows(t *testing.T) {
 				defer left.Add(-1)
 				var calls strings.Builder
 				for n := range 60 {
-					fmt.Fprintf(&calls, `{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":"publish_status","arguments":{"topic":"w%d","value":"topic %[1]d"}}}`+"\n", n, i)
+					fmt.Fprintf(
+						&calls,
+						`{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":"publish_status","arguments":{"topic":"w%d","value":"topic %[1]d"}}}`+"\n",
+						n,
+						i,
+					)
 				}
 				if said := w.run(strings.NewReader(calls.String()), "topicline-mcp").stdout; strings.Contains(said, "isError") {
 					t.Errorf("%.2000s", said)

@@ -11,7 +11,9 @@ import (
 func (b box) git(args ...string) string {
 	b.Helper()
 	withGit := b.with("PATH=" + os.Getenv("PATH"))
-	return b.succeeded(withGit.exec(nil, b.optional("git"), append([]string{"-c", "user.name=n", "-c", "user.email=n@example.com"}, args...)...))
+	return b.succeeded(
+		withGit.exec(nil, b.optional("git"), append([]string{"-c", "user.name=n", "-c", "user.email=n@example.com"}, args...)...),
+	)
 }
 
 // in returns the same box, working in another folder.

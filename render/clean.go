@@ -67,7 +67,8 @@ func dropControls(s string) string {
 			if !inBreak {
 				out = append(out, ' ')
 			}
-			if inBreak = true; r != '\t' {
+			inBreak = true
+			if r != '\t' {
 				lineStart, returned = len(out), false
 			}
 		case r == esc:

@@ -68,7 +68,8 @@ func wrap(segments []Segment, omitted int, options Options) []Row {
 		if i == len(segments)-1 {
 			width += len(overflow(omitted))
 		}
-		if used += gap + width; len(rows) == 0 || used > options.Columns {
+		used += gap + width
+		if len(rows) == 0 || used > options.Columns {
 			rows = append(rows, options.row(nil))
 			used = width
 		}

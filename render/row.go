@@ -38,7 +38,8 @@ func newFitting(row Row, o Options) *fitting {
 	gap := o.spansWidth(f.separator)
 	f.width = o.spansWidth(f.end) - gap
 	for _, segment := range row.Segments {
-		switch segment.Spans = o.shape(segment.Spans); {
+		segment.Spans = o.shape(segment.Spans)
+		switch {
 		case len(segment.Spans) == 1 && segment.Spans[0].Fill:
 			f.fills = append(f.fills, segment.Spans[0])
 		case len(segment.Spans) > 0:
@@ -71,7 +72,8 @@ func (f *fitting) drop() {
 	order, n, gap := dropOrder(f.segments), 0, f.spansWidth(f.separator)
 	for ; n < len(order)-1 && f.spare() < 0; n++ {
 		segment := &f.segments[order[n]]
-		if f.width -= gap + f.spansWidth(segment.Spans); !segment.Minor {
+		f.width -= gap + f.spansWidth(segment.Spans)
+		if !segment.Minor {
 			f.dropped++
 			f.count = overflow(f.dropped)
 		}

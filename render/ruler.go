@@ -99,7 +99,8 @@ func (r Ruler) cutShort(s string, cells int) string {
 	cells -= r.Width(ellipsis)
 	end := 0
 	for cluster, width := range r.clusters(s) {
-		if cells -= width; cells < 0 {
+		cells -= width
+		if cells < 0 {
 			break
 		}
 		end += len(cluster)

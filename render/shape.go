@@ -18,7 +18,8 @@ func (r Ruler) shape(spans []Span) []Span {
 		if span.URL != "" && link.Check(span.URL) != nil {
 			span.URL = ""
 		}
-		if span.MinWidth = min(span.MinWidth, core.MaxSize); span.Fill {
+		span.MinWidth = min(span.MinWidth, core.MaxSize)
+		if span.Fill {
 			span.MinWidth = 0
 		}
 		if span.MaxWidth > 0 {
@@ -64,7 +65,8 @@ func (r Ruler) cutSpans(spans []Span, cells int) []Span {
 	for ; r.Width(spans[last].Text) <= cells-r.Width(r.Ellipsis); last++ {
 		cells -= r.Width(spans[last].Text)
 	}
-	if spans[last].Text = r.cutShort(spans[last].Text, cells); spans[last].Text == "" {
+	spans[last].Text = r.cutShort(spans[last].Text, cells)
+	if spans[last].Text == "" {
 		return spans[:last]
 	}
 	return spans[:last+1]

@@ -25,10 +25,12 @@ func tmuxEscape(text string) string {
 	var out strings.Builder
 	for {
 		before, after, found := strings.Cut(text, "#")
-		if out.WriteString(before); !found {
+		out.WriteString(before)
+		if !found {
 			return out.String()
 		}
-		if out.WriteString("##"); after == "" || after[0] == '#' {
+		out.WriteString("##")
+		if after == "" || after[0] == '#' {
 			out.WriteString("#[]")
 		}
 		text = after

@@ -15,9 +15,9 @@ import (
 	"errors"
 	"time"
 
-	"github.com/topicline/topicline/internal/engine"
 	"github.com/topicline/topicline/internal/guest"
-	"github.com/topicline/topicline/internal/sandbox"
+	"github.com/topicline/topicline/internal/guest/engine"
+	"github.com/topicline/topicline/internal/guest/sandbox"
 	"github.com/topicline/topicline/internal/task"
 	"github.com/topicline/topicline/render"
 )

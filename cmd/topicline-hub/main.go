@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/topicline/topicline/cmd/internal/hub"
-	"github.com/topicline/topicline/cmd/internal/say"
+	"github.com/topicline/topicline/cmd/internal/team/hub"
+	"github.com/topicline/topicline/cmd/internal/text/say"
 	"github.com/topicline/topicline/internal/version"
 )
 

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/topicline/topicline/cmd/internal/hub"
-	"github.com/topicline/topicline/cmd/internal/inert"
+	"github.com/topicline/topicline/cmd/internal/team/hub"
+	"github.com/topicline/topicline/cmd/internal/text/printable"
 	"github.com/topicline/topicline/render"
 )
 
@@ -68,7 +68,7 @@ func membersCommand(dir *hub.Dir) *cobra.Command {
 				rows = append(rows, []string{m.Name, string(m.Role), m.Created.Local().Format(time.DateTime)})
 			}
 			if err == nil {
-				_, err = fmt.Print(inert.Table(rows, render.Ruler{}))
+				_, err = fmt.Print(printable.Table(rows, render.Ruler{}))
 			}
 			return err
 		},

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/topicline/topicline/cmd/internal/board"
-	"github.com/topicline/topicline/cmd/internal/hub"
+	"github.com/topicline/topicline/cmd/internal/team/hub"
 )
 
 func serveCommand(dir *hub.Dir) *cobra.Command {
@@ -39,7 +39,7 @@ func serveCommand(dir *hub.Dir) *cobra.Command {
 				<-ctx.Done()
 				return nil
 			}
-			b, err := h.Board(ctx)
+			b, err := newBoard(ctx, h, *dir)
 			if err != nil {
 				return err
 			}

@@ -9,9 +9,9 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
-	"github.com/topicline/topicline/cmd/internal/fleet"
-	"github.com/topicline/topicline/cmd/internal/inert"
-	"github.com/topicline/topicline/cmd/internal/publish"
+	"github.com/topicline/topicline/cmd/internal/text/printable"
+	"github.com/topicline/topicline/cmd/internal/topic/publish"
+	"github.com/topicline/topicline/cmd/internal/window/fleet"
 )
 
 func fleetTool(publisher *publish.Publisher) server.ServerTool {
@@ -32,7 +32,7 @@ func fleetTool(publisher *publish.Publisher) server.ServerTool {
 		if !asJSON {
 			return mcp.NewToolResultText(report.String()), nil
 		}
-		text, err := inert.JSON(report)
+		text, err := printable.JSON(report)
 		return mcp.NewToolResultText(text), err
 	}}
 }

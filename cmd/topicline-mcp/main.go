@@ -17,13 +17,13 @@ import (
 
 	"github.com/mark3labs/mcp-go/server"
 
-	"github.com/topicline/topicline/cmd/internal/alert"
-	"github.com/topicline/topicline/cmd/internal/fleet"
-	"github.com/topicline/topicline/cmd/internal/hosts"
-	"github.com/topicline/topicline/cmd/internal/install"
 	"github.com/topicline/topicline/cmd/internal/paths"
-	"github.com/topicline/topicline/cmd/internal/publish"
-	"github.com/topicline/topicline/cmd/internal/say"
+	"github.com/topicline/topicline/cmd/internal/setup/hosts"
+	"github.com/topicline/topicline/cmd/internal/setup/install"
+	"github.com/topicline/topicline/cmd/internal/text/say"
+	"github.com/topicline/topicline/cmd/internal/topic/alert"
+	"github.com/topicline/topicline/cmd/internal/topic/publish"
+	"github.com/topicline/topicline/cmd/internal/window/fleet"
 	"github.com/topicline/topicline/internal/version"
 )
 

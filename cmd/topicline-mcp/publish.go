@@ -7,9 +7,9 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
-	"github.com/topicline/topicline/cmd/internal/inert"
-	"github.com/topicline/topicline/cmd/internal/publish"
-	"github.com/topicline/topicline/cmd/internal/say"
+	"github.com/topicline/topicline/cmd/internal/text/printable"
+	"github.com/topicline/topicline/cmd/internal/text/say"
+	"github.com/topicline/topicline/cmd/internal/topic/publish"
 	"github.com/topicline/topicline/render"
 )
 
@@ -53,7 +53,7 @@ func publishTool(publisher *publish.Publisher, client func() string) server.Serv
 			return toolError(err), nil
 		}
 		if result.Warning != nil {
-			result.Text += "; warning: " + inert.Short(result.Warning.Error(), 400)
+			result.Text += "; warning: " + printable.Short(result.Warning.Error(), 400)
 		}
 		return mcp.NewToolResultText(result.Text), nil
 	}}

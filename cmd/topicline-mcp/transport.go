@@ -16,7 +16,7 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 	"github.com/tidwall/gjson"
 
-	"github.com/topicline/topicline/cmd/internal/inert"
+	"github.com/topicline/topicline/cmd/internal/text/printable"
 	"github.com/topicline/topicline/internal/files"
 )
 
@@ -97,7 +97,8 @@ func readMessages(in io.Reader, messages chan<- message) {
 			_, err = lines.ReadSlice('\n')
 		}
 		m.err = err
-		if messages <- m; err != nil {
+		messages <- m
+		if err != nil {
 			return
 		}
 	}
@@ -131,7 +132,8 @@ func (t *transport) handleBatch(ctx context.Context, batch []json.RawMessage) {
 	}
 	t.unanswered.Go(func() {
 		answered.Wait()
-		if responses = slices.DeleteFunc(responses, func(r mcp.JSONRPCMessage) bool { return r == nil }); len(responses) > 0 {
+		responses = slices.DeleteFunc(responses, func(r mcp.JSONRPCMessage) bool { return r == nil })
+		if len(responses) > 0 {
 			t.send(responses)
 		}
 	})
@@ -141,7 +143,7 @@ func (t *transport) handleBatch(ctx context.Context, batch []json.RawMessage) {
 func (t *transport) start(ctx context.Context, data []byte, answer func(mcp.JSONRPCMessage)) {
 	request := gjson.ParseBytes(data)
 	if name := cmp.Or(request.Get("params.clientInfo.name").Str, request.Get(`params._meta.*clientInfo.name`).Str); name != "" {
-		t.client.Store(new(inert.Short(name, 40)))
+		t.client.Store(new(printable.Short(name, 40)))
 	}
 	switch request.Get("method").Str {
 	case "notifications/cancelled":
@@ -171,7 +173,8 @@ func (t *transport) start(ctx context.Context, data []byte, answer func(mcp.JSON
 		if callCtx.Err() == nil {
 			response = t.server.HandleMessage(callCtx, data)
 		}
-		if t.cancels.Delete(request.Get("id").Raw); callCtx.Err() != nil {
+		t.cancels.Delete(request.Get("id").Raw)
+		if callCtx.Err() != nil {
 			response = nil
 		}
 		answer(response)

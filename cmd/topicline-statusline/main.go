@@ -10,15 +10,14 @@
 package main
 
 import (
-	_ "github.com/topicline/topicline/internal/bigstack" // saves a twentieth of the run
-
 	"errors"
 	"flag"
 	"fmt"
 	"os"
 	"slices"
 
-	"github.com/topicline/topicline/cmd/internal/statusline"
+	"github.com/topicline/topicline/cmd/internal/line/statusline"
+	_ "github.com/topicline/topicline/internal/bigstack" // saves a twentieth of the run
 	"github.com/topicline/topicline/internal/version"
 )
 

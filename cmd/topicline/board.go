@@ -9,12 +9,12 @@ import (
 	"github.com/pkg/browser"
 	"github.com/spf13/cobra"
 
-	"github.com/topicline/topicline/cmd/internal/alert"
 	"github.com/topicline/topicline/cmd/internal/board"
-	"github.com/topicline/topicline/cmd/internal/fleet"
 	"github.com/topicline/topicline/cmd/internal/paths"
-	"github.com/topicline/topicline/cmd/internal/publish"
-	"github.com/topicline/topicline/cmd/internal/say"
+	"github.com/topicline/topicline/cmd/internal/text/say"
+	"github.com/topicline/topicline/cmd/internal/topic/alert"
+	"github.com/topicline/topicline/cmd/internal/topic/publish"
+	"github.com/topicline/topicline/cmd/internal/window/fleet"
 )
 
 func boardCommand(g *globals) *cobra.Command {
@@ -48,9 +48,11 @@ PUT /topics/NAME and DELETE /topics/NAME.`,
 				return err
 			}
 			url += "?token=" + token
-			if printLine(url); !noOpen {
+			printLine(url)
+			if !noOpen {
 				go func() {
-					if browser.Stdout = os.Stderr; browser.OpenURL(url) != nil {
+					browser.Stdout = os.Stderr
+					if browser.OpenURL(url) != nil {
 						say.Note("could not start a browser; open the URL above")
 					}
 				}()

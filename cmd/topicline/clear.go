@@ -5,7 +5,7 @@ import (
 
 	"github.com/topicline/topicline/cmd/internal/config"
 	"github.com/topicline/topicline/cmd/internal/paths"
-	"github.com/topicline/topicline/cmd/internal/say"
+	"github.com/topicline/topicline/cmd/internal/text/say"
 	"github.com/topicline/topicline/render"
 )
 
@@ -33,7 +33,8 @@ func clearCommand(g *globals) *cobra.Command {
 				return err
 			}
 			names, warning, err := newPublisher(p).Clear(args, all)
-			if say.Warning(warning); err == nil && len(names) == 0 {
+			say.Warning(warning)
+			if err == nil && len(names) == 0 {
 				printLine("no topic matches")
 			}
 			for _, name := range names {

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/topicline/topicline/cmd/internal/inert"
-	"github.com/topicline/topicline/cmd/internal/store"
+	"github.com/topicline/topicline/cmd/internal/text/printable"
+	"github.com/topicline/topicline/cmd/internal/topic/store"
 	"github.com/topicline/topicline/render"
 )
 
@@ -23,7 +23,7 @@ func completeTopic(g *globals) cobra.CompletionFunc {
 		var names []cobra.Completion
 		for _, t := range topics {
 			if name := render.Clean(t.Name); strings.HasPrefix(name, prefix) {
-				names = append(names, cobra.CompletionWithDesc(name, inert.Short(t.Value, 40)))
+				names = append(names, cobra.CompletionWithDesc(name, printable.Short(t.Value, 40)))
 			}
 		}
 		return withoutRiskyTwins(names), cobra.ShellCompDirectiveNoFileComp

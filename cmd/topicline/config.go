@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/topicline/topicline/cmd/internal/config"
-	"github.com/topicline/topicline/cmd/internal/inert"
 	"github.com/topicline/topicline/cmd/internal/paths"
+	"github.com/topicline/topicline/cmd/internal/text/printable"
 	"github.com/topicline/topicline/render"
 )
 
@@ -32,7 +32,7 @@ func configCommand(g *globals) *cobra.Command {
 			if err := encoder.Encode(cfg); err != nil {
 				return err
 			}
-			fmt.Fprint(stdout, inert.Escape(text.String()))
+			fmt.Fprint(stdout, printable.Escape(text.String()))
 			return errors.Join(cfg.Err, cfg.ProjectErr)
 		}),
 	}

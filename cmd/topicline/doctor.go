@@ -3,9 +3,9 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/topicline/topicline/cmd/internal/doctor"
-	"github.com/topicline/topicline/cmd/internal/hosts"
 	"github.com/topicline/topicline/cmd/internal/paths"
+	"github.com/topicline/topicline/cmd/internal/setup/doctor"
+	"github.com/topicline/topicline/cmd/internal/setup/hosts"
 )
 
 func doctorCommand(g *globals) *cobra.Command {

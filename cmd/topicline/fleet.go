@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/topicline/topicline/cmd/internal/fleet"
 	"github.com/topicline/topicline/cmd/internal/paths"
+	"github.com/topicline/topicline/cmd/internal/window/fleet"
 )
 
 func fleetCommand(g *globals) *cobra.Command {

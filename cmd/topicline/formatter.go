@@ -9,10 +9,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/topicline/topicline/cmd/internal/config"
-	"github.com/topicline/topicline/cmd/internal/draw"
-	"github.com/topicline/topicline/cmd/internal/hostjson"
+	"github.com/topicline/topicline/cmd/internal/line/draw"
+	"github.com/topicline/topicline/cmd/internal/line/hostjson"
 	"github.com/topicline/topicline/cmd/internal/paths"
-	"github.com/topicline/topicline/cmd/internal/store"
+	"github.com/topicline/topicline/cmd/internal/topic/store"
 	"github.com/topicline/topicline/render"
 )
 

@@ -11,9 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/topicline/topicline/cmd/internal/config"
-	"github.com/topicline/topicline/cmd/internal/draw"
-	"github.com/topicline/topicline/cmd/internal/inert"
-	"github.com/topicline/topicline/cmd/internal/say"
+	"github.com/topicline/topicline/cmd/internal/line/draw"
+	"github.com/topicline/topicline/cmd/internal/text/printable"
+	"github.com/topicline/topicline/cmd/internal/text/say"
 	"github.com/topicline/topicline/internal/guest"
 )
 
@@ -62,7 +62,8 @@ func formatterToCheck(c config.Formatter, args []string) (config.Formatter, erro
 		if err != nil {
 			return c, err
 		}
-		if c.Module, c.Script, c.SHA256 = "", path, ""; strings.EqualFold(filepath.Ext(path), ".wasm") {
+		c.Module, c.Script, c.SHA256 = "", path, ""
+		if strings.EqualFold(filepath.Ext(path), ".wasm") {
 			c.Module, c.Script = path, ""
 		}
 	}
@@ -82,7 +83,7 @@ func checkSample(ctx context.Context, f guest.Formatter, sample draw.Sample) (ok
 	}
 	fmt.Fprintf(stdout, "%s (%d ms, %s)\n", sample.Name, took.Milliseconds(), engine)
 	if err != nil {
-		fmt.Fprint(stdout, inert.Lines("  error: ", err.Error()))
+		fmt.Fprint(stdout, printable.Lines("  error: ", err.Error()))
 		if strings.HasSuffix(err.Error(), strings.TrimSpace(report.Stderr)) {
 			report.Stderr = ""
 		}
@@ -94,6 +95,6 @@ func checkSample(ctx context.Context, f guest.Formatter, sample draw.Sample) (ok
 	if report.Compiled && took > draw.FormatterTime {
 		report.Warnings = append(report.Warnings, fmt.Sprintf("the status line would give up after %v", draw.FormatterTime))
 	}
-	fmt.Fprint(stdout, inert.Lines("  stderr: ", report.Stderr), inert.Lines("  warning: ", strings.Join(report.Warnings, "\n")))
+	fmt.Fprint(stdout, printable.Lines("  stderr: ", report.Stderr), printable.Lines("  warning: ", strings.Join(report.Warnings, "\n")))
 	return err == nil
 }

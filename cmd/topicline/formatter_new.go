@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/topicline/topicline/cmd/internal/shellcmd"
+	"github.com/topicline/topicline/cmd/internal/setup/shellcmd"
 	"github.com/topicline/topicline/render"
 )
 

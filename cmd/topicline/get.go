@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/topicline/topicline/cmd/internal/inert"
 	"github.com/topicline/topicline/cmd/internal/paths"
-	"github.com/topicline/topicline/cmd/internal/say"
-	"github.com/topicline/topicline/cmd/internal/store"
+	"github.com/topicline/topicline/cmd/internal/text/printable"
+	"github.com/topicline/topicline/cmd/internal/text/say"
+	"github.com/topicline/topicline/cmd/internal/topic/store"
 )
 
 func getCommand(g *globals) *cobra.Command {
@@ -37,4 +37,4 @@ func getCommand(g *globals) *cobra.Command {
 }
 
 // printValue keeps a value's lines and spaces, and nothing that could act on a terminal.
-func printValue(value string) { printLine(strings.TrimSuffix(inert.Text(value), "\n")) }
+func printValue(value string) { printLine(strings.TrimSuffix(printable.Text(value), "\n")) }

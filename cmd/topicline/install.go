@@ -7,11 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/topicline/topicline/cmd/internal/hosts"
-	"github.com/topicline/topicline/cmd/internal/inert"
-	"github.com/topicline/topicline/cmd/internal/install"
 	"github.com/topicline/topicline/cmd/internal/paths"
-	"github.com/topicline/topicline/cmd/internal/say"
+	"github.com/topicline/topicline/cmd/internal/setup/hosts"
+	"github.com/topicline/topicline/cmd/internal/setup/install"
+	"github.com/topicline/topicline/cmd/internal/text/printable"
+	"github.com/topicline/topicline/cmd/internal/text/say"
 )
 
 func installCommand(g *globals) *cobra.Command {
@@ -38,12 +38,18 @@ func welcome(p paths.Paths) string {
 }
 
 func uninstallCommand(g *globals) *cobra.Command {
-	return planCommand(g, install.Uninstall, install.IsSetUp, func(paths.Paths) string { return "Done. Topics and your own config are left as they are.\n" }, &cobra.Command{
-		Use:     "uninstall",
-		Short:   "Take topicline out of Claude Code or another host",
-		Long:    "Put back what install found, and keep whatever you have changed since. Topics and your own config stay.",
-		Example: "  topicline uninstall --host codex",
-	})
+	return planCommand(
+		g,
+		install.Uninstall,
+		install.IsSetUp,
+		func(paths.Paths) string { return "Done. Topics and your own config are left as they are.\n" },
+		&cobra.Command{
+			Use:     "uninstall",
+			Short:   "Take topicline out of Claude Code or another host",
+			Long:    "Put back what install found, and keep whatever you have changed since. Topics and your own config stay.",
+			Example: "  topicline uninstall --host codex",
+		},
+	)
 }
 
 // planCommand is install or uninstall. inAll says which hosts --host all stands for.
@@ -80,9 +86,9 @@ func planCommand(g *globals, makePlan func([]hosts.Host, paths.Paths) (*install.
 			end = farewell(p)
 		}
 		for _, step := range plan.Steps {
-			fmt.Fprint(stdout, inert.Lines("", step.Path), inert.Lines("  ", strings.Join(step.Changes, "\n")))
+			fmt.Fprint(stdout, printable.Lines("", step.Path), printable.Lines("  ", strings.Join(step.Changes, "\n")))
 		}
-		fmt.Fprint(stdout, inert.Lines("", strings.Join(plan.Notes, "\n")), end)
+		fmt.Fprint(stdout, printable.Lines("", strings.Join(plan.Notes, "\n")), end)
 		return nil
 	})
 	return cmd

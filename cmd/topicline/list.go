@@ -10,12 +10,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/topicline/topicline/cmd/internal/draw"
-	"github.com/topicline/topicline/cmd/internal/inert"
+	"github.com/topicline/topicline/cmd/internal/line/draw"
+	"github.com/topicline/topicline/cmd/internal/line/statusline"
 	"github.com/topicline/topicline/cmd/internal/paths"
-	"github.com/topicline/topicline/cmd/internal/say"
-	"github.com/topicline/topicline/cmd/internal/statusline"
-	"github.com/topicline/topicline/cmd/internal/store"
+	"github.com/topicline/topicline/cmd/internal/text/printable"
+	"github.com/topicline/topicline/cmd/internal/text/say"
+	"github.com/topicline/topicline/cmd/internal/topic/store"
 	"github.com/topicline/topicline/core"
 	"github.com/topicline/topicline/render"
 )
@@ -47,7 +47,7 @@ func listCommand(g *globals) *cobra.Command {
 			case asJSON:
 				return printJSON(append([]core.Topic{}, topics...))
 			case len(topics) > 0:
-				fmt.Fprint(stdout, inert.Table(topicRows(s, topics, now), s.Config.Options(0).Ruler))
+				fmt.Fprint(stdout, printable.Table(topicRows(s, topics, now), s.Config.Options(0).Ruler))
 			}
 			return nil
 		}),
@@ -73,7 +73,13 @@ func topicRows(s store.Store, topics []core.Topic, now time.Time) [][]string {
 			scope += "/" + t.From
 		}
 		rows = append(rows, []string{
-			t.Name, string(t.LevelAt(now)), render.Age(now.Sub(t.LastSeen())), cmp.Or(t.TTL, s.Config.TTL).String(), strconv.Itoa(t.Size), scope, value,
+			t.Name,
+			string(t.LevelAt(now)),
+			render.Age(now.Sub(t.LastSeen())),
+			cmp.Or(t.TTL, s.Config.TTL).String(),
+			strconv.Itoa(t.Size),
+			scope,
+			value,
 		})
 	}
 	return rows
@@ -97,12 +103,12 @@ func listScreen(p paths.Paths, read func(store.Store, time.Time) ([]core.Topic, 
 		}
 		rows[i+1] = slices.Insert(rows[i+1], 1, state)
 	}
-	return line.ANSI() + "\n\n" + inert.Table(rows, d.Frame.Ruler) + errorLines(d.Faults.Err())
+	return line.ANSI() + "\n\n" + printable.Table(rows, d.Frame.Ruler) + errorLines(d.Faults.Err())
 }
 
 func errorLines(err error) string {
 	if err == nil {
 		return ""
 	}
-	return inert.Lines("error: ", err.Error())
+	return printable.Lines("error: ", err.Error())
 }

@@ -11,13 +11,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/topicline/topicline/cmd/internal/glob"
-	"github.com/topicline/topicline/cmd/internal/history"
-	"github.com/topicline/topicline/cmd/internal/inert"
-	"github.com/topicline/topicline/cmd/internal/mirror"
 	"github.com/topicline/topicline/cmd/internal/paths"
-	"github.com/topicline/topicline/cmd/internal/say"
-	"github.com/topicline/topicline/cmd/internal/store"
+	"github.com/topicline/topicline/cmd/internal/team/autosync"
+	"github.com/topicline/topicline/cmd/internal/text/glob"
+	"github.com/topicline/topicline/cmd/internal/text/printable"
+	"github.com/topicline/topicline/cmd/internal/text/say"
+	"github.com/topicline/topicline/cmd/internal/topic/history"
+	"github.com/topicline/topicline/cmd/internal/topic/store"
 	"github.com/topicline/topicline/core"
 	"github.com/topicline/topicline/render"
 )
@@ -43,7 +43,8 @@ func logCommand(g *globals) *cobra.Command {
 				return fmt.Errorf("--since: %w", err)
 			}
 			s := store.Open(p)
-			if say.Warning(s.CatchUp()); !s.Config.History {
+			say.Warning(s.CatchUp())
+			if !s.Config.History {
 				say.Note("history = false in the config, so no new changes are recorded")
 			}
 			reader, view := history.NewReader(p, time.Now().Add(-time.Duration(age))), store.NewView(p)
@@ -55,7 +56,7 @@ func logCommand(g *globals) *cobra.Command {
 				if err != nil || !follow || stdout.err != nil {
 					return err
 				}
-				_ = mirror.Want(p, s.Config, time.Now()) // CatchUp has told of any trouble.
+				_ = autosync.Want(p, s.Config, time.Now()) // CatchUp has told of any trouble.
 				time.Sleep(100 * time.Millisecond)
 			}
 		}),
@@ -75,7 +76,7 @@ func printEntries(entries []history.Entry, asJSON bool) {
 	var rows [][]string
 	for _, e := range entries {
 		if asJSON {
-			line, _ := inert.JSON(e) // It was read from JSON.
+			line, _ := printable.JSON(e) // It was read from JSON.
 			fmt.Fprintln(out, line)
 			continue
 		}
@@ -83,8 +84,11 @@ func printEntries(entries []history.Entry, asJSON bool) {
 		if e.Project != "" {
 			where = filepath.Base(e.Project)
 		}
-		rows = append(rows, []string{e.Time.Local().Format(time.DateTime), where, e.Publisher, string(e.Level), e.Topic, cmp.Or(e.Value, "(cleared)")})
+		rows = append(
+			rows,
+			[]string{e.Time.Local().Format(time.DateTime), where, e.Publisher, string(e.Level), e.Topic, cmp.Or(e.Value, "(cleared)")},
+		)
 	}
-	fmt.Fprint(out, inert.Table(rows, render.Ruler{}))
+	fmt.Fprint(out, printable.Table(rows, render.Ruler{}))
 	_ = out.Flush() // stdout remembers the error
 }

@@ -15,8 +15,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/topicline/topicline/cmd/internal/paths"
-	"github.com/topicline/topicline/cmd/internal/publish"
-	"github.com/topicline/topicline/cmd/internal/say"
+	"github.com/topicline/topicline/cmd/internal/text/say"
+	"github.com/topicline/topicline/cmd/internal/topic/publish"
 	"github.com/topicline/topicline/internal/task"
 	"github.com/topicline/topicline/internal/version"
 )
@@ -90,7 +90,18 @@ func rootCommand() *cobra.Command {
 			root.AddCommand(cmd)
 		}
 	}
-	group("Topics", publishCommand(g), runCommand(g), clearCommand(g), listCommand(g), getCommand(g), waitCommand(g), logCommand(g), fleetCommand(g), boardCommand(g))
+	group(
+		"Topics",
+		publishCommand(g),
+		runCommand(g),
+		clearCommand(g),
+		listCommand(g),
+		getCommand(g),
+		waitCommand(g),
+		logCommand(g),
+		fleetCommand(g),
+		boardCommand(g),
+	)
 	group("The line", statuslineCommand(), renderCommand(g), previewCommand(g), formatterCommand(g))
 	group("Other machines", joinCommand(g), leaveCommand(g), syncCommand(g))
 	group("Set-up", installCommand(g), uninstallCommand(g), doctorCommand(g), configCommand(g))

@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/topicline/topicline/cmd/internal/inert"
+	"github.com/topicline/topicline/cmd/internal/text/printable"
 )
 
 // stdout remembers a failed write, so that no command ends well with its output lost.
@@ -36,7 +36,7 @@ func printLine(text string) {
 }
 
 func printJSON(v any) error {
-	text, err := inert.JSON(v)
+	text, err := printable.JSON(v)
 	printLine(text)
 	return err
 }

@@ -9,11 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/topicline/topicline/cmd/internal/draw"
-	"github.com/topicline/topicline/cmd/internal/inert"
+	"github.com/topicline/topicline/cmd/internal/line/draw"
+	"github.com/topicline/topicline/cmd/internal/line/statusline"
 	"github.com/topicline/topicline/cmd/internal/paths"
-	"github.com/topicline/topicline/cmd/internal/statusline"
-	"github.com/topicline/topicline/cmd/internal/store"
+	"github.com/topicline/topicline/cmd/internal/text/printable"
+	"github.com/topicline/topicline/cmd/internal/topic/store"
 )
 
 // previewColumns is the width where there is no terminal to ask.
@@ -41,7 +41,8 @@ func previewCommand(g *globals) *cobra.Command {
 				return nil
 			}
 			text, broken := preview(p, int(width))
-			if fmt.Fprint(stdout, text); broken {
+			fmt.Fprint(stdout, text)
+			if broken {
 				return exitCode(1)
 			}
 			return nil
@@ -77,7 +78,7 @@ func printGallery(p paths.Paths, width int) {
 	s, columns := previewStore(p, width)
 	for _, look := range draw.Looks() {
 		fmt.Fprintf(stdout, "── %s\n\n%s\n", look.Name, finishPreview(draw.PreviewLook(s, look, columns, time.Now())))
-		fmt.Fprintln(stdout, inert.Lines("    ", look.Config))
+		fmt.Fprintln(stdout, printable.Lines("    ", look.Config))
 	}
 	printLine("To use one, put its lines in your config: topicline config edit")
 }

@@ -10,9 +10,9 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/topicline/topicline/cmd/internal/paths"
-	"github.com/topicline/topicline/cmd/internal/publish"
-	"github.com/topicline/topicline/cmd/internal/say"
-	"github.com/topicline/topicline/cmd/internal/shellcmd"
+	"github.com/topicline/topicline/cmd/internal/setup/shellcmd"
+	"github.com/topicline/topicline/cmd/internal/text/say"
+	"github.com/topicline/topicline/cmd/internal/topic/publish"
 )
 
 func publishCommand(g *globals) *cobra.Command {
@@ -47,7 +47,8 @@ func publishCommand(g *globals) *cobra.Command {
 			} else {
 				result, err = publisher.Publish(cmd.Context(), request)
 			}
-			if say.Warning(result.Warning); quiet && (result.Nowhere || result.Queued) {
+			say.Warning(result.Warning)
+			if quiet && (result.Nowhere || result.Queued) {
 				say.Warning(errors.New(result.Text))
 			} else if err == nil && !quiet {
 				printLine(result.Text)
@@ -59,7 +60,12 @@ func publishCommand(g *globals) *cobra.Command {
 	flags.StringVar(&request.Size, "size", "", "show at most `N` terminal cells, 1 to 500; kept until given again")
 	flags.StringVar(&request.Level, "level", "", "this value's `LEVEL`: info (the default), ok, warn or error")
 	flags.StringVar(&request.Channel, "channel", "", "publish to channel `NAME`, not to the status line")
-	flags.StringVar(&request.Expect, "expect", "", "promise an update within this `TIME`, or it shows as overdue; kept until given again, or never")
+	flags.StringVar(
+		&request.Expect,
+		"expect",
+		"",
+		"promise an update within this `TIME`, or it shows as overdue; kept until given again, or never",
+	)
 	flags.StringVar(&request.Until, "until", "", "count down to this `TIME`: 12m, 17:30 or RFC 3339")
 	flags.StringVar(&request.URL, "url", "", "make this value a link to `URL`")
 	flags.BoolVar(&fromStdin, "stdin", false, "make each line of stdin the value")
@@ -75,9 +81,16 @@ var levels = []string{"info", "ok", "warn", "error"}
 // explainDash helps with a value such as "-3 tests", which reads as flags.
 func explainDash(cmd *cobra.Command, err error) error {
 	for _, arg := range os.Args[1:] {
-		if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok && unknown.GetSpecifiedShortnames() != "" && strings.HasSuffix(arg, unknown.GetSpecifiedShortnames()) && arg[0] == '-' ||
+		if unknown, ok := errors.AsType[*pflag.NotExistError](
+			err,
+		); ok && unknown.GetSpecifiedShortnames() != "" && strings.HasSuffix(arg, unknown.GetSpecifiedShortnames()) &&
+			arg[0] == '-' ||
 			strings.HasPrefix(arg, "--") && strings.Contains(err.Error(), arg) && (strings.Contains(arg, " ") || strings.HasPrefix(arg, "---")) {
-			return fmt.Errorf("%w; put a value that starts with a dash last, after --: topicline publish TOPIC -- %s", err, shellcmd.POSIX.Quote(arg))
+			return fmt.Errorf(
+				"%w; put a value that starts with a dash last, after --: topicline publish TOPIC -- %s",
+				err,
+				shellcmd.POSIX.Quote(arg),
+			)
 		}
 	}
 	return cmd.Parent().FlagErrorFunc()(cmd, err)
@@ -86,7 +99,8 @@ func explainDash(cmd *cobra.Command, err error) error {
 // addLifetimeFlags adds the flags that say how long and where a topic shows.
 func addLifetimeFlags(cmd *cobra.Command, request *publish.Request) {
 	cmd.Flags().StringVar(&request.TTL, "ttl", "", "forget the topic after this `TIME`: 90s, 30m, 24h, 7d, never or default")
-	cmd.Flags().StringVar(&request.Scope, "scope", "", "the topic's `SCOPE`: global, project for this project only, or repo for all its worktrees")
+	cmd.Flags().
+		StringVar(&request.Scope, "scope", "", "the topic's `SCOPE`: global, project for this project only, or repo for all its worktrees")
 	completeFlag(cmd, "ttl", "90s", "30m", "24h", "7d", "never", "default")
 	completeFlag(cmd, "scope", "global", "project", "repo")
 }

@@ -11,11 +11,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/topicline/topicline/cmd/internal/config"
-	"github.com/topicline/topicline/cmd/internal/draw"
+	"github.com/topicline/topicline/cmd/internal/line/draw"
 	"github.com/topicline/topicline/cmd/internal/paths"
-	"github.com/topicline/topicline/cmd/internal/say"
-	"github.com/topicline/topicline/cmd/internal/store"
-	"github.com/topicline/topicline/cmd/internal/typo"
+	"github.com/topicline/topicline/cmd/internal/text/say"
+	"github.com/topicline/topicline/cmd/internal/text/typo"
+	"github.com/topicline/topicline/cmd/internal/topic/store"
 	"github.com/topicline/topicline/core"
 	"github.com/topicline/topicline/render"
 )
@@ -78,7 +78,8 @@ can, explains on stderr and exits 1.`,
 	}
 	cmd.Flags().StringVar(&format, "format", "ansi", "`FORMAT` of the output: "+strings.Join(formats, ", "))
 	cmd.Flags().UintVar(&width, "width", 0, "fit the line into `N` terminal cells; 0 means no limit")
-	cmd.Flags().BoolVar(&withMarker, "marker", false, "if something is broken, show the ⚠ marker and exit 0; prompts and bars drop the output of a command that fails")
+	cmd.Flags().
+		BoolVar(&withMarker, "marker", false, "if something is broken, show the ⚠ marker and exit 0; prompts and bars drop the output of a command that fails")
 	completeFlag(cmd, "format", formats...)
 	return cmd
 }

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/topicline/topicline/cmd/internal/statusline"
+	"github.com/topicline/topicline/cmd/internal/line/statusline"
 )
 
 // drawStatusLine ends the process, unless the arguments ask for help.

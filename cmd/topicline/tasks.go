@@ -1,15 +1,15 @@
 package main
 
 import (
-	"github.com/topicline/topicline/cmd/internal/alert"
-	"github.com/topicline/topicline/cmd/internal/baseline"
+	"github.com/topicline/topicline/cmd/internal/line/basecommand"
 	"github.com/topicline/topicline/cmd/internal/repo"
-	"github.com/topicline/topicline/cmd/internal/runner"
-	"github.com/topicline/topicline/cmd/internal/share"
-	"github.com/topicline/topicline/internal/engine"
+	"github.com/topicline/topicline/cmd/internal/team/share"
+	"github.com/topicline/topicline/cmd/internal/topic/alert"
+	"github.com/topicline/topicline/cmd/internal/topic/runner"
 	"github.com/topicline/topicline/internal/guest"
-	"github.com/topicline/topicline/internal/sandbox"
-	"github.com/topicline/topicline/internal/script"
+	"github.com/topicline/topicline/internal/guest/engine"
+	"github.com/topicline/topicline/internal/guest/sandbox"
+	"github.com/topicline/topicline/internal/guest/script"
 	"github.com/topicline/topicline/internal/task"
 )
 
@@ -20,7 +20,7 @@ func tasks() task.Table {
 		task.RunModule:     sandbox.Task(engine.Run),
 		task.CompileModule: engine.Compile,
 		task.LateAnswer:    guest.FinishLate,
-		task.BaseLine:      baseline.Refresh,
+		task.BaseLine:      basecommand.Refresh,
 		task.Git:           repo.RefreshStatus,
 		task.Poll:          runner.Poll,
 		task.Sync:          share.Background(alert.WatchOverdue),

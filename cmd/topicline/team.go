@@ -14,14 +14,17 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/topicline/topicline/cmd/internal/alert"
-	"github.com/topicline/topicline/cmd/internal/inert"
-	"github.com/topicline/topicline/cmd/internal/invitation"
-	"github.com/topicline/topicline/cmd/internal/mirror"
+	"github.com/topicline/topicline/cmd/internal/config"
 	"github.com/topicline/topicline/cmd/internal/paths"
-	"github.com/topicline/topicline/cmd/internal/say"
-	"github.com/topicline/topicline/cmd/internal/share"
-	"github.com/topicline/topicline/cmd/internal/store"
+	"github.com/topicline/topicline/cmd/internal/setup/join"
+	"github.com/topicline/topicline/cmd/internal/team/autosync"
+	"github.com/topicline/topicline/cmd/internal/team/invitation"
+	"github.com/topicline/topicline/cmd/internal/team/mirror"
+	"github.com/topicline/topicline/cmd/internal/team/share"
+	"github.com/topicline/topicline/cmd/internal/text/printable"
+	"github.com/topicline/topicline/cmd/internal/text/say"
+	"github.com/topicline/topicline/cmd/internal/topic/alert"
+	"github.com/topicline/topicline/cmd/internal/topic/store"
 	"github.com/topicline/topicline/internal/files"
 	"github.com/topicline/topicline/render"
 )
@@ -42,10 +45,11 @@ by itself when it is needed. Started by hand, it stays until it is interrupted.`
 			if len(s.Config.Shared()) == 0 {
 				return cmp.Or(s.Config.Err, share.ErrNoChannel)
 			}
-			if say.Warning(s.Config.Err); once {
+			say.Warning(s.Config.Err)
+			if once {
 				return syncOnce(ctx, s)
 			}
-			release, err := mirror.SyncSlot(p).Hold()
+			release, err := autosync.Slot(p).Hold()
 			if errors.Is(err, files.ErrLocked) {
 				printLine("a sync is already running")
 				return nil
@@ -55,7 +59,7 @@ by itself when it is needed. Started by hand, it stays until it is interrupted.`
 			defer release()
 			runtime.GOMAXPROCS(1) // See share.Background.
 			go alert.WatchOverdue(ctx, p)
-			return share.Run(ctx, p, say.Note, func(store.Store) bool { return false })
+			return share.Run(ctx, p, say.Note, func(config.Config) bool { return false })
 		}),
 	}
 	cmd.Flags().BoolVar(&once, "once", false, "send and fetch once, and exit")
@@ -64,7 +68,7 @@ by itself when it is needed. Started by hand, it stays until it is interrupted.`
 
 func syncOnce(ctx context.Context, s store.Store) (failures error) {
 	for _, name := range s.Config.Shared() {
-		if sent, err := share.In(s, name).Once(ctx); err != nil {
+		if sent, err := share.In(s.Paths, s.Config, name).Once(ctx); err != nil {
 			failures = errors.Join(failures, fmt.Errorf("%s: %w", name, err))
 		} else {
 			printLine(render.Clean(fmt.Sprintf("%s: sent %d, showing %d", name, sent, len(mirror.Of(s.Paths, name).Read(s.Reader(), time.Now())))))
@@ -96,13 +100,19 @@ of the shell's history and the list of processes.`,
 			i, err = readInvitation(os.Stdin)
 		}
 		if err == nil {
-			err = share.Join(cmd.Context(), p, channel(), i)
+			err = join.Join(cmd.Context(), p, channel(), i)
 		}
 		if err != nil {
 			return fmt.Errorf("nothing was changed: %w", err)
 		}
-		fmt.Fprint(stdout, inert.Lines("", fmt.Sprintf("Joined the hub at %s as %s, and added [channels.%s] to %s.\nTry: topicline publish hello \"hello team\" --channel %[3]s",
-			i.Address, i.Name, channel(), p.Config())))
+		fmt.Fprint(
+			stdout,
+			printable.Lines(
+				"",
+				fmt.Sprintf("Joined the hub at %s as %s, and added [channels.%s] to %s.\nTry: topicline publish hello \"hello team\" --channel %[3]s",
+					i.Address, i.Name, channel(), p.Config()),
+			),
+		)
 		return nil
 	})
 	return cmd
@@ -130,7 +140,7 @@ func leaveCommand(g *globals) *cobra.Command {
 	}
 	channel := teamFlag(cmd)
 	cmd.RunE = g.withPaths(func(cmd *cobra.Command, p paths.Paths, _ []string) error {
-		unsent, err := share.Leave(cmd.Context(), p, channel())
+		unsent, err := join.Leave(cmd.Context(), p, channel())
 		for _, item := range unsent {
 			say.Warning(fmt.Errorf("this was never sent: %s: %s", item.Topic, cmp.Or(item.Value, "(cleared)")))
 		}

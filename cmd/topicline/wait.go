@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/topicline/topicline/cmd/internal/paths"
-	"github.com/topicline/topicline/cmd/internal/say"
-	"github.com/topicline/topicline/cmd/internal/wait"
+	"github.com/topicline/topicline/cmd/internal/text/say"
+	"github.com/topicline/topicline/cmd/internal/topic/wait"
 	"github.com/topicline/topicline/core"
 )
 

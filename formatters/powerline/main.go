@@ -118,7 +118,8 @@ func topicBlock(t topic, shade int) segment {
 		t.Text += " (" + t.Note + ")"
 	}
 	s, priority := block(t.Text, t.Level, shade), map[string]float64{"warn": 1, "error": 2}[t.Level]
-	if s.Dim, s.URL = t.Stale, t.URL; t.Pinned {
+	s.Dim, s.URL = t.Stale, t.URL
+	if t.Pinned {
 		priority = 3
 	} else if t.Channel != "" {
 		priority -= 4

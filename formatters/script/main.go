@@ -6,7 +6,7 @@ import (
 	"io"
 	"os"
 
-	"github.com/topicline/topicline/internal/script"
+	"github.com/topicline/topicline/internal/guest/script"
 )
 
 func main() {

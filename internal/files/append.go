@@ -29,7 +29,8 @@ func AppendLines(path string, lines []byte, limit int64, wait time.Duration) err
 	}
 	// Half a line, as a power cut leaves it, must not spoil the next one too.
 	last := []byte{'\n'}
-	if _, _ = f.ReadAt(last, info.Size()-1); last[0] != '\n' {
+	_, _ = f.ReadAt(last, info.Size()-1)
+	if last[0] != '\n' {
 		lines = append([]byte{'\n'}, lines...)
 	}
 	if _, err = f.Write(lines); err != nil {

@@ -1,6 +1,7 @@
 package files
 
 import (
+	"cmp"
 	"errors"
 	"math"
 	"os"
@@ -96,3 +97,11 @@ func CheckWritable(dir string) error {
 
 // Remove is os.Remove, and waits out a reader on Windows.
 func Remove(path string) error { return retryWhileShared(func() error { return os.Remove(path) }) }
+
+// Touch sets a file's time, and makes the file if it is missing.
+func Touch(path string, at time.Time) error {
+	if os.Chtimes(path, at, at) == nil {
+		return nil
+	}
+	return cmp.Or(WriteCached(path, nil), os.Chtimes(path, at, at))
+}

@@ -44,7 +44,10 @@ func FuzzResponse(f *testing.F) {
 
 func TestResponsesAreReadAsDocumented(t *testing.T) {
 	frame, ignored := render.Frame{Items: []render.Item{{URL: "https://a"}}}, map[string]bool{}
-	kept, err := job{}.conform([]byte(`{"rows":[{"segments":[{"spans":[{"text":"a","TEXT":1,"min_width":2.0,"url":"https://a"},{"url":"https://b"}]}]}]}`), ignored)
+	kept, err := job{}.conform(
+		[]byte(`{"rows":[{"segments":[{"spans":[{"text":"a","TEXT":1,"min_width":2.0,"url":"https://a"},{"url":"https://b"}]}]}]}`),
+		ignored,
+	)
 	layout, _ := decode(kept, frame)
 	want := []render.Span{{Text: "a", MinWidth: 2, URL: "https://a"}, {}}
 	if err != nil || !slices.Equal(layout.Rows[0].Segments[0].Spans, want) || !ignored[`unknown field "TEXT" in spans`] {
@@ -58,7 +61,8 @@ func TestATickingSegmentKeepsItsAnswer(t *testing.T) {
 		j, _ := Formatter{Line: line, Window: window}.newJob(render.Frame{})
 		return j.key
 	}
-	if key("1s", "a", true) != key("2s", "a", true) || key("1s", "a", true) == key("1s", "b", true) || key("1m", "a", false) == key("2m", "a", false) {
+	if key("1s", "a", true) != key("2s", "a", true) || key("1s", "a", true) == key("1s", "b", true) ||
+		key("1m", "a", false) == key("2m", "a", false) {
 		t.Error("the keys are wrong")
 	}
 }

@@ -53,7 +53,8 @@ func (j job) late(now time.Time) error {
 	if files.Age(answers.file(key), now) > lateGap {
 		since = now
 	}
-	if answers.putTime(key, since); now.Sub(since) > lateGrace {
+	answers.putTime(key, since)
+	if now.Sub(since) > lateGrace {
 		return j.errorf("has been late for every frame since %s", since.Format(time.TimeOnly))
 	}
 	return ErrLate
@@ -83,7 +84,8 @@ func (j job) keep(out outcome, backOff bool) ([]byte, error) {
 		answers.putFailure(j.settingsKey, count, out.err)
 		return nil, out.err
 	}
-	if answers.forgetFailure(j.settingsKey); out.err != nil {
+	answers.forgetFailure(j.settingsKey)
+	if out.err != nil {
 		answers.putFailure(j.key, 1, out.err)
 		return nil, out.err
 	}

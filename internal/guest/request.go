@@ -46,8 +46,17 @@ func (f Formatter) request(frame render.Frame, steady bool) ([]byte, error) {
 	if err := errors.Join(optionsErr, hostErr); err != nil {
 		return nil, fmt.Errorf("the formatter's options or host fields cannot be written as JSON: %w", err)
 	}
-	out := fmt.Appendf(make([]byte, 0, 4096), `{"abi":1,"now":%d,"utc_offset":%d,"columns":%d,"separator":%s,"max_rows":%d,"options":%s,"host":%s,`,
-		now, offset, frame.Columns, quote(frame.Separator), frame.MaxRows, options, host)
+	out := fmt.Appendf(
+		make([]byte, 0, 4096),
+		`{"abi":1,"now":%d,"utc_offset":%d,"columns":%d,"separator":%s,"max_rows":%d,"options":%s,"host":%s,`,
+		now,
+		offset,
+		frame.Columns,
+		quote(frame.Separator),
+		frame.MaxRows,
+		options,
+		host,
+	)
 	if f.Script != "" {
 		source, err := f.source()
 		if err != nil {

@@ -88,7 +88,12 @@ func conformValue(value any, t reflect.Type, name string, ignored map[string]boo
 	if reflect.TypeOf(value) == t {
 		return value, nil
 	}
-	want := map[reflect.Kind]string{reflect.Struct: "a list of objects", reflect.Slice: "a list", reflect.String: "a string", reflect.Bool: "true or false"}
+	want := map[reflect.Kind]string{
+		reflect.Struct: "a list of objects",
+		reflect.Slice:  "a list",
+		reflect.String: "a string",
+		reflect.Bool:   "true or false",
+	}
 	raw, _ := json.Marshal(value)
 	return nil, fmt.Errorf("answered with %.40s for %s, which must be %s", raw, name, cmp.Or(want[kind], "a number"))
 }

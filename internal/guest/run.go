@@ -85,7 +85,12 @@ func (j job) runChild(ctx context.Context, code Code) outcome {
 		// Go dies in many ways when it is refused memory, and the rest is its stack dump.
 		out.stderr, _, _ = strings.Cut(out.stderr, "\n")
 		out.exhausted = true
-		out.err = j.errorf("crashed its process (%w), most likely at the memory limit of %d MiB%s", err, HeapLimit(j.module)/files.MiB, quoteEnd(out.stderr))
+		out.err = j.errorf(
+			"crashed its process (%w), most likely at the memory limit of %d MiB%s",
+			err,
+			HeapLimit(j.module)/files.MiB,
+			quoteEnd(out.stderr),
+		)
 	}
 	return out
 }
@@ -93,7 +98,8 @@ func (j job) runChild(ctx context.Context, code Code) outcome {
 // quoteEnd returns the last of a guest's stderr, where it says why it failed.
 func quoteEnd(stderr string) string {
 	const most = 1000
-	if stderr = strings.TrimSpace(stderr); stderr == "" {
+	stderr = strings.TrimSpace(stderr)
+	if stderr == "" {
 		return ""
 	}
 	return ": " + strings.ToValidUTF8(stderr[max(len(stderr)-most, 0):], "")

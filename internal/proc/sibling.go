@@ -29,5 +29,9 @@ func Sibling(name string) (string, error) {
 			return path, nil
 		}
 	}
-	return "", fmt.Errorf("%s is neither in %s nor on PATH; install all the programs, with `make install` or `go install ./cmd/...`", name, folder)
+	return "", fmt.Errorf(
+		"%s is neither in %s nor on PATH; install all the programs, with `make install` or `go install ./cmd/...`",
+		name,
+		folder,
+	)
 }

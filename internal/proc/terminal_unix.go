@@ -32,7 +32,10 @@ func OpenTerminal(columns, rows int) *syscall.SysProcAttr {
 	}
 	master, tty, err := pty.Open()
 	if err == nil {
-		err = errors.Join(pty.Setsize(master, &pty.Winsize{Cols: uint16(columns), Rows: uint16(rows)}), unix.IoctlSetInt(int(tty.Fd()), unix.TIOCSCTTY, 0))
+		err = errors.Join(
+			pty.Setsize(master, &pty.Winsize{Cols: uint16(columns), Rows: uint16(rows)}),
+			unix.IoctlSetInt(int(tty.Fd()), unix.TIOCSCTTY, 0),
+		)
 	}
 	if err != nil {
 		return NewSession()

@@ -67,7 +67,14 @@ func (s Slot) Last() Result {
 		n, _ := strconv.ParseInt(fields[i], 10, 64)
 		return n
 	}
-	return Result{Input: fields[0], At: time.Unix(0, number(1)), Took: time.Duration(number(2)), attempt: number(3), Failure: fields[4], Output: fields[5]}
+	return Result{
+		Input:   fields[0],
+		At:      time.Unix(0, number(1)),
+		Took:    time.Duration(number(2)),
+		attempt: number(3),
+		Failure: fields[4],
+		Output:  fields[5],
+	}
 }
 
 func (s Slot) store(r Result) error {
@@ -149,7 +156,8 @@ func Task(most int, work Work) task.Func {
 		if after != nil {
 			defer after()
 		}
-		if next.Output, next.At, next.Took = output, time.Now(), time.Since(start); err != nil {
+		next.Output, next.At, next.Took = output, time.Now(), time.Since(start)
+		if err != nil {
 			next.Failure, next.Output = strings.Join(strings.Fields(err.Error()), " "), cmp.Or(output, last.Output)
 		}
 		return s.store(next)

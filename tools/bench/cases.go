@@ -26,7 +26,8 @@ func (c *benchCase) publish(topic, value string) {
 }
 
 func topiclineCase(dir, name string, topics int, config string, args ...string) *benchCase {
-	if args = append([]string{program("topicline")}, args...); slices.Index(args, "statusline") == 1 {
+	args = append([]string{program("topicline")}, args...)
+	if slices.Index(args, "statusline") == 1 {
 		args = append([]string{program("topicline-statusline")}, args[2:]...)
 	}
 	c := newCase(dir, name, values[3], args...)
@@ -67,14 +68,21 @@ func ownCases(dir string) []*benchCase {
 	} else {
 		log.Print("Skipping the Zig formatter: it is not built.")
 	}
-	return append(cases, publishCase(dir, "publish", ""), publishCase(dir, "publish, history off", "history = false"), roundTripCase(dir), logCase(dir))
+	return append(
+		cases,
+		publishCase(dir, "publish", ""),
+		publishCase(dir, "publish, history off", "history = false"),
+		roundTripCase(dir),
+		logCase(dir),
+	)
 }
 
 func formatterCases(dir, name, config string) []*benchCase {
 	isModule := name == "powerline" || name == "zig"
 	variant := func(when string, every int) *benchCase {
 		c := topiclineCase(dir, name+", "+when, 4, "[formatter]\n"+config, "statusline")
-		if c.every = every; !isModule {
+		c.every = every
+		if !isModule {
 			c.every = min(every, 3)
 			return c
 		}

@@ -61,7 +61,8 @@ func (c *benchCase) write(name, text string) {
 
 func (c *benchCase) command(args ...string) *exec.Cmd {
 	cmd := exec.Command(args[0], args[1:]...)
-	if cmd.Dir = filepath.Join(c.home, "project"); c.folder != nil {
+	cmd.Dir = filepath.Join(c.home, "project")
+	if c.folder != nil {
 		cmd.Dir = c.folder()
 	}
 	cmd.Env = []string{"HOME=" + c.home, "PATH=" + os.Getenv("PATH"), "COLUMNS=100", "LANG=C.UTF-8", "TERM=xterm-256color"}
@@ -96,7 +97,8 @@ func (c *benchCase) run(wrapper ...string) (took time.Duration, right bool, stde
 	c.after()
 	stdout.Close()
 	out := string(must(io.ReadAll(drain)))
-	return took, err == nil && strings.Contains(out, c.want) && !strings.Contains(out, "⚠") && (c.unwanted == "" || !strings.Contains(out, c.unwanted)), report.String()
+	return took, err == nil && strings.Contains(out, c.want) && !strings.Contains(out, "⚠") &&
+		(c.unwanted == "" || !strings.Contains(out, c.unwanted)), report.String()
 }
 
 func (c *benchCase) warmUp() {
@@ -114,7 +116,8 @@ func (c *benchCase) measure() {
 		return
 	}
 	took, right, _ := c.run()
-	if c.times = append(c.times, took); !right {
+	c.times = append(c.times, took)
+	if !right {
 		c.missed++
 	}
 }

@@ -20,7 +20,8 @@ func peerCases(dir string, r repositories) (cases []*benchCase) {
 	add := func(name, want string, every int, program string, args ...string) *benchCase {
 		path, err := exec.LookPath(program)
 		c := newCase(dir, name, want, append([]string{path}, args...)...)
-		if c.every = every; err == nil {
+		c.every = every
+		if err == nil {
 			cases = append(cases, c)
 		} else {
 			log.Printf("Skipping %s: %s is not on PATH.", name, program)
@@ -34,7 +35,14 @@ func peerCases(dir string, r repositories) (cases []*benchCase) {
 	}
 	// Its rate limits come from the network, so they are left out, in its favour.
 	const segment = "[[segments]]\nid = '%s'\nenabled = true\nicon = {plain = '', nerd_font = ''}\ncolors = {}\nstyles = {text_bold = false}\noptions = {}\n"
-	same := fmt.Sprintf("theme = 'default'\n[style]\nmode = 'plain'\nseparator = ' | '\n"+strings.Repeat(segment, 5), "directory", "git", "model", "context_window", "cost")
+	same := fmt.Sprintf(
+		"theme = 'default'\n[style]\nmode = 'plain'\nseparator = ' | '\n"+strings.Repeat(segment, 5),
+		"directory",
+		"git",
+		"model",
+		"context_window",
+		"cost",
+	)
 	add("CCometixLine, the same line", "", 1, "ccline").in(r.small).write(".claude/ccline/config.toml", same)
 	add("CCometixLine, 100,000 files", "", 30, "ccline").in(r.large).write(".claude/ccline/config.toml", same)
 	add("oh-my-posh", values[3], 1, "oh-my-posh", "claude", "--config", "../posh.json").

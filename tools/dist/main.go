@@ -32,7 +32,8 @@ var (
 
 func main() {
 	log.SetFlags(0)
-	if flag.Parse(); flag.NArg() < 2 {
+	flag.Parse()
+	if flag.NArg() < 2 {
 		log.Fatal("usage: dist OUT FOLDER...")
 	}
 	out, err := filepath.Abs(flag.Arg(0))

@@ -18,12 +18,13 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/topicline/topicline/cmd/internal/config"
-	"github.com/topicline/topicline/cmd/internal/history"
-	"github.com/topicline/topicline/cmd/internal/inert"
-	"github.com/topicline/topicline/cmd/internal/publish"
-	"github.com/topicline/topicline/cmd/internal/say"
-	"github.com/topicline/topicline/cmd/internal/store"
+	"github.com/topicline/topicline/cmd/internal/text/printable"
+	"github.com/topicline/topicline/cmd/internal/text/say"
+	"github.com/topicline/topicline/cmd/internal/topic/history"
+	"github.com/topicline/topicline/cmd/internal/topic/publish"
+	"github.com/topicline/topicline/cmd/internal/topic/store"
 	"github.com/topicline/topicline/internal/files"
+	"github.com/topicline/topicline/internal/limits"
 	"github.com/topicline/topicline/render"
 )
 
@@ -34,7 +35,7 @@ const (
 )
 
 func answer(w http.ResponseWriter, status int, v any) {
-	text, _ := inert.JSON(v) // Each of these was read from JSON, or is text.
+	text, _ := printable.JSON(v) // Each of these was read from JSON, or is text.
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
 	fmt.Fprintln(w, text)
@@ -73,7 +74,7 @@ func (b *Board) history(w http.ResponseWriter, r *http.Request) {
 	found := []history.Entry{}
 	for _, e := range slices.Backward(entries) {
 		if len(found) < maxHistoryEntries && keyOf(e.AsTopic()) == r.URL.Query().Get("key") {
-			e.Value, e.Publisher = inert.Text(e.Value), render.Clean(e.Publisher)
+			e.Value, e.Publisher = printable.Text(e.Value), render.Clean(e.Publisher)
 			found = append(found, e)
 		}
 	}
@@ -84,7 +85,7 @@ func (b *Board) history(w http.ResponseWriter, r *http.Request) {
 func (b *Board) change(w http.ResponseWriter, r *http.Request) {
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBodyBytes))
 	if errors.As(err, new(*http.MaxBytesError)) {
-		fail(w, http.StatusRequestEntityTooLarge, "the body is larger than the limit of 32 KiB, and a value's limit is 4 KiB")
+		fail(w, http.StatusRequestEntityTooLarge, "the body is larger than the limit of 32 KiB, and a value's limit is "+limits.ValueText)
 		return
 	}
 	var request publish.Request

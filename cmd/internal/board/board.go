@@ -18,7 +18,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/topicline/topicline/cmd/internal/publish"
+	"github.com/topicline/topicline/cmd/internal/topic/publish"
 )
 
 const (
@@ -89,10 +89,14 @@ func (b *Board) Listen(a Address) (l net.Listener, url string, err error) {
 		host, _ = os.Hostname()
 	}
 	a.Listen = net.JoinHostPort(host, strconv.Itoa(l.Addr().(*net.TCPAddr).Port))
-	if b.address = a; a.Cert == "" {
+	b.address = a
+	if a.Cert == "" {
 		return l, "http://" + a.Listen + "/", nil
 	}
-	return tls.NewListener(l, &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS12}), "https://" + a.Listen + "/", nil
+	return tls.NewListener(
+		l,
+		&tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS12},
+	), "https://" + a.Listen + "/", nil
 }
 
 // Serve answers on what Listen returned, until ctx ends.
@@ -133,7 +137,8 @@ func (b *Board) routes() http.Handler {
 		mux.HandleFunc("GET /"+route, func(w http.ResponseWriter, _ *http.Request) {
 			data, _ := page.ReadFile("page/" + file)
 			// The system's table of types is often wrong for scripts, and the browser would then refuse them.
-			w.Header().Set("Content-Type", map[string]string{".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}[path.Ext(file)]+"; charset=utf-8")
+			w.Header().
+				Set("Content-Type", map[string]string{".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}[path.Ext(file)]+"; charset=utf-8")
 			_, _ = w.Write(data)
 		})
 	}

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/topicline/topicline/cmd/internal/paths"
-	"github.com/topicline/topicline/cmd/internal/publish"
+	"github.com/topicline/topicline/cmd/internal/topic/publish"
 )
 
 func TestWhatGetsABar(t *testing.T) {
@@ -49,7 +49,14 @@ func FuzzParseRequest(f *testing.F) {
 	f.Add("ci", "level=ok", "application/json", `{"value":"x"}`)
 	f.Fuzz(func(t *testing.T, name, rawQuery, kind, body string) {
 		query, _ := url.ParseQuery(rawQuery)
-		if r, err := parseRequest(http.MethodPut, name, query, kind, []byte(body)); err == nil && name != "" && strings.TrimSpace(r.Topic) != strings.TrimSpace(name) {
+		if r, err := parseRequest(
+			http.MethodPut,
+			name,
+			query,
+			kind,
+			[]byte(body),
+		); err == nil && name != "" &&
+			strings.TrimSpace(r.Topic) != strings.TrimSpace(name) {
 			t.Errorf("a request for %q went to %q", name, r.Topic)
 		}
 		if done := progress(body); done != nil && !(*done >= 0 && *done <= 1) {
@@ -68,7 +75,8 @@ func TestARateHoldsUpOnlyItsOwnHolder(t *testing.T) {
 		if allowed != 250 || !r.allow("ci", false) || !r.allow("other", true) {
 			t.Errorf("%d writes were allowed, or the limit spread", allowed)
 		}
-		if time.Sleep(time.Second); !r.allow("ci", true) {
+		time.Sleep(time.Second)
+		if !r.allow("ci", true) {
 			t.Error("the limit did not pass")
 		}
 	})

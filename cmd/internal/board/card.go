@@ -10,9 +10,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/topicline/topicline/cmd/internal/fleet"
-	"github.com/topicline/topicline/cmd/internal/inert"
 	"github.com/topicline/topicline/cmd/internal/repo"
+	"github.com/topicline/topicline/cmd/internal/text/printable"
+	"github.com/topicline/topicline/cmd/internal/window/fleet"
 	"github.com/topicline/topicline/core"
 	"github.com/topicline/topicline/internal/files"
 	"github.com/topicline/topicline/internal/link"
@@ -56,8 +56,9 @@ func keyOf(t core.Topic) string { return files.Key(t.Name, t.Project, t.Channel)
 
 func newCard(t core.Topic, g group, offline []string, now time.Time) card {
 	c := card{record: newRecord(t, now), Key: keyOf(t), Group: g, OutOfDate: slices.Contains(offline, t.Channel)}
-	text := inert.Text(t.Value)
-	if c.Done = progress(text); text != t.Value {
+	text := printable.Text(t.Value)
+	c.Done = progress(text)
+	if text != t.Value {
 		c.Text = &text
 	}
 	if link.Check(t.URL) == nil {
@@ -115,7 +116,10 @@ type agent struct {
 func waitingAgents(members []fleet.Member) (agents []agent) {
 	for _, m := range members {
 		if m.NeedsPerson() {
-			agents = append(agents, agent{files.Key(m.Key()), render.Clean(m.Name), render.Clean(cmp.Or(m.WaitingFor, m.State)), render.Clean(m.Folder), m.Since})
+			agents = append(
+				agents,
+				agent{files.Key(m.Key()), render.Clean(m.Name), render.Clean(cmp.Or(m.WaitingFor, m.State)), render.Clean(m.Folder), m.Since},
+			)
 		}
 	}
 	return agents

@@ -13,10 +13,11 @@ import (
 	"sync"
 	"time"
 
-	"github.com/topicline/topicline/cmd/internal/fleet"
-	"github.com/topicline/topicline/cmd/internal/inert"
-	"github.com/topicline/topicline/cmd/internal/mirror"
-	"github.com/topicline/topicline/cmd/internal/store"
+	"github.com/topicline/topicline/cmd/internal/team/autosync"
+	"github.com/topicline/topicline/cmd/internal/team/mirror"
+	"github.com/topicline/topicline/cmd/internal/text/printable"
+	"github.com/topicline/topicline/cmd/internal/topic/store"
+	"github.com/topicline/topicline/cmd/internal/window/fleet"
 	"github.com/topicline/topicline/internal/files"
 )
 
@@ -95,11 +96,11 @@ func (b *Board) update(s store.Store, now time.Time) {
 	f, offline := &b.feed, s.Options(0).Offline
 	topics, err := s.All(now)
 	if !b.Publisher.Syncs {
-		err = errors.Join(err, mirror.Want(s.Paths, s.Config, now))
+		err = errors.Join(err, autosync.Want(s.Paths, s.Config, now))
 	}
 	f.last = event{Now: now, Agents: f.agents}
 	if err = errors.Join(s.Config.Err, err); err != nil {
-		f.last.Troubles = strings.Split(strings.TrimSpace(inert.Lines("", err.Error())), "\n")
+		f.last.Troubles = strings.Split(strings.TrimSpace(printable.Lines("", err.Error())), "\n")
 	}
 	e, cards, groups := f.last, make(map[string]json.RawMessage, len(topics)), map[[4]string]group{}
 	for _, t := range topics {
@@ -115,7 +116,8 @@ func (b *Board) update(s store.Store, now time.Time) {
 		if err != nil || cards[c.Key] != nil {
 			continue // A hand edit can leave a time that has no JSON, or a topic twice.
 		}
-		if cards[c.Key] = data; !bytes.Equal(data, f.cards[c.Key]) {
+		cards[c.Key] = data
+		if !bytes.Equal(data, f.cards[c.Key]) {
 			e.Set = append(e.Set, data)
 		}
 	}

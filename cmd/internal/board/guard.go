@@ -36,7 +36,14 @@ func visitorOf(r *http.Request) visitor { return r.Context().Value(visitorKey{})
 func (b *Board) guard(next http.Handler) http.Handler {
 	// A browser sends a cookie to every port of a host, so two boards there need two names.
 	_, port, _ := net.SplitHostPort(b.address.Listen)
-	cookie := http.Cookie{Name: "topicline-" + port, Path: "/", MaxAge: 400 * 24 * 60 * 60, HttpOnly: true, Secure: b.address.isSecure(), SameSite: http.SameSiteStrictMode}
+	cookie := http.Cookie{
+		Name:     "topicline-" + port,
+		Path:     "/",
+		MaxAge:   400 * 24 * 60 * 60,
+		HttpOnly: true,
+		Secure:   b.address.isSecure(),
+		SameSite: http.SameSiteStrictMode,
+	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		for name, value := range safetyHeaders {
 			w.Header().Set(name, value)
@@ -54,12 +61,20 @@ func (b *Board) guard(next http.Handler) http.Handler {
 			fail(w, http.StatusForbidden, "this request comes from another site")
 		case !admitted:
 			w.Header().Set("WWW-Authenticate", "Bearer")
-			fail(w, http.StatusUnauthorized, "the token is missing, wrong or revoked; open the URL that ends with ?token=, or send Authorization: Bearer TOKEN")
+			fail(
+				w,
+				http.StatusUnauthorized,
+				"the token is missing, wrong or revoked; open the URL that ends with ?token=, or send Authorization: Bearer TOKEN",
+			)
 		case isWrite && holder.ReadOnly:
 			fail(w, http.StatusForbidden, "this token is read-only")
 		case !b.rates.allow(holder.Name, isWrite):
 			w.Header().Set("Retry-After", "1")
-			fail(w, http.StatusTooManyRequests, fmt.Sprintf("too many requests; the limit for a token is %d writes and %d reads a second", writeRate, readRate))
+			fail(
+				w,
+				http.StatusTooManyRequests,
+				fmt.Sprintf("too many requests; the limit for a token is %d writes and %d reads a second", writeRate, readRate),
+			)
 		default:
 			if set := cookie; fromURL {
 				set.Value = token

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/topicline/topicline/cmd/internal/glob"
-	"github.com/topicline/topicline/cmd/internal/typo"
+	"github.com/topicline/topicline/cmd/internal/text/glob"
+	"github.com/topicline/topicline/cmd/internal/text/typo"
 )
 
 // The built-in channel, and the types of the others.
@@ -67,7 +67,8 @@ type Channel struct {
 
 func secret(value, variable string) (string, error) {
 	if variable != "" {
-		if value = strings.TrimSpace(os.Getenv(variable)); value == "" {
+		value = strings.TrimSpace(os.Getenv(variable))
+		if value == "" {
 			return "", fmt.Errorf("the environment variable %s is not set", variable)
 		}
 	}
@@ -106,17 +107,28 @@ func (c Channel) CheckSecrets() error {
 func (c *Config) setChannels(f *file) setter {
 	seen := map[string]bool{Statusline: true}
 	return f.each(func(name string, value any) error {
-		if name = strings.ToLower(strings.TrimSpace(name)); seen[name] || name == "" {
+		name = strings.ToLower(strings.TrimSpace(name))
+		if seen[name] || name == "" {
 			return errors.New("this name is taken, in some letter case; choose another")
 		}
 		seen[name] = true
 		channel, before := Channel{Forward: []string{}}, f.mistakes
 		err := f.table(keys{
-			"type": text(&channel.Type), "url": text(&channel.url), "url_env": text(&channel.URLEnv),
-			"token": text(&channel.token), "token_env": text(&channel.TokenEnv),
-			"path": f.filePath(&channel.Path), "forward": list(&channel.Forward, []string{"info", "ok", "warn", "error", Overdue, Waiting}),
-			"creds": f.filePath(&channel.Creds), "ca": f.filePath(&channel.CA), "bucket": text(&channel.Bucket), "name": shortText(&channel.Name, 64),
-			"show": patterns(&channel.Show), "share": patterns(&channel.Share),
+			"type":      text(&channel.Type),
+			"url":       text(&channel.url),
+			"url_env":   text(&channel.URLEnv),
+			"token":     text(&channel.token),
+			"token_env": text(&channel.TokenEnv),
+			"path":      f.filePath(&channel.Path),
+			"forward":   list(&channel.Forward, []string{"info", "ok", "warn", "error", Overdue, Waiting}),
+			"creds": f.filePath(
+				&channel.Creds,
+			),
+			"ca":     f.filePath(&channel.CA),
+			"bucket": text(&channel.Bucket),
+			"name":   shortText(&channel.Name, 64),
+			"show":   patterns(&channel.Show),
+			"share":  patterns(&channel.Share),
 		})(value)
 		if err != nil || f.mistakes > before {
 			return err
@@ -126,7 +138,8 @@ func (c *Config) setChannels(f *file) setter {
 			return err
 		}
 		if channel.Type == NATS {
-			if channel.Bucket = cmp.Or(channel.Bucket, DefaultBucket); channel.Show == nil {
+			channel.Bucket = cmp.Or(channel.Bucket, DefaultBucket)
+			if channel.Show == nil {
 				channel.Show = []string{"*"}
 			}
 		}

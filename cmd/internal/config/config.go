@@ -4,8 +4,8 @@ package config
 import (
 	"time"
 
+	"github.com/topicline/topicline/cmd/internal/line/segment"
 	"github.com/topicline/topicline/cmd/internal/paths"
-	"github.com/topicline/topicline/cmd/internal/segment"
 	"github.com/topicline/topicline/core"
 	"github.com/topicline/topicline/internal/files"
 	"github.com/topicline/topicline/render"
@@ -108,7 +108,9 @@ func (c *Config) userKeys(f *file) keys {
 	k["links"] = boolean(&c.Links)
 	k["history"] = boolean(&c.History)
 	k["project_config"] = boolean(&c.ProjectConfig)
-	k["fleet"] = f.table(keys{"sources": list(&c.Fleet.Sources, []string{ClaudeCode, ApraFleet}), "alert_after": duration(&c.Fleet.AlertAfter)})
+	k["fleet"] = f.table(
+		keys{"sources": list(&c.Fleet.Sources, []string{ClaudeCode, ApraFleet}), "alert_after": duration(&c.Fleet.AlertAfter)},
+	)
 	k["poll"] = c.setPolls(f)
 	k["channels"] = c.setChannels(f)
 	return k
@@ -121,4 +123,12 @@ func (c Config) Options(columns int) render.Options {
 		Columns: columns, Separator: c.Separator, MaxRows: c.MaxRows, Pin: c.Pin, StaleAfter: c.StaleAfter, NoLinks: !c.Links,
 		Colors: c.Colors, Grow: c.Grow,
 	}
+}
+
+// Expiry is the ttl of a topic that has none of its own. While the config has a mistake it is zero, and nothing expires.
+func (c Config) Expiry() core.Duration {
+	if c.Err != nil {
+		return 0
+	}
+	return c.TTL
 }

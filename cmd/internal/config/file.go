@@ -10,7 +10,7 @@ import (
 
 	"github.com/BurntSushi/toml"
 
-	"github.com/topicline/topicline/cmd/internal/typo"
+	"github.com/topicline/topicline/cmd/internal/text/typo"
 	"github.com/topicline/topicline/internal/files"
 )
 
@@ -80,7 +80,8 @@ func (f *file) each(set func(name string, value any) error) setter {
 		for _, name := range slices.Sorted(maps.Keys(table)) {
 			f.at = append(f.at, name)
 			if err := set(name, table[name]); err != nil {
-				if f.mistakes++; f.mistakes <= maxProblems {
+				f.mistakes++
+				if f.mistakes <= maxProblems {
 					f.problems = append(f.problems, problem{key: slices.Clone(f.at), err: err})
 				}
 			}

@@ -6,7 +6,7 @@ import (
 	"maps"
 	"strings"
 
-	"github.com/topicline/topicline/cmd/internal/segment"
+	"github.com/topicline/topicline/cmd/internal/line/segment"
 	"github.com/topicline/topicline/render"
 )
 
@@ -33,7 +33,8 @@ func (c *Config) setLine(value any) error {
 		}
 		for _, item := range items {
 			name, isText := item.(string)
-			if isList = isList && isText; isText {
+			isList = isList && isText
+			if isText {
 				if err := segment.Check(name); err != nil {
 					return err
 				}

@@ -68,7 +68,8 @@ func overlay(project string, c Config) (_ Config, ownModule bool, err error) {
 	if c.Formatter.Script != "" {
 		c.Formatter.Script, err = inProject(project, c.Formatter.Script)
 	}
-	if ownModule = !isBundledName(c.Formatter.Module); ownModule && err == nil {
+	ownModule = !isBundledName(c.Formatter.Module)
+	if ownModule && err == nil {
 		c.Formatter.Module, err = inProject(project, c.Formatter.Module)
 	}
 	return c, ownModule, err

@@ -28,5 +28,9 @@ func (f *file) checkSize() error {
 	if marks(textAndComments.ReplaceAllString(f.text, "")) <= most {
 		return nil
 	}
-	return fmt.Errorf("%s has more than the limit of %d keys, tables and lists for its size; put bulky data in the formatter's script", f.path, most)
+	return fmt.Errorf(
+		"%s has more than the limit of %d keys, tables and lists for its size; put bulky data in the formatter's script",
+		f.path,
+		most,
+	)
 }

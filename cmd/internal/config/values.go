@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/topicline/topicline/cmd/internal/typo"
+	"github.com/topicline/topicline/cmd/internal/text/typo"
 	"github.com/topicline/topicline/core"
 )
 
@@ -36,7 +36,8 @@ func shortText(to *string, most int) setter {
 func choice(to *string, allowed ...string) setter {
 	return func(value any) error {
 		s, _ := value.(string)
-		if s = strings.ToLower(strings.TrimSpace(s)); !slices.Contains(allowed, s) {
+		s = strings.ToLower(strings.TrimSpace(s))
+		if !slices.Contains(allowed, s) {
 			return errors.New("is not known; " + typo.Nearest(s, allowed))
 		}
 		*to = s
@@ -99,7 +100,8 @@ func list(to *[]string, allowed []string) setter {
 			if !ok {
 				return wrong
 			}
-			if items[i] = strings.TrimSpace(s); allowed != nil && !slices.Contains(allowed, items[i]) {
+			items[i] = strings.TrimSpace(s)
+			if allowed != nil && !slices.Contains(allowed, items[i]) {
 				return fmt.Errorf("item %d is not known; %s", i+1, typo.Nearest(s, allowed))
 			}
 		}

@@ -40,7 +40,12 @@ func LastStatus(root, cache, hint string, now time.Time) (s Status, err error) {
 	last, input := slot.Last(), files.Key(Find(root).stamp())
 	every := max(statusEvery, restFactor*last.Took)
 	// Windows share the result and have different hints, so each hint counts once.
-	if seen := filepath.Join(string(slot), "hints", files.Key(hint)); !last.At.IsZero() && files.Age(seen, now) == math.MaxInt64 && !slot.Running() {
+	if seen := filepath.Join(
+		string(slot),
+		"hints",
+		files.Key(hint),
+	); !last.At.IsZero() && files.Age(seen, now) == math.MaxInt64 &&
+		!slot.Running() {
 		files.Prune(filepath.Dir(seen), maxSlots)
 		if files.WriteCached(seen, nil) == nil {
 			every = last.Took
@@ -72,7 +77,12 @@ func askGit(root string) (s Status, err error) {
 	git := func(args ...string) ([]byte, error) {
 		cmd, out := proc.Group(ctx, "git", append(options, args...)...), &proc.Buffer{Limit: 64 * files.MiB}
 		cmd.Dir, cmd.Stdout = root, out
-		cmd.Env = append(slices.DeleteFunc(os.Environ(), locatesARepository), "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=", "GIT_TERMINAL_PROMPT=0")
+		cmd.Env = append(
+			slices.DeleteFunc(os.Environ(), locatesARepository),
+			"GIT_NO_LAZY_FETCH=1",
+			"GIT_ALLOW_PROTOCOL=",
+			"GIT_TERMINAL_PROMPT=0",
+		)
 		if err := proc.Run(cmd); err != nil || out.Overflow {
 			return nil, cmp.Or(err, errors.New("git printed too much"))
 		}

@@ -21,8 +21,11 @@ import (
 func (r rig) board() (pid int, url string) {
 	var records []string
 	for i := range 999 {
-		records = append(records, fmt.Sprintf(`{"topic":"topic-%d","value":"tests %d/50","level":%q,"project":"/work/project-%d","last_updated":%q}`,
-			i, i%50, []string{"error", "ok"}[min(i%97, 1)], i%20, time.Now().Add(-time.Duration(i)*time.Minute).Format(time.RFC3339)))
+		records = append(
+			records,
+			fmt.Sprintf(`{"topic":"topic-%d","value":"tests %d/50","level":%q,"project":"/work/project-%d","last_updated":%q}`,
+				i, i%50, []string{"error", "ok"}[min(i%97, 1)], i%20, time.Now().Add(-time.Duration(i)*time.Minute).Format(time.RFC3339)),
+		)
 	}
 	check(os.WriteFile(filepath.Join(r.dir, "status-topics.json"), []byte(`{"version":1,"topics":[`+strings.Join(records, ",")+"]}"), 0o600))
 	return r.start("", "topicline", "board", "--no-open", "--listen", "127.0.0.1:0")
@@ -82,13 +85,29 @@ func inBrowser(r rig) {
 		return
 	}
 	_, url := r.board()
-	ctx, cancel := chromedp.NewExecAllocator(r.ctx, append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(chromium), chromedp.NoSandbox,
-		chromedp.Env("HOME="+r.dir), chromedp.WindowSize(1440, 900), chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"), chromedp.Flag("no-proxy-server", true))...)
+	ctx, cancel := chromedp.NewExecAllocator(
+		r.ctx,
+		append(
+			chromedp.DefaultExecAllocatorOptions[:],
+			chromedp.ExecPath(chromium),
+			chromedp.NoSandbox,
+			chromedp.Env(
+				"HOME="+r.dir,
+			),
+			chromedp.WindowSize(1440, 900),
+			chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
+			chromedp.Flag("no-proxy-server", true),
+		)...)
 	defer cancel()
 	ctx, cancel = chromedp.NewContext(ctx)
 	defer cancel()
 	check(chromedp.Do(ctx, chromedp.Navigate(url), chromedp.WaitVisible(chromedp.CSS("#groups .card"))))
-	shown := must(chromedp.Run(ctx, chromedp.Evaluate[float64](`new Promise(done => requestAnimationFrame(() => done(performance.now())))`, chromedp.EvalAwaitPromise)))
+	shown := must(
+		chromedp.Run(
+			ctx,
+			chromedp.Evaluate[float64](`new Promise(done => requestAnimationFrame(() => done(performance.now())))`, chromedp.EvalAwaitPromise),
+		),
+	)
 	var publishing sync.WaitGroup
 	publishing.Go(func() {
 		for i := range 25 {
@@ -101,5 +120,9 @@ func inBrowser(r rig) {
 		gaps = append(gaps, time.Duration(gap*float64(time.Millisecond)))
 	}
 	publishing.Wait()
-	fmt.Printf("| 1,000 topics in Chromium, scrolling under 5 changes a second | shown after %.0f ms; between frames %s |\n", shown, spread(gaps))
+	fmt.Printf(
+		"| 1,000 topics in Chromium, scrolling under 5 changes a second | shown after %.0f ms; between frames %s |\n",
+		shown,
+		spread(gaps),
+	)
 }

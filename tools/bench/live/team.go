@@ -65,7 +65,13 @@ func members(r rig, count, timed, rounds int) {
 		check(watcher.Add(filepath.Join(r.dir, name, "shared", "team")))
 	}
 	// An agent publishes through a server that is already running.
-	check(os.WriteFile(filepath.Join(r.dir, "publisher/config.toml"), append(must(os.ReadFile(filepath.Join(r.dir, "publisher/config.toml"))), "[fleet]\nsources = []\n"...), 0o600))
+	check(
+		os.WriteFile(
+			filepath.Join(r.dir, "publisher/config.toml"),
+			append(must(os.ReadFile(filepath.Join(r.dir, "publisher/config.toml"))), "[fleet]\nsources = []\n"...),
+			0o600,
+		),
+	)
 	agent := must(mcpclient.Start(r.command("publisher", "topicline-mcp")))
 	defer agent.Close() //nolint:errcheck // The figures are in by then.
 	var times []time.Duration
@@ -80,7 +86,9 @@ func members(r rig, count, timed, rounds int) {
 		value, start, arrived := fmt.Sprintf("build %d.", round), time.Now(), map[string]time.Duration{}
 		var publishing sync.WaitGroup
 		publishing.Go(func() {
-			must(agent.Call("tools/call", fmt.Sprintf(`{"name":"publish_status","arguments":{"topic":"topic-0","value":%q,"channel":"team"}}`, value)))
+			must(
+				agent.Call("tools/call", fmt.Sprintf(`{"name":"publish_status","arguments":{"topic":"topic-0","value":%q,"channel":"team"}}`, value)),
+			)
 		})
 		for giveUp := time.After(time.Minute); len(arrived) < count; {
 			select {

@@ -1,0 +1,139 @@
+// Package draw draws the topics with the user's settings, whatever is broken.
+package draw
+
+import (
+	"context"
+	"errors"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/topicline/topicline/cmd/internal/config"
+	"github.com/topicline/topicline/cmd/internal/line/fault"
+	"github.com/topicline/topicline/cmd/internal/line/hostjson"
+	"github.com/topicline/topicline/cmd/internal/line/segment"
+	"github.com/topicline/topicline/cmd/internal/team/autosync"
+	"github.com/topicline/topicline/cmd/internal/topic/store"
+	"github.com/topicline/topicline/core"
+	"github.com/topicline/topicline/internal/guest"
+	"github.com/topicline/topicline/render"
+)
+
+// FormatterTime is how long after its start a status line gives up on the
+// formatter. It leaves time to draw the default line instead.
+const FormatterTime = 700 * time.Millisecond
+
+// A Drawing is one line on its way from the files to the screen.
+type Drawing struct {
+	store.Store
+	Frame  render.Frame
+	Faults fault.List
+	// Repeats is set for a line that is drawn again in a moment. A formatter
+	// that is late can then finish for the next one, and is no fault at first.
+	Repeats bool
+
+	host hostjson.Host
+	// line is nil unless there are segments to draw.
+	line [][]guest.Part
+}
+
+// Prepare reads the topics that show into a frame.
+func Prepare(s store.Store, host hostjson.Host, columns int, now time.Time) *Drawing {
+	d := &Drawing{Store: s}
+	d.Faults.Add("config", s.Config.Err)
+	d.Faults.Add("project file", s.Config.ProjectErr)
+	topics, err := s.Visible(now)
+	d.Faults.Add("registry", err)
+	options := s.Options(columns)
+	if s.Config.ProjectFile != "" {
+		options.Ellipsis = disarm(options.Ellipsis, nil)
+	}
+	d.Frame = render.NewFrame(boundShared(topics, s.Config.Pin), options, now)
+	d.Frame.Host = host.Fields(s.Config.Formatter.HostFields)
+	return d
+}
+
+// boundShared keeps a flood of long shared values from slowing the line. Past a
+// budget that no line has room for, it cuts the older ones before they are measured.
+func boundShared(topics []core.Topic, pins []string) []core.Topic {
+	const budgetBytes, shortBytes = 16 << 10, 48
+	used := 0
+	for i := range topics {
+		if t := &topics[i]; t.Channel != "" && len(t.Value) > shortBytes && !slices.Contains(pins, t.Name) {
+			used += len(t.Value)
+			if used > budgetBytes {
+				t.Value = strings.ToValidUTF8(t.Value[:shortBytes], "") + "…"
+			}
+		}
+	}
+	return topics
+}
+
+// AddSegments makes it the whole status line, and not only the topics.
+func (d *Drawing) AddSegments(host hostjson.Host) {
+	d.host = host
+	if !segment.IsDefault(d.Config.Line) {
+		in := &segment.Input{Host: host, Paths: d.Paths, Frame: d.Frame}
+		d.line = segment.Draw(d.Config.Line, in)
+		d.Faults.Add("git", in.Err)
+	}
+}
+
+// KeepFresh starts the background work that is due, for a line that is on show.
+func (d *Drawing) KeepFresh() {
+	d.Faults.Add("poll", startDuePolls(d.Paths, d.Config.Polls, d.Frame.Now))
+	d.Faults.Add("channel", autosync.Want(d.Paths, d.Config, d.Frame.Now))
+}
+
+// Guest returns the formatter that c names, set up for this drawing.
+func (d *Drawing) Guest(c config.Formatter) (guest.Formatter, error) {
+	f, err := chooseFormatter(c, d.Paths.Cache)
+	f.Background, f.Line, f.Window = d.Repeats, d.line, d.host.Session()
+	return f, err
+}
+
+// Layout runs the user's formatter, or the default one if there is none or it fails.
+func (d *Drawing) Layout(ctx context.Context) render.Layout {
+	if d.Config.Formatter.InUse() {
+		f, err := d.Guest(d.Config.Formatter)
+		if err == nil {
+			var answer render.Layout
+			if answer, err = f.Format(ctx, d.Frame); err == nil {
+				return answer
+			}
+		}
+		if !errors.Is(err, guest.ErrLate) {
+			d.Faults.Add("formatter", err)
+		}
+	}
+	return d.DefaultLayout()
+}
+
+// DefaultLayout is the line without the user's formatter.
+func (d *Drawing) DefaultLayout() render.Layout {
+	if d.line != nil {
+		return segment.Layout(d.line, d.Frame)
+	}
+	layout, _ := render.Default{}.Format(context.Background(), d.Frame)
+	return layout
+}
+
+// Fit is the last pass, with the marker if that is not empty.
+func (d *Drawing) Fit(layout render.Layout, marker string) render.Line {
+	options := d.Frame.Options
+	layout.Notice = marker
+	if d.Config.ProjectFile != "" {
+		layout, options = d.restrain(layout)
+	}
+	return Fit(layout, options)
+}
+
+// Fit is render.Fit, honouring NO_COLOR.
+func Fit(layout render.Layout, options render.Options) render.Line {
+	fitted := render.Fit(layout, options)
+	if os.Getenv("NO_COLOR") != "" {
+		return fitted.Unstyled()
+	}
+	return fitted
+}

@@ -1,0 +1,145 @@
+// Package statusline is the command that a host runs to get its line.
+package statusline
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/topicline/topicline/cmd/internal/line/basecommand"
+	"github.com/topicline/topicline/cmd/internal/line/draw"
+	"github.com/topicline/topicline/cmd/internal/line/fault"
+	"github.com/topicline/topicline/cmd/internal/line/hostjson"
+	"github.com/topicline/topicline/cmd/internal/paths"
+	"github.com/topicline/topicline/cmd/internal/text/say"
+	"github.com/topicline/topicline/cmd/internal/topic/store"
+)
+
+// Claude Code kills a run after one second, and blanks the line if it fails.
+const limit = 770 * time.Millisecond
+
+// A run is one status line. It prints once, whichever of its ends comes first.
+type run struct {
+	Flags
+	start time.Time
+	// known is what can be shown and recorded if the run gets no further.
+	known  atomic.Pointer[progress]
+	ending sync.Mutex
+}
+
+type progress struct {
+	paths  paths.Paths
+	faults fault.List
+	// line draws what there is so far, with a marker.
+	line func(marker string) string
+	// whole is set once only the formatter and the base line are still to come.
+	whole bool
+}
+
+// Run prints the line and ends the process with status 0, whatever is broken.
+// flagErr is what was wrong with the arguments.
+func Run(flags Flags, flagErr error) {
+	r := &run{Flags: flags, start: time.Now()}
+	r.known.Store(&progress{line: func(marker string) string { return marker }})
+	// Nothing can interrupt a read from a dead network folder or a pipe.
+	time.AfterFunc(limit, func() {
+		p := *r.known.Load()
+		if !p.whole {
+			p.faults = append(
+				slices.Clip(p.faults),
+				fault.Fault{Part: "timeout", Err: fmt.Errorf("reading the config and the topics took over %v", limit)},
+			)
+		}
+		r.end(p)
+	})
+	r.end(r.guard(func() progress { return r.draw(flagErr) }))
+}
+
+// guard turns a panic into a fault.
+func (r *run) guard(draw func() progress) (p progress) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			p = *r.known.Load()
+			p.faults.Add("crash", fmt.Errorf("topicline has a bug: %v\n%s", cause, debug.Stack()))
+		}
+	}()
+	return draw()
+}
+
+func (r *run) end(p progress) {
+	r.ending.Lock()
+	text := ""
+	p = r.guard(func() progress {
+		text = p.line(p.faults.Marker())
+		return p
+	})
+	text = cmp.Or(text, p.faults.Marker())
+	if text != "" {
+		_, _ = os.Stdout.WriteString(text + "\n")
+	}
+	if len(p.faults) > 0 {
+		say.Warning(p.faults.Err())
+		// The folder may be the very thing that does not answer.
+		time.AfterFunc(25*time.Millisecond, func() { os.Exit(0) })
+		if filepath.IsAbs(p.paths.State) {
+			p.faults.Record(p.paths.State, p.paths.Project)
+		}
+	}
+	os.Exit(0)
+}
+
+func (r *run) draw(flagErr error) progress {
+	p := *r.known.Load()
+	reached := func() {
+		copied := p
+		r.known.Store(&copied)
+	}
+	p.faults.Add("arguments", flagErr)
+	for _, setting := range r.Env {
+		name, value, _ := strings.Cut(setting, "=")
+		p.faults.Add("arguments", os.Setenv(name, value))
+	}
+	host, err := hostjson.Read(os.Stdin)
+	p.faults.Add("host JSON", err)
+	p.paths, err = paths.Find(r.Config, r.Project, host.Folder())
+	p.faults.Add("folders", err)
+	if !filepath.IsAbs(p.paths.State) {
+		return p
+	}
+	reached()
+	var base basecommand.Line
+	if r.Base != "" {
+		every, _ := r.refresh()
+		base = basecommand.Start(p.paths, host, r.Base, every, r.start)
+	}
+	if basecommand.Inside() {
+		p.faults.Add("base line", base.Wait())
+		p.line = base.Above
+		return p
+	}
+
+	s := store.OpenWithProject(p.paths)
+	d := draw.Prepare(s, host, Columns(s, host), r.start)
+	d.AddSegments(host)
+	p.faults, d.Faults, d.Repeats = append(p.faults, d.Faults...), nil, true
+	above := base.Above
+	p.line, p.whole = func(marker string) string { return above(d.Fit(d.DefaultLayout(), marker).ANSI()) }, true
+	reached()
+
+	ctx, cancel := context.WithDeadline(context.Background(), r.start.Add(draw.FormatterTime))
+	defer cancel()
+	d.KeepFresh()
+	layout := d.Layout(ctx)
+	p.faults = slices.Concat(p.faults, d.Faults)
+	p.faults.Add("base line", base.Wait())
+	p.line = func(marker string) string { return base.Above(d.Fit(layout, marker).ANSI()) }
+	return p
+}

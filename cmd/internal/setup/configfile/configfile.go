@@ -1,0 +1,34 @@
+// Package configfile changes the user's config.toml on behalf of a command.
+package configfile
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/topicline/topicline/cmd/internal/paths"
+	"github.com/topicline/topicline/internal/files"
+)
+
+// Edit replaces the config's text with what edit makes of it, one command at a time.
+// It removes a file that ends up empty, unless --config names it or it is a link.
+func Edit(p paths.Paths, edit func(string) (string, error)) error {
+	unlock, err := files.Lock(filepath.Join(p.State, "config-edit"), files.WriterWait)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	data, err := files.Read(p.Config(), files.MiB)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	text, err := edit(string(data))
+	if err != nil || text == string(data) {
+		return err
+	}
+	if _, notLink := os.Readlink(p.Config()); text == "" && p.Override == "" && notLink != nil {
+		return os.Remove(p.Config())
+	}
+	return files.Replace(p.Config(), []byte(text))
+}

@@ -1,0 +1,97 @@
+package doctor
+
+import (
+	"context"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+
+	"github.com/topicline/topicline/cmd/internal/paths"
+	"github.com/topicline/topicline/cmd/internal/setup/hosts"
+	"github.com/topicline/topicline/cmd/internal/setup/install"
+	"github.com/topicline/topicline/cmd/internal/setup/jsonedit"
+)
+
+// checkClaudeCode adds what only Claude Code has: layers of settings, switches and trust.
+func (c hostCheck) checkClaudeCode(ctx context.Context) {
+	dropIns, _ := fs.Glob(os.DirFS(c.managed), "managed-settings.d/*.json")
+	var managed layers
+	for _, name := range slices.Backward(append([]string{"managed-settings.json"}, dropIns...)) {
+		managed = append(managed, c.readLayers(filepath.Join(c.managed, name))...)
+	}
+	all := slices.Concat(managed, c.readLayers(paths.ClaudeSettings(c.paths)...))
+	c.checkStatusLine(all)
+	c.checkSwitches(all, managed)
+
+	server := hosts.ServerName
+	if install.HasPlugin(c.host) {
+		server = c.checkPlugin()
+	}
+	if l, only := managed.isOn("allowManagedPermissionRulesOnly"); only {
+		c.print("!", "permission", l.path+" sets allowManagedPermissionRulesOnly, so only an administrator's rules count")
+		c.checkPermission(managed, server)
+	} else {
+		c.checkPermission(all, server)
+	}
+	for _, state := range c.readLayers(c.host.ServerFile) {
+		c.checkTrust(state.Document)
+		if state.Get("projects", filepath.ToSlash(c.paths.Project), "disabledMcpServers", hosts.ServerName) != "" {
+			c.fault("registration", "enable it with /mcp in Claude Code", "the MCP server is disabled in this project")
+		}
+		if server == hosts.ServerName {
+			c.checkServer(ctx)
+		} else {
+			c.checkHandshake(ctx, install.Server{})
+		}
+	}
+}
+
+// checkPlugin returns the name of the server that offers the tools.
+func (c hostCheck) checkPlugin() string {
+	if install.HasCopiedSkills(c.host, c.paths) {
+		c.print("!", "plugin", "the skills come from both the plugin and install; to keep only the plugin's, "+c.reinstall())
+	}
+	if _, registered, _ := install.ReadServer(c.host); registered {
+		return hosts.ServerName
+	}
+	_, err := exec.LookPath("topicline-mcp")
+	c.report("registration", "the plugin gives the MCP server", err, "put topicline's programs on PATH, or "+c.reinstall())
+	return hosts.PluginServer
+}
+
+func (all layers) isOn(place string) (layer, bool) {
+	l, found := all.first(place)
+	return l, found && l.at(place) == "true"
+}
+
+func (c hostCheck) checkSwitches(all, managed layers) {
+	if l, on := all.isOn("disableAllHooks"); on {
+		c.fault("settings", "remove it there", "%s sets disableAllHooks, which turns the status line off", l.path)
+	}
+	_, hasLine := managed.first("statusLine")
+	if l, on := managed.isOn("allowManagedHooksOnly"); on && !hasLine {
+		c.fault("settings", "ask your administrator to set the statusLine there",
+			"%s sets allowManagedHooksOnly, which turns a user's status line off", l.path)
+	}
+}
+
+// checkTrust passes a folder that Claude Code has not seen, because it will ask there.
+func (c hostCheck) checkTrust(state *jsonedit.Document) {
+	trust := func(dir string) string { return state.Get("projects", filepath.ToSlash(dir), "hasTrustDialogAccepted") }
+	if trust(c.paths.Project) != "false" {
+		return
+	}
+	for dir := c.paths.Project; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if trust(filepath.Dir(dir)) == "true" {
+			return
+		}
+	}
+	c.fault(
+		"folder",
+		"start Claude Code there and accept its trust dialog",
+		"%s is not trusted, so the status line is off in it",
+		c.paths.Project,
+	)
+}

@@ -1,0 +1,101 @@
+package doctor
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/topicline/topicline/cmd/internal/setup/hosts"
+	"github.com/topicline/topicline/cmd/internal/setup/install"
+	"github.com/topicline/topicline/cmd/internal/setup/jsonedit"
+	"github.com/topicline/topicline/cmd/internal/text/glob"
+)
+
+// A hostCheck is the doctor at work on one host.
+type hostCheck struct {
+	*doctor
+	host hosts.Host
+}
+
+// A layer is one of a host's settings files.
+type layer struct {
+	path string
+	*jsonedit.Document
+}
+
+func (l layer) at(place string) string { return l.Get(strings.Split(place, ".")...) }
+
+// layers are in order of strength, the strongest first.
+type layers []layer
+
+// first returns the file that decides a setting.
+func (all layers) first(place string) (layer, bool) {
+	for _, l := range all {
+		if value := l.at(place); value != "" && value != "null" {
+			return l, true
+		}
+	}
+	return layer{}, false
+}
+
+func (c hostCheck) check(ctx context.Context) {
+	if c.host.Name == hosts.Claude {
+		c.checkClaudeCode(ctx)
+		return
+	}
+	if c.host.SettingsFile != "" {
+		all := c.readLayers(c.host.SettingsFile)
+		c.checkStatusLine(all)
+		c.checkPermission(all, hosts.ServerName)
+	}
+	c.checkServer(ctx)
+}
+
+func (c hostCheck) reinstall() string {
+	if c.host.Name == hosts.Claude {
+		return "run `topicline install`"
+	}
+	return "run `topicline install --host " + c.host.Name + "`"
+}
+
+func (c hostCheck) readLayers(paths ...string) (all layers) {
+	for _, path := range paths {
+		if doc, err := install.ReadJSON(c.host, path); err != nil {
+			c.report("settings", "", err, "mend the file; "+c.host.Title+" cannot read it either")
+		} else {
+			all = append(all, layer{path, doc})
+		}
+	}
+	return all
+}
+
+func (c hostCheck) checkPermission(all layers, server string) {
+	if c.host.Allow == "" {
+		return
+	}
+	faults := c.faults
+	for _, tool := range hosts.Rules(server) {
+		// matching returns a file that has a rule for the tool in a list.
+		matching := func(list string) (layer, bool) {
+			for _, l := range all {
+				var rules []string
+				_ = json.Unmarshal([]byte(jsonedit.Standard(l.Get("permissions", list))), &rules) // What is not text matches nothing.
+				if glob.Match(rules, tool) || slices.Contains(rules, "mcp__"+server) {
+					return l, true
+				}
+			}
+			return layer{}, false
+		}
+		if l, denied := matching("deny"); denied {
+			c.fault("permission", "remove the rule there", "permissions.deny in %s blocks %s", l.path, tool)
+		} else if l, asked := matching("ask"); asked {
+			c.fault("permission", "remove the rule there", "permissions.ask in %s prompts for %s", l.path, tool)
+		} else if _, allowed := matching("allow"); !allowed {
+			c.fault("permission", c.reinstall(), "%s is not in permissions.allow, so each call may prompt", tool)
+		}
+	}
+	if c.faults == faults {
+		c.print("✓", "permission", strings.Join(hosts.Rules(server), ", "))
+	}
+}

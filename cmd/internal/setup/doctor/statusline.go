@@ -1,0 +1,65 @@
+package doctor
+
+import (
+	"fmt"
+	"os/exec"
+	"strconv"
+	"time"
+
+	"github.com/topicline/topicline/cmd/internal/line/basecommand"
+	"github.com/topicline/topicline/cmd/internal/line/hostjson"
+	"github.com/topicline/topicline/cmd/internal/line/statusline"
+	"github.com/topicline/topicline/cmd/internal/setup/jsonedit"
+	"github.com/topicline/topicline/cmd/internal/setup/shellcmd"
+)
+
+func (c hostCheck) checkStatusLine(all layers) {
+	place := c.host.StatusLine
+	if place == "" {
+		return
+	}
+	l, found := all.first(place)
+	if !found {
+		c.fault("status line", c.reinstall(), "%s sets no %s", c.host.SettingsFile, place)
+		return
+	}
+	text := jsonedit.Unquote(l.at(place + ".command"))
+	call, ours := shellcmd.Current().Find(text)
+	switch {
+	case !ours && l.path == c.host.SettingsFile:
+		c.fault("status line", c.reinstall()+", which keeps it as the base line", "%s has another status line: %s", l.path, text)
+		return
+	case !ours:
+		c.fault("status line", "remove statusLine there, or make its command `topicline-statusline --base 'COMMAND'`",
+			"%s has its own statusLine, which hides yours", l.path)
+		return
+	}
+	flags, flagErr := statusline.ParseFlags(call.Args)
+	if _, err := exec.LookPath(call.Program); err != nil {
+		c.fault("status line", c.reinstall(), "%s names a program that cannot be run: %w", l.path, err)
+	} else if flagErr != nil {
+		c.fault("status line", "mend statusLine.command; see `topicline statusline --help`", "%s: %w", l.path, flagErr)
+	} else if !call.IsFast() {
+		c.print("✓", "status line", text)
+		c.print("!", "status line", shellcmd.FastProgram+" draws the same line faster; to switch, "+c.reinstall())
+	} else {
+		c.print("✓", "status line", text)
+	}
+
+	if seconds, _ := strconv.ParseFloat(l.at(place+".refreshInterval"), 64); seconds >= 1 {
+		c.print("✓", "refreshInterval", fmt.Sprintf("a publish shows within %g s", seconds))
+	} else if !c.host.NoInterval {
+		c.fault("refreshInterval", `set "refreshInterval": 1 in that statusLine`,
+			"%s has no refreshInterval of 1 or more, so a publish shows only after the next message", l.path)
+	}
+	if flags.Base != "" {
+		start := time.Now()
+		err := basecommand.Try(flags.Base, hostjson.Sample(c.paths.Project, start))
+		c.report(
+			"base line",
+			fmt.Sprintf("%s (%d ms, in the background)", flags.Base, time.Since(start).Milliseconds()),
+			err,
+			"mend the command after --base in "+l.path,
+		)
+	}
+}

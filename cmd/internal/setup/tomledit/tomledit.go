@@ -1,0 +1,157 @@
+// Package tomledit changes single tables in someone else's TOML file, and
+// leaves every other byte as it is.
+package tomledit
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/BurntSushi/toml"
+
+	"github.com/topicline/topicline/internal/files"
+)
+
+// A statement is a table's header or a key with its value, in whole lines.
+type statement struct {
+	start, end int
+	// key is the whole path from the file's root.
+	key      []string
+	isHeader bool
+}
+
+// Decode reads a file's values. An error starts with the line and column.
+func Decode(text string, into any) error {
+	_, err := toml.Decode(text, into)
+	if parseErr, ok := errors.AsType[toml.ParseError](err); ok {
+		// The library's message quotes the line, which may hold a secret.
+		return fmt.Errorf("%d:%d: this is not valid TOML", parseErr.Position.Line, parseErr.Position.Col)
+	}
+	return err
+}
+
+// statements splits valid TOML. The library tells no positions, so a
+// statement is the fewest lines that parse by themselves.
+func statements(text string) (all []statement) {
+	var table []string
+	start := len(text) - len(strings.TrimPrefix(text, files.BOM))
+	end := start
+	for line := range strings.Lines(text[start:]) {
+		end += len(line)
+		meta, err := toml.Decode(text[start:end], new(map[string]any))
+		if err != nil {
+			continue
+		}
+		if keys := meta.Keys(); len(keys) > 0 {
+			s := statement{start: start, end: end, isHeader: strings.HasPrefix(strings.TrimSpace(text[start:end]), "[")}
+			key := slices.MinFunc(keys, func(a, b toml.Key) int { return len(a) - len(b) })
+			s.key = slices.Concat(table, key)
+			if s.isHeader {
+				s.key, table = key, key
+			}
+			all = append(all, s)
+		}
+		start = end
+	}
+	return all
+}
+
+// Remove takes out a table and those within it, each with the blank line before it. It exactly undoes Append.
+func Remove(text string, table ...string) string {
+	newline := newlineOf(text)
+	if text != "" && !strings.HasSuffix(text, "\n") {
+		return strings.TrimSuffix(Remove(text+newline, table...), newline)
+	}
+	var spans [][2]int
+	inside := false
+	for _, s := range statements(text) {
+		if s.isHeader {
+			inside = len(s.key) >= len(table) && slices.Equal(s.key[:len(table)], table)
+			if inside {
+				spans = append(spans, [2]int{s.start, s.end})
+			}
+		} else if inside {
+			spans[len(spans)-1][1] = s.end
+		}
+	}
+	for _, span := range slices.Backward(spans) {
+		before := text[:span[0]]
+		if strings.HasSuffix(strings.TrimSuffix(before, newline), "\n") {
+			before = strings.TrimSuffix(before, newline)
+		}
+		text = before + text[span[1]:]
+	}
+	return text
+}
+
+func newlineOf(text string) string {
+	if strings.Contains(text, "\r\n") {
+		return "\r\n"
+	}
+	return "\n"
+}
+
+// Append adds lines that start with a header, after a blank line.
+func Append(text, lines string) string {
+	newline := newlineOf(text)
+	lines = strings.ReplaceAll(lines, "\n", newline)
+	switch {
+	case strings.TrimPrefix(text, files.BOM) == "":
+		return text + lines
+	case strings.HasSuffix(text, "\n"):
+		return text + newline + lines
+	default:
+		return text + newline + newline + strings.TrimSuffix(lines, newline)
+	}
+}
+
+// Get returns the lines that set a key, or "".
+func Get(text string, key ...string) string {
+	for _, s := range statements(text) {
+		if !s.isHeader && slices.Equal(s.key, key) {
+			return text[s.start:s.end]
+		}
+	}
+	return ""
+}
+
+// Set puts lines in the place of those that set a key, or else last in the
+// key's table, which it adds if need be. Empty lines remove the key.
+func Set(text, lines string, key ...string) string {
+	table, all := key[:len(key)-1], statements(text)
+	if i := slices.IndexFunc(all, func(s statement) bool { return !s.isHeader && slices.Equal(s.key, key) }); i >= 0 {
+		return splice(text, all[i].start, all[i].end, lines)
+	}
+	if lines == "" {
+		return text
+	}
+	for _, s := range slices.Backward(all) {
+		if s.isHeader && slices.Equal(s.key, table) || !s.isHeader && slices.Equal(s.key[:len(s.key)-1], table) {
+			return splice(text, s.end, s.end, lines)
+		}
+	}
+	return Append(text, "["+toml.Key(table).String()+"]\n"+lines)
+}
+
+// splice keeps the file's kind of line end, and whether its last line has one.
+func splice(text string, start, end int, lines string) string {
+	newline := newlineOf(text)
+	lines = strings.ReplaceAll(strings.TrimRight(lines, "\r\n"), "\r\n", "\n")
+	if lines != "" {
+		lines = strings.ReplaceAll(lines+"\n", "\n", newline)
+	}
+	if end < len(text) || strings.HasSuffix(text, "\n") {
+		return text[:start] + lines + text[end:]
+	}
+	if start == end {
+		lines = newline + lines
+	}
+	return strings.TrimSuffix(text[:start]+lines, newline)
+}
+
+// Line writes a key and its value.
+func Line(key string, value any) string {
+	line, _ := toml.Marshal(map[string]any{key: value}) // Text and lists of it always encode.
+	return string(line)
+}

@@ -1,0 +1,164 @@
+// Package outbox keeps what is on its way to a shared channel until it has arrived.
+//
+// It has one file for each topic, with the latest change alone.
+package outbox
+
+import (
+	"cmp"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/topicline/topicline/cmd/internal/status"
+	"github.com/topicline/topicline/core"
+	"github.com/topicline/topicline/internal/files"
+	"github.com/topicline/topicline/internal/limits"
+)
+
+const formatVersion = 1
+
+// An Item is a publish, or a clear if its Value is empty.
+type Item struct {
+	Version int `json:"version"`
+	// ID is the box's Origin, a dot and something unique.
+	ID    string    `json:"id"`
+	At    time.Time `json:"at"`
+	From  string    `json:"from"`
+	Topic string    `json:"topic"`
+	status.Status
+	// Size, TTL and Expect are nil to keep the topic's own. The last two are in nanoseconds.
+	Size   *int           `json:"size,omitempty"`
+	TTL    *time.Duration `json:"ttl,omitempty"`
+	Expect *time.Duration `json:"expect,omitempty"`
+	// Tick marks a running command's progress, which no history records.
+	Tick bool `json:"tick,omitempty"`
+}
+
+// Over returns the topic that the item makes of what was there.
+func (i Item) Over(old core.Topic) core.Topic {
+	t := i.On(core.Topic{Name: i.Topic, Updated: i.At})
+	if old.Value == "" {
+		old = core.Topic{}
+	}
+	t.Size = *cmp.Or(i.Size, &old.Size)
+	t.TTL = core.Duration(*cmp.Or(i.TTL, (*time.Duration)(&old.TTL)))
+	t.Expect = core.Duration(*cmp.Or(i.Expect, (*time.Duration)(&old.Expect)))
+	if t.Expect == core.Never {
+		t.Expect = 0
+	}
+	return t
+}
+
+// A Box is the folder with one channel's items.
+type Box string
+
+// In returns the box in a channel's folder.
+func In(folder string) Box { return Box(filepath.Join(folder, "outbox")) }
+
+func (b Box) file(topic string) string { return filepath.Join(string(b), files.Key(topic)+".json") }
+
+// Origin tells this box's items from all others'. It is empty until the first Put.
+func (b Box) Origin() string {
+	data, _ := files.ReadStored(string(b)+".origin", files.MiB)
+	return strings.TrimSpace(string(data))
+}
+
+// OriginOf returns the Origin in an item's ID.
+func OriginOf(id string) string {
+	origin, _, _ := strings.Cut(id, ".")
+	return origin
+}
+
+// Put stores an item durably, in place of any for its topic, and returns it as stored.
+func (b Box) Put(i Item) (Item, error) {
+	unlock, err := files.Lock(string(b), files.WriterWait)
+	if err != nil {
+		return i, err
+	}
+	defer unlock()
+	origin := b.Origin()
+	if origin == "" {
+		origin = rand.Text()[:12]
+		if err := files.Replace(string(b)+".origin", []byte(origin+"\n")); err != nil {
+			return i, err
+		}
+	}
+	i.Version, i.ID, i.At = formatVersion, origin+"."+rand.Text()[:12], i.At.UTC()
+	switch old, err := read(b.file(i.Topic)); {
+	case err == nil && old.Value == "":
+		// The clear that this replaces would have forgotten the options.
+		i.Size, i.TTL, i.Expect = cmp.Or(i.Size, new(0)), cmp.Or(i.TTL, new(time.Duration)), cmp.Or(i.Expect, new(time.Duration))
+	case err == nil:
+		i.Size, i.TTL, i.Expect = cmp.Or(i.Size, old.Size), cmp.Or(i.TTL, old.TTL), cmp.Or(i.Expect, old.Expect)
+	case len(b.files()) >= limits.Topics:
+		return i, fmt.Errorf("the outbox is at its limit of %d topics", limits.Topics)
+	}
+	data, err := json.Marshal(i)
+	if err != nil {
+		return i, err
+	}
+	return i, files.Replace(b.file(i.Topic), append(data, '\n'))
+}
+
+func (b Box) files() (all []string) {
+	entries, _ := os.ReadDir(string(b))
+	for _, entry := range entries {
+		if strings.HasSuffix(entry.Name(), ".json") {
+			all = append(all, filepath.Join(string(b), entry.Name()))
+		}
+	}
+	return all
+}
+
+func read(file string) (i Item, err error) {
+	data, err := files.ReadStored(file, files.MiB)
+	switch {
+	case err != nil:
+		return i, err
+	case json.Unmarshal(data, &i) == nil && i.Version == formatVersion && i.Topic != "" && i.ID != "":
+		return i, nil
+	case i.Version > formatVersion:
+		return i, fmt.Errorf("%s was written by a newer topicline; upgrade topicline", file)
+	default:
+		return i, fmt.Errorf("%s is damaged, and will not be sent; remove it", file)
+	}
+}
+
+// Items returns what waits, oldest first. A file that cannot be read is reported, and left alone.
+func (b Box) Items() (items []Item, err error) {
+	for _, file := range b.files() {
+		if i, readErr := read(file); readErr == nil {
+			items = append(items, i)
+		} else if !errors.Is(readErr, fs.ErrNotExist) {
+			err = errors.Join(err, readErr)
+		}
+	}
+	slices.SortFunc(items, func(a, b Item) int { return a.At.Compare(b.At) })
+	return items, err
+}
+
+// Holds reports whether an item still waits, and has been neither sent nor replaced.
+func (b Box) Holds(i Item) bool {
+	stored, err := read(b.file(i.Topic))
+	return err == nil && stored.ID == i.ID
+}
+
+// Done removes an item, unless a later one has taken its place.
+func (b Box) Done(i Item) error {
+	unlock, err := files.Lock(string(b), files.WriterWait)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	if !b.Holds(i) {
+		return nil
+	}
+	return files.Remove(b.file(i.Topic))
+}

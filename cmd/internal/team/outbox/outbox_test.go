@@ -1,0 +1,58 @@
+package outbox
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/topicline/topicline/cmd/internal/status"
+	"github.com/topicline/topicline/core"
+)
+
+func TestAStoredItemOpensWhole(t *testing.T) {
+	stored, _ := os.ReadFile("testdata/item-v1.json")
+	items, err := Box("testdata").Items()
+	if again, _ := json.Marshal(items); err != nil || string(again) != "["+strings.TrimSpace(string(stored))+"]" {
+		t.Errorf("%v\ngot  %s\nwant %s", err, again, stored)
+	}
+}
+
+func TestALaterChangeTakesTheEarlierOnesPlace(t *testing.T) {
+	box := In(t.TempDir())
+	put := func(i Item) Item {
+		i.Topic = "ci"
+		stored, err := box.Put(i)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return stored
+	}
+	first, second := put(Item{Status: status.Status{Value: "1"}, Size: new(30)}), put(Item{Status: status.Status{Value: "2"}})
+	inBucket := core.Topic{Value: "0", Size: 5, TTL: core.Never}
+	if got := second.Over(inBucket); got.Size != 30 || got.TTL != core.Never {
+		t.Errorf("it did not keep the options: %+v", got)
+	}
+	if err := box.Done(first); err != nil || !box.Holds(second) {
+		t.Errorf("sending the first removed the second: %v", err)
+	}
+	put(Item{})
+	if got := put(Item{Status: status.Status{Value: "3"}}).Over(inBucket); got.Size != 0 || got.TTL != 0 {
+		t.Errorf("the options outlasted a clear: %+v", got)
+	}
+}
+
+func TestAFileThatCannotBeReadHoldsUpNoOther(t *testing.T) {
+	box := In(t.TempDir())
+	_, err := box.Put(Item{Topic: "good", Status: status.Status{Value: "1"}})
+	err = errors.Join(err, os.WriteFile(box.file("a"), []byte(`{"vers`), 0o600), os.WriteFile(box.file("b"), []byte(`{"version":2}`), 0o600))
+	items, trouble := box.Items()
+	if text := fmt.Sprint(
+		trouble,
+	); err != nil || len(items) != 1 || !strings.Contains(text, "is damaged") ||
+		!strings.Contains(text, "newer topicline") {
+		t.Errorf("%v, %v, %v", err, items, trouble)
+	}
+}

@@ -1,0 +1,168 @@
+// Package share keeps this machine in step with its shared channels.
+package share
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/topicline/topicline/cmd/internal/config"
+	"github.com/topicline/topicline/cmd/internal/paths"
+	"github.com/topicline/topicline/cmd/internal/status"
+	"github.com/topicline/topicline/cmd/internal/team/bucket"
+	"github.com/topicline/topicline/cmd/internal/team/mirror"
+	"github.com/topicline/topicline/cmd/internal/team/outbox"
+	"github.com/topicline/topicline/core"
+	"github.com/topicline/topicline/internal/files"
+)
+
+// A Client is this machine's side of one shared channel.
+type Client struct {
+	// Channel is the channel's name.
+	Channel  string
+	settings config.Channel
+	mirror   mirror.Mirror
+	box      outbox.Box
+	expiry   core.Registry
+	history  bool
+	now      func() time.Time
+}
+
+// In returns the client of a channel that is in the config.
+func In(p paths.Paths, c config.Config, channel string) Client {
+	settings := c.Channels[channel]
+	if settings.Name == "" {
+		host, _ := os.Hostname()
+		settings.Name, _, _ = strings.Cut(host, ".")
+	}
+	settings.Name = bucket.Sender(settings.Name)
+	return Client{
+		Channel: channel, settings: settings, mirror: mirror.Of(p, channel), box: outbox.In(p.Shared(channel)),
+		expiry: core.Registry{TTL: c.Expiry()}, history: c.History, now: time.Now,
+	}
+}
+
+// Queue puts a change into the outbox, from where a sync sends it. It is from this machine unless someone is named.
+func (m Client) Queue(c core.Change, from string) (outbox.Item, error) {
+	item := outbox.Item{At: m.now(), From: cmp.Or(from, m.settings.Name), Topic: c.Topic, Status: status.OfChange(c)}
+	if !c.Clears() {
+		item.Size, item.TTL, item.Expect, item.Tick = c.Size, (*time.Duration)(c.TTL), (*time.Duration)(c.Expect), c.InPlace
+	}
+	return m.box.Put(item)
+}
+
+// Waiting returns what is in the outbox.
+func (m Client) Waiting() ([]outbox.Item, error) { return m.box.Items() }
+
+// connect tells credentials that were revoked from those that never worked.
+func (m Client) connect() (*bucket.Conn, error) {
+	login, err := bucket.LoginFor(m.settings)
+	if err != nil {
+		return nil, err
+	}
+	file := filepath.Join(string(m.mirror), "accepted")
+	accepted, _ := files.ReadStored(file, files.MiB)
+	conn, err := bucket.Connect(login, m.settings.Bucket, m.now)
+	switch {
+	case err == nil && string(accepted) != login.Key:
+		_ = files.WriteCached(file, []byte(login.Key))
+	case bucket.KindOf(err) == bucket.Refused && string(accepted) == login.Key:
+		err = bucket.Trouble{Kind: bucket.Revoked, Detail: "the server accepted these credentials before, and no longer does"}
+	}
+	return conn, err
+}
+
+// Check reports whether the bucket can be read and whether it exists. It sends nothing.
+func (m Client) Check(ctx context.Context) (exists bool, err error) {
+	conn, err := m.connect()
+	if err != nil {
+		return false, err
+	}
+	defer conn.Close()
+	return conn.Check(ctx)
+}
+
+// flush sends what waits. An item that the server rejects stays, and holds up no other.
+func (m Client) flush(ctx context.Context, conn *bucket.Conn) (sent int, err error) {
+	items, _ := m.box.Items() // Doctor reports a damaged one.
+	for _, item := range items {
+		switch sendErr := m.send(ctx, conn, item); {
+		case sendErr == nil || errors.Is(sendErr, bucket.ErrOvertaken):
+			sent++
+		case isAboutOneItem(sendErr):
+			err = fmt.Errorf("%s: %w", item.Topic, sendErr)
+		default:
+			return sent, sendErr
+		}
+	}
+	return sent, err
+}
+
+func isAboutOneItem(err error) bool {
+	return bucket.KindOf(err) == bucket.Rejected || bucket.KindOf(err) == bucket.Forbidden
+}
+
+func (m Client) send(ctx context.Context, conn *bucket.Conn, item outbox.Item) error {
+	err := conn.Send(ctx, m.box, item, m.expiry)
+	if err == nil || errors.Is(err, bucket.ErrOvertaken) {
+		return cmp.Or(m.box.Done(item), err)
+	}
+	return err
+}
+
+// Deliver sends one item of the outbox now, and brings the mirror up to date.
+func (m Client) Deliver(ctx context.Context, item outbox.Item) error {
+	conn, err := m.connect()
+	if err != nil {
+		return m.fail(err)
+	}
+	defer conn.Close()
+	if err = m.send(ctx, conn, item); err == nil || errors.Is(err, bucket.ErrOvertaken) {
+		// The item has arrived whatever happens here, and a huge bucket must not hold up its publisher.
+		ctx, cancel := context.WithTimeout(ctx, time.Second)
+		defer cancel()
+		_ = m.copyOnce(ctx, conn)
+	}
+	return err
+}
+
+// Once sends the outbox, and brings the mirror up to date.
+func (m Client) Once(ctx context.Context) (sent int, err error) {
+	conn, err := m.connect()
+	if err != nil {
+		return 0, m.fail(err)
+	}
+	defer conn.Close()
+	if sent, err = m.flush(ctx, conn); err == nil || isAboutOneItem(err) {
+		_, damaged := m.box.Items()
+		return sent, errors.Join(err, damaged, m.copyOnce(ctx, conn))
+	}
+	return sent, m.fail(err)
+}
+
+func (m Client) copyOnce(ctx context.Context, conn *bucket.Conn) error {
+	view, err := conn.Open(ctx, m.wants)
+	if err != nil {
+		return err
+	}
+	defer view.Close()
+	if _, err := m.reflect(view); err != nil {
+		return err
+	}
+	return m.mirror.Copied()
+}
+
+// fail marks the mirror as out of date, and returns the cause.
+func (m Client) fail(cause error) error {
+	lasting := cause
+	if bucket.KindOf(cause) == bucket.Unreachable {
+		lasting = nil
+	}
+	_ = m.mirror.Fail(lasting) // Without its beat, it goes out of date by itself.
+	return cause
+}

@@ -1,0 +1,31 @@
+// Package channel delivers a value to a place other than the status line.
+package channel
+
+import (
+	"strings"
+	"time"
+
+	"github.com/topicline/topicline/cmd/internal/status"
+	"github.com/topicline/topicline/render"
+)
+
+// An Event is one publish, or a clear if its Value is empty. Its JSON is a line of the log.
+type Event struct {
+	Time  time.Time `json:"time"`
+	Topic string    `json:"topic"`
+	status.Status
+	Project string `json:"project"`
+	// Alert is config.Overdue or config.Waiting for an event that no publish caused.
+	Alert string `json:"alert,omitempty"`
+}
+
+// heading and body are a chat message's two parts. A chat has room for line breaks.
+func (e Event) heading() string { return "[" + string(e.Level) + "] " + render.Clean(e.Topic) + ": " }
+
+func (e Event) body() string {
+	lines := strings.Split(strings.TrimSpace(e.Value), "\n")
+	for i, line := range lines {
+		lines[i] = render.Clean(line)
+	}
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,48 @@
+package channel
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"unicode/utf16"
+
+	"github.com/topicline/topicline/cmd/internal/config"
+	"github.com/topicline/topicline/cmd/internal/status"
+	"github.com/topicline/topicline/core"
+)
+
+func post(t *testing.T, kind, url, value string) (string, map[string]any) {
+	m, err := messageFor(kind, url, Event{Topic: "ci", Status: status.Status{Value: value, Level: core.Warn}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return m.url, m.body.(map[string]any)
+}
+
+func TestDiscordGetsPlainText(t *testing.T) {
+	url, body := post(t, config.Discord, "https://chat.invalid/hook?thread_id=1", "@everyone <@1> **a** [b](c)\n# d\n- e\n1. f\\ v1.2-3")
+	want := `\[warn\] ci: \@everyone \<\@1\> \*\*a\*\* \[b\]\(c\)` + "\n\\# d\n\\- e\n1\\. f\\\\ v1.2-3"
+	if body["content"] != want || url != "https://chat.invalid/hook?thread_id=1&wait=true" ||
+		fmt.Sprint(body["allowed_mentions"]) != "map[parse:[]]" {
+		t.Errorf("%s\n%v", url, body)
+	}
+	_, body = post(t, config.Discord, "https://chat.invalid/hook", strings.Repeat("*😀", 800))
+	if content := body["content"].(string); len(utf16.Encode([]rune(content))) > 2000 || !strings.HasSuffix(content, "…") ||
+		strings.HasSuffix(content, `\…`) {
+		t.Errorf("a long value became %s", content)
+	}
+}
+
+func TestNtfyIsPostedToItsRoot(t *testing.T) {
+	url, body := post(t, config.Ntfy, "https://push.invalid/under/alerts/?auth=x", "slow")
+	if got := fmt.Sprint(
+		url,
+		" ",
+		body,
+	); got != "https://push.invalid/under/?auth=x map[message:slow priority:4 title:[warn] ci topic:alerts]" {
+		t.Error(got)
+	}
+	if _, err := messageFor(config.Ntfy, "https://push.invalid/", Event{}); err == nil {
+		t.Error("a URL with no topic was taken")
+	}
+}

@@ -1,0 +1,147 @@
+// Package history keeps a bounded record of how the topics changed.
+package history
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/topicline/topicline/cmd/internal/paths"
+	"github.com/topicline/topicline/cmd/internal/status"
+	"github.com/topicline/topicline/cmd/internal/text/printable"
+	"github.com/topicline/topicline/core"
+	"github.com/topicline/topicline/internal/files"
+)
+
+const (
+	// A history is its file and the one before, each of at most maxBytes.
+	maxBytes = 2 * files.MiB
+	// lockWait is short, because a publish must never wait long for its record.
+	lockWait = 200 * time.Millisecond
+)
+
+// An Entry is one change, or a clear if its Value is empty. Its JSON is a line of the file.
+type Entry struct {
+	Time  time.Time `json:"time"`
+	Topic string    `json:"topic"`
+	status.Status
+	Scope core.Scope `json:"scope"`
+	// Project is the topic's, or for a global topic the one that it was published from.
+	Project   string `json:"project"`
+	Publisher string `json:"publisher"`
+	Repo      string `json:"repo,omitempty"`
+	Channel   string `json:"channel,omitempty"`
+}
+
+// NewEntry describes a topic as it now is. For a clear, the caller empties its value.
+func NewEntry(t core.Topic, project, publisher string, now time.Time) Entry {
+	return Entry{
+		Time: now.UTC(), Topic: t.Name, Status: status.Of(t).WithLevel(), Scope: t.Scope(),
+		Project: cmp.Or(t.Project, project), Publisher: publisher, Repo: t.Repo, Channel: t.Channel,
+	}
+}
+
+// IsChange reports whether a topic says something other than it did. A run's updates do not count.
+func IsChange(before, after core.Topic) bool {
+	if after.Run.Live && !after.Seen.IsZero() {
+		return false
+	}
+	return status.Of(before) != status.Of(after)
+}
+
+// AsTopic has enough of the topic to tell where it shows.
+func (e Entry) AsTopic() core.Topic {
+	t := e.On(core.Topic{Name: e.Topic, Updated: e.Time, Repo: e.Repo, Channel: e.Channel})
+	if e.Scope != core.Global {
+		t.Project = e.Project
+	}
+	return t
+}
+
+// File is the history of the topics in a folder: the state folder, or a shared channel's.
+func File(folder string) string { return filepath.Join(folder, "history.jsonl") }
+
+// allFiles has a file for each shared channel, so that a flood there pushes out nothing local.
+func allFiles(p paths.Paths) []string {
+	all := []string{File(p.State)}
+	channels, _ := os.ReadDir(p.Shared(""))
+	for _, channel := range channels {
+		all = append(all, File(filepath.Join(p.Shared(""), channel.Name())))
+	}
+	return all
+}
+
+// Append records entries, or the latest if they would overfill a file. It does not wait for the disk.
+func Append(file string, entries ...Entry) error {
+	var lines []byte
+	for _, e := range entries {
+		e.Project, e.Repo = files.EscapePath(e.Project), files.EscapePath(e.Repo)
+		line, err := printable.JSON(e)
+		if err != nil {
+			return err
+		}
+		lines = append(append(lines, line...), '\n')
+	}
+	if extra := len(lines) - maxBytes; extra > 0 {
+		_, lines, _ = bytes.Cut(lines[extra:], []byte("\n"))
+	}
+	if len(lines) == 0 {
+		return nil
+	}
+	if err := files.AppendLines(file, lines, maxBytes, lockWait); err != nil {
+		return fmt.Errorf("the history misses this change: %w", err)
+	}
+	return nil
+}
+
+// Erase empties every history.
+func Erase(p paths.Paths) error {
+	shared := files.Glob(p.State, filepath.ToSlash(File("shared*/*")))
+	for _, link := range append(shared, File(p.State)) {
+		file, err := files.RealPath(link)
+		if err != nil {
+			return err
+		}
+		unlock, err := files.Lock(file, files.WriterWait)
+		if err != nil {
+			return err
+		}
+		for _, name := range []string{file + ".1", file} {
+			if removeErr := os.Remove(name); !errors.Is(removeErr, fs.ErrNotExist) {
+				err = errors.Join(err, removeErr)
+			}
+		}
+		if _, notLink := os.Readlink(link); notLink == nil && err == nil {
+			err = files.WriteCached(file, nil) // A broken link would stop the history for good.
+		}
+		unlock()
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// parse skips lines that are damaged, and does not decode those from before since or, if a topic is named, of another.
+func parse(data []byte, since time.Time, topic string) (entries []Entry) {
+	for line := range bytes.Lines(data) {
+		at, err := time.Parse(time.RFC3339, gjson.GetBytes(line, "time").Str)
+		if err != nil || at.Before(since) || topic != "" && gjson.GetBytes(line, "topic").Str != topic {
+			continue
+		}
+		var e Entry
+		if json.Unmarshal(line, &e) == nil && e.Topic != "" {
+			e.Project, e.Repo = files.UnescapePath(e.Project), files.UnescapePath(e.Repo)
+			entries = append(entries, e)
+		}
+	}
+	return entries
+}
