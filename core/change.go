@@ -66,7 +66,7 @@ func (c Change) Validate() error {
 	case !slices.Contains([]Level{"", Info, OK, Warn, Error}, c.Level):
 		return fmt.Errorf("level is %.40q; use info, ok, warn or error", c.Level)
 	case !slices.Contains([]Scope{"", Global, Project, Repo}, c.Scope):
-		return fmt.Errorf("scope is %.40q; use repo, global or project", c.Scope)
+		return fmt.Errorf("scope is %.40q; use repo, global or project, or window inside an agent's window", c.Scope)
 	case c.Scope == Project && c.Project == "":
 		return errors.New("scope is project, but there is no project folder")
 	case c.Scope == Repo && (c.Project == "" || c.Repo == ""):

@@ -13,6 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/topicline/topicline/internal/files"
+	"github.com/topicline/topicline/internal/jsontext"
 	"github.com/topicline/topicline/internal/registryfile"
 )
 
@@ -40,7 +41,7 @@ func decode(data []byte) (d document, err error) {
 	if len(bytes.TrimSpace(data)) == 0 {
 		return d, nil
 	}
-	if !json.Valid(data) {
+	if !jsontext.Valid(data) {
 		syntax, _ := errors.AsType[*json.SyntaxError](json.Unmarshal(data, new(any)))
 		return d, corrupt(fmt.Errorf("at %s, %w", files.Position(string(data), int(syntax.Offset)-1), syntax))
 	}
@@ -154,7 +155,7 @@ func corrupt(cause error) error {
 func (d document) encode() ([]byte, error) {
 	records := make([]registryfile.Record, len(d.topics))
 	for i, t := range d.topics {
-		t.Project, t.Repo = files.EscapePath(t.Project), files.EscapePath(t.Repo)
+		t.Project, t.Repo, t.Window = files.EscapePath(t.Project), files.EscapePath(t.Repo), 0
 		records[i] = registryfile.Record{Topic: t, Extra: t.unknown}
 	}
 	data, _, err := registryfile.Encode(d.unknown, records, math.MaxInt)

@@ -1,8 +1,9 @@
 package core
 
 import (
-	"fmt"
+	"errors"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -53,7 +54,7 @@ func (r Registry) Publish(c Change, now time.Time) (receipt Receipt, err error) 
 			return topics, nil
 		}
 		if place < 0 && len(topics) >= limits.Topics {
-			return nil, fmt.Errorf("the registry is at its limit of %d live topics; clear some first", limits.Topics)
+			return nil, errFull
 		}
 		receipt.After = c.applyTo(next, now)
 		if !receipt.After.Seen.IsZero() {
@@ -88,18 +89,38 @@ func (r Registry) Register(name string, now time.Time) (receipt Receipt, err err
 
 // Clear removes, in one write, the topics that choose picks from all the live ones.
 func (r Registry) Clear(choose func(live []Topic) []Topic, now time.Time) (cleared []Topic, err error) {
-	if _, err := r.load(); err != nil {
-		return nil, err // Setting a corrupt file aside would clear more than was chosen.
-	}
-	_, err = r.update(now, func(topics []Topic, _ time.Time) ([]Topic, error) {
-		cleared = choose(slices.Clone(topics))
-		return slices.DeleteFunc(topics, func(t Topic) bool { return slices.Contains(cleared, t) }), nil
-	}, func() {})
+	err = r.Edit(func(live []Topic) []Topic {
+		cleared = choose(slices.Clone(live))
+		return slices.DeleteFunc(live, func(t Topic) bool { return slices.Contains(cleared, t) })
+	}, func() {}, now)
 	if err != nil {
 		return nil, err
 	}
 	return cleared, nil
 }
+
+// Edit replaces the live topics, in one write, with what change makes of them. It is for removing topics and for
+// putting back ones that were read from the registry, so it checks no values. If anything
+// has changed, stored is called as Change.Stored is.
+func (r Registry) Edit(change func(live []Topic) []Topic, stored func(), now time.Time) error {
+	if _, err := r.load(); err != nil {
+		return err // Setting a corrupt file aside would remove more than was chosen.
+	}
+	_, err := r.update(now, func(topics []Topic, _ time.Time) ([]Topic, error) {
+		most := max(len(topics), limits.Topics)
+		topics = change(topics)
+		if len(topics) > most {
+			return nil, errFull
+		}
+		slices.SortStableFunc(topics, newestFirst)
+		return topics, nil
+	}, stored)
+	return err
+}
+
+var errFull = errors.New("the registry is at its limit of " + strconv.Itoa(limits.Topics) + " live topics; clear some first")
+
+func newestFirst(a, b Topic) int { return b.Updated.Compare(a.Updated) }
 
 func named(name, project string) func(Topic) bool {
 	return func(t Topic) bool { return t.Name == name && files.SamePath(t.Project, project) }

@@ -53,7 +53,7 @@ func (r Registry) load() (document, error) {
 			d.topics[i].Size = r.size()
 		}
 	}
-	slices.SortStableFunc(d.topics, func(a, b Topic) int { return b.Updated.Compare(a.Updated) })
+	slices.SortStableFunc(d.topics, newestFirst)
 	return d, nil
 }
 

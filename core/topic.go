@@ -50,6 +50,10 @@ type Topic struct {
 	Channel string `json:"channel,omitempty"`
 	From    string `json:"from,omitempty"`
 
+	// Window is the process id of the agent's window that alone shows the topic. A Registry never stores it,
+	// because each window has a registry of its own.
+	Window int `json:"window,omitempty"`
+
 	// unknown is the JSON of the fields that a later release added, each after a comma.
 	unknown string
 }
@@ -77,11 +81,15 @@ func (t Topic) LastSeen() time.Time {
 
 // Overdue reports whether the topic's publisher has missed a promised update.
 func (t Topic) Overdue(now time.Time) bool {
-	expect := time.Duration(t.Expect)
+	return t.Promise() > 0 && t.Value != "" && now.Sub(t.LastSeen()) > t.Promise()
+}
+
+// Promise is the time after its last update at which the topic is overdue, or zero if it never is.
+func (t Topic) Promise() time.Duration {
 	if t.Run.Live {
-		expect = liveRunExpect
+		return liveRunExpect
 	}
-	return expect > 0 && t.Value != "" && now.Sub(t.LastSeen()) > expect
+	return time.Duration(t.Expect)
 }
 
 // LevelAt is how good or bad the topic is at a time: Error once it is overdue,
@@ -101,6 +109,8 @@ func (t Topic) LevelAt(now time.Time) Level {
 // Scope says where the topic shows.
 func (t Topic) Scope() Scope {
 	switch {
+	case t.Window != 0:
+		return Window
 	case t.Project == "":
 		return Global
 	case t.Repo != "":
@@ -157,6 +167,8 @@ const (
 	Project Scope = "project"
 	// Repo is Project, and shows in the repository's other worktrees too.
 	Repo Scope = "repo"
+	// Window is the scope of a topic that has one. A Change cannot have it.
+	Window Scope = "window"
 )
 
 func checkName(name string) error {

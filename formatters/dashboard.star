@@ -9,7 +9,14 @@
 
 COLORS = {"ok": "green", "warn": "yellow", "error": "red"}
 PRIORITY = {"error": 3, "warn": 2}
-SEPARATOR = {"text": " │ ", "dim": True}
+
+def style(frame, key, usual):
+    """Returns the theme's or the user's style for a key of [colors], or else the usual colour."""
+    return frame.colors.get(key, {"fg": usual})
+
+def level_color(frame, level):
+    chosen = style(frame, level, COLORS.get(level, ""))
+    return chosen.get("bg", chosen.get("fg", ""))
 
 def colored_bar(frame, done, total, color):
     width = frame.options.get("bar_width", 6)
@@ -28,12 +35,12 @@ def fraction(value):
     return None
 
 def topic_segment(frame, topic):
-    color = COLORS.get(topic.level, "")
+    color = level_color(frame, topic.level)
     text = (topic.label and topic.label + ": ") + topic.text + (topic.note and " (%s)" % topic.note)
-    spans = [{"text": text, "fg": color, "dim": topic.stale, "url": topic.url}]
+    spans = [dict(style(frame, topic.level, color), text = text, dim = topic.stale, url = topic.url)]
     progress = fraction(topic.value)
     if progress and "█" not in topic.value and "░" not in topic.value:
-        spans += [" "] + colored_bar(frame, progress[0], progress[1], color or "cyan")
+        spans += [" "] + colored_bar(frame, progress[0], progress[1], color or style(frame, "model", "cyan").get("fg", ""))
     priority = PRIORITY.get(topic.level, 0) - (5 if topic.channel else 0)
     return {"priority": 4 if topic.pinned else priority, "spans": spans}
 
@@ -41,10 +48,10 @@ def host_segments(frame):
     spans = []
     model = frame.host.get("model.display_name")
     if model:
-        spans.append({"text": model, "bold": True})
+        spans.append(dict(style(frame, "model", ""), text = model, bold = True))
     used = frame.host.get("context_window.used_percentage")
     if type(used) in ("int", "float"):
-        color = "red" if used >= 90 else "yellow" if used >= 70 else "green"
+        color = level_color(frame, "error" if used >= 90 else "warn" if used >= 70 else "ok")
         spans += [" " if spans else "context "] + colored_bar(frame, int(used), 100, color) + [" %d%%" % int(used)]
     return [{"priority": 1, "spans": spans}]
 
@@ -62,9 +69,10 @@ def own_rows(frame):
         row = sprints if topic.topic.startswith("pm-") else first
         row.append(topic_segment(frame, topic))
     if sprints:
-        sprints.insert(0, {"priority": -1, "spans": [{"text": "sprints", "fg": "magenta"}]})
+        sprints.insert(0, {"priority": -1, "spans": [dict(style(frame, "branch", "magenta"), text = "sprints")]})
     return [first, sprints]
 
 def format(frame):
     rows = [[dress(frame, part) for part in row] for row in frame.line] or own_rows(frame)
-    return {"rows": [{"separator": SEPARATOR, "segments": row} for row in rows]}
+    separator = dict(frame.colors.get("separator", {"dim": True}), text = " │ ")
+    return {"rows": [{"separator": separator, "segments": row} for row in rows]}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/topicline/topicline/internal/link"
+	"github.com/topicline/topicline/internal/paint"
 )
 
 // Plain returns the line's rows as bare text, with a newline between them.
@@ -70,35 +71,35 @@ func ansiSpan(span Span) string {
 
 // styles lists a span's style in an encoder's words. Those for bold, dim,
 // italic and underline come in that order.
-func (s Span) styles(attributes [4]string, colorWord func(c color, background bool) string) []string {
+func (s Span) styles(attributes [4]string, colorWord func(c paint.Color, background bool) string) []string {
 	var words []string
 	for i, on := range [...]bool{s.Bold, s.Dim, s.Italic, s.Underline} {
 		if on {
 			words = append(words, attributes[i])
 		}
 	}
-	if c := parseColor(s.FG); c.kind != noColor {
+	if c := paint.ParseColor(s.FG); c.Kind != paint.None {
 		words = append(words, colorWord(c, false))
 	}
-	if c := parseColor(s.BG); c.kind != noColor {
+	if c := paint.ParseColor(s.BG); c.Kind != paint.None {
 		words = append(words, colorWord(c, true))
 	}
 	return words
 }
 
-func ansiColor(c color, background bool) string {
+func ansiColor(c paint.Color, background bool) string {
 	base := 30
 	if background {
 		base = 40
 	}
 	switch {
-	case c.kind == rgbColor:
-		return fmt.Sprintf("%d;2;%d;%d;%d", base+8, c.value>>16, c.value>>8&0xff, c.value&0xff)
-	case c.kind == paletteColor:
-		return strconv.Itoa(base+8) + ";5;" + strconv.Itoa(c.value)
-	case c.value >= len(colorNames):
-		return strconv.Itoa(base + 60 + c.value - len(colorNames))
+	case c.Kind == paint.RGB:
+		return fmt.Sprintf("%d;2;%d;%d;%d", base+8, c.Value>>16, c.Value>>8&0xff, c.Value&0xff)
+	case c.Kind == paint.Indexed:
+		return strconv.Itoa(base+8) + ";5;" + strconv.Itoa(c.Value)
+	case c.Value >= len(paint.Names):
+		return strconv.Itoa(base + 60 + c.Value - len(paint.Names))
 	default:
-		return strconv.Itoa(base + c.value)
+		return strconv.Itoa(base + c.Value)
 	}
 }

@@ -3,7 +3,6 @@ package render
 import (
 	"cmp"
 	"context"
-	"sort"
 	"strings"
 
 	"github.com/topicline/topicline/core"
@@ -21,34 +20,28 @@ func (Default) Format(_ context.Context, frame Frame) (Layout, error) {
 		item := &frame.Items[i]
 		spans[i] = frame.span(item)
 		segments[i] = Segment{Priority: priority(item), Spans: spans[i : i+1 : i+1], item: item}
+		if item.Text != item.Value {
+			segments[i].Cut, segments[i].Whole = item.Text, item.Value
+		}
 	}
-	if frame.MaxRows <= 1 || frame.Columns == 0 {
-		return Layout{Rows: []Row{frame.row(segments)}}, nil
-	}
-	// Drop the fewest topics that lets the rest wrap into the rows.
-	order := dropOrder(segments)
-	wrapDropping := func(n int) []Row { return wrap(without(segments, order[:n]), n, frame.Options) }
-	rows := wrapDropping(0)
-	if len(rows) > frame.MaxRows {
-		rows = wrapDropping(sort.Search(len(segments)-1, func(n int) bool { return len(wrapDropping(n)) <= frame.MaxRows }))
-	}
-	return Layout{Rows: rows}, nil
-}
-
-func (o Options) row(segments []Segment) Row {
-	return Row{Segments: segments, Separator: []Span{{Text: o.Separator, FG: o.Colors["separator"]}}}
+	row := Row{Segments: segments, Separator: []Span{painted(frame.Separator, frame.Colors["separator"])}}
+	return Layout{Rows: Wrap(row, frame.Options)}, nil
 }
 
 func (f *Frame) span(item *Item) Span {
-	span := Span{Text: item.prefix() + item.Text, FG: cmp.Or(f.Colors[string(item.Level)], levelColor(item.Level)), URL: item.URL}
+	span := painted(item.prefix()+item.Text, cmp.Or(f.Colors[string(item.Level)], levelColor(item.Level)))
 	note := item.Note
 	if item.Stale {
 		note = strings.TrimPrefix(note+", "+Age(f.Now.Sub(item.Updated)), ", ")
-		span.FG, span.Dim = cmp.Or(f.Colors["stale"], span.FG), f.Colors["stale"] == ""
+		span.Dim = true
+		if stale := f.Colors["stale"]; stale != "" {
+			span = painted(span.Text, stale)
+		}
 	}
 	if note != "" {
 		span.Text += " (" + note + ")"
 	}
+	span.URL = item.URL
 	return span
 }
 
@@ -57,29 +50,6 @@ func (item *Item) prefix() string {
 		return ""
 	}
 	return item.Label + ": "
-}
-
-// wrap fills rows in order, and leaves room on the last to count the omitted.
-func wrap(segments []Segment, omitted int, options Options) []Row {
-	var rows []Row
-	used, gap := 0, options.Width(options.Separator)
-	for i, segment := range segments {
-		width := options.Width(segment.Spans[0].Text)
-		if i == len(segments)-1 {
-			width += len(overflow(omitted))
-		}
-		used += gap + width
-		if len(rows) == 0 || used > options.Columns {
-			rows = append(rows, options.row(nil))
-			used = width
-		}
-		row := &rows[len(rows)-1]
-		row.Segments = append(row.Segments, segment)
-		if i == len(segments)-1 {
-			row.omitted = omitted
-		}
-	}
-	return rows
 }
 
 // priority puts shared topics below all others, so that a flood of them crowds out nothing local.

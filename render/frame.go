@@ -28,7 +28,7 @@ type Options struct {
 	// StaleAfter is the age at which a topic is stale. Zero means never.
 	StaleAfter core.Duration
 	// Colors replaces the default formatter's colours, by the name of a level,
-	// "stale" or "separator".
+	// "stale" or "separator". Each is a colour as in a Span, or a style such as "bold black on red".
 	Colors map[string]string
 	// Grow gives a row's spare cells to the default formatter's topics that were cut.
 	Grow bool

@@ -13,7 +13,11 @@ func (f *fitting) join() []Span {
 		switch {
 		case segment.group == group || f.Columns <= 0:
 			if i > 0 {
-				spans = appendJoint(spans, f.separator, segment.Spans[0].BG)
+				joint, next := f.separator, segment.Spans[0].BG
+				if len(f.divider) > 0 && spans[len(spans)-1].BG == next {
+					joint = f.divider
+				}
+				spans = appendJoint(spans, joint, next)
 			}
 		case i == 0 && spare > 0:
 			spans, spare = append(spans, f.fills[0]), spare-1

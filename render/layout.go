@@ -23,8 +23,10 @@ type Row struct {
 	// End is drawn after the last segment.
 	End []Span `json:"end"`
 
-	// omitted counts segments that the default formatter has already dropped.
-	omitted int
+	// Divider, if it is as wide as Separator, takes its place between two segments with the same background.
+	Divider []Span `json:"divider,omitempty"`
+	// Omitted counts the segments that the formatter has dropped itself, for the row's +N.
+	Omitted int `json:"omitted,omitempty"`
 }
 
 // A Segment is kept or dropped whole. In a row that is too wide the lowest
@@ -36,6 +38,10 @@ type Segment struct {
 	Short []Span `json:"short,omitempty"`
 	// Minor leaves the segment out of the count of those that were dropped.
 	Minor bool `json:"minor,omitempty"`
+
+	// Cut is text in one of the spans that was cut from Whole. With Options.Grow it grows back as far as there is room.
+	Cut   string `json:"cut,omitempty"`
+	Whole string `json:"whole,omitempty"`
 
 	// item is what the default formatter drew here.
 	item *Item

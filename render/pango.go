@@ -3,6 +3,8 @@ package render
 import (
 	"fmt"
 	"strings"
+
+	"github.com/topicline/topicline/internal/paint"
 )
 
 // Pango returns the line's rows as Pango markup, which waybar draws.
@@ -17,29 +19,9 @@ func (l Line) Pango() string {
 	})
 }
 
-func pangoColor(c color, background bool) string {
+func pangoColor(c paint.Color, background bool) string {
 	if background {
-		return fmt.Sprintf(`background="#%06x"`, c.rgb())
+		return fmt.Sprintf(`background="#%06x"`, c.RGB())
 	}
-	return fmt.Sprintf(`foreground="#%06x"`, c.rgb())
-}
-
-// rgb gives the colour that xterm would show.
-func (c color) rgb() int {
-	const cube, greys = 16, 232
-	switch n := c.value; {
-	case c.kind == rgbColor:
-		return n
-	case n < cube:
-		return [cube]int{
-			0x000000, 0xcd0000, 0x00cd00, 0xcdcd00, 0x0000ee, 0xcd00cd, 0x00cdcd, 0xe5e5e5,
-			0x7f7f7f, 0xff0000, 0x00ff00, 0xffff00, 0x5c5cff, 0xff00ff, 0x00ffff, 0xffffff,
-		}[n]
-	case n < greys:
-		levels := [...]int{0, 95, 135, 175, 215, 255}
-		n -= cube
-		return levels[n/36]<<16 | levels[n/6%6]<<8 | levels[n%6]
-	default:
-		return (8 + 10*(n-greys)) * 0x010101
-	}
+	return fmt.Sprintf(`foreground="#%06x"`, c.RGB())
 }

@@ -20,8 +20,8 @@ const (
 // A fitting is one row on its way to the width that it must have.
 type fitting struct {
 	Options
-	separator, end []Span
-	segments       []Segment
+	separator, divider, end []Span
+	segments                []Segment
 	// fills are the segments that were only a fill. Each segment's group counts those before it.
 	fills []Span
 	// width leaves out count, which says how many segments were dropped.
@@ -31,12 +31,15 @@ type fitting struct {
 
 func newFitting(row Row, o Options) *fitting {
 	f := &fitting{
-		Options: o, columns: cmp.Or(max(o.Columns, 0), maxColumns), dropped: row.omitted, count: overflow(row.omitted),
+		Options: o, columns: cmp.Or(max(o.Columns, 0), maxColumns), dropped: row.Omitted, count: overflow(row.Omitted),
 		separator: o.shape(row.Separator[:min(len(row.Separator), maxSeparatorSpans)]), end: o.shape(row.End),
 		segments: make([]Segment, 0, len(row.Segments)),
 	}
 	gap := o.spansWidth(f.separator)
 	f.width = o.spansWidth(f.end) - gap
+	if divider := o.shape(row.Divider[:min(len(row.Divider), maxSeparatorSpans)]); o.spansWidth(divider) == gap {
+		f.divider = divider
+	}
 	for _, segment := range row.Segments {
 		segment.Spans = o.shape(segment.Spans)
 		switch {
@@ -101,17 +104,23 @@ func (f *fitting) cutLast() {
 func (f *fitting) grow() {
 	var cut []*Segment
 	for i, s := range f.segments {
-		if s.item != nil && s.item.Text != s.item.Value && len(s.Spans) == 1 {
+		if s.Cut != "" && s.Whole != "" {
+			f.segments[i].Whole = Clean(s.Whole)
 			cut = append(cut, &f.segments[i])
 		}
 	}
-	lacks := func(s *Segment) int { return f.Width(s.item.Value) - s.item.Width }
+	lacks := func(s *Segment) int { return f.Width(s.Whole) - f.Width(s.Cut) }
 	slices.SortStableFunc(cut, func(a, b *Segment) int { return lacks(a) - lacks(b) })
 	for i, s := range cut {
 		share := f.spare() / (len(cut) - i)
-		if note, found := strings.CutPrefix(s.Spans[0].Text, s.item.prefix()+s.item.Text); found && share > 0 {
-			text := f.Cut(s.item.Value, s.item.Width+share)
-			s.Spans[0].Text, f.width = s.item.prefix()+text+note, f.width+f.Width(text)-s.item.Width
+		at := slices.IndexFunc(s.Spans, func(span Span) bool { return strings.Contains(span.Text, s.Cut) })
+		if at < 0 || share <= 0 {
+			continue
+		}
+		span := &s.Spans[at]
+		grown := strings.Replace(span.Text, s.Cut, f.Cut(s.Whole, f.Width(s.Cut)+share), 1)
+		if added := f.Width(grown) - f.Width(span.Text); added <= share {
+			span.Text, f.width = grown, f.width+added
 		}
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/topicline/topicline/internal/paint"
 )
 
 // Tmux returns the line for tmux's #(command), which shows only the last of
@@ -37,19 +39,19 @@ func tmuxEscape(text string) string {
 	}
 }
 
-func tmuxColor(c color, background bool) string {
+func tmuxColor(c paint.Color, background bool) string {
 	key := "fg="
 	if background {
 		key = "bg="
 	}
 	switch {
-	case c.kind == rgbColor:
-		return fmt.Sprintf("%s#%06x", key, c.value)
-	case c.kind == paletteColor:
-		return key + "colour" + strconv.Itoa(c.value)
-	case c.value >= len(colorNames):
-		return key + "bright" + colorNames[c.value-len(colorNames)]
+	case c.Kind == paint.RGB:
+		return fmt.Sprintf("%s#%06x", key, c.Value)
+	case c.Kind == paint.Indexed:
+		return key + "colour" + strconv.Itoa(c.Value)
+	case c.Value >= len(paint.Names):
+		return key + "bright" + paint.Names[c.Value-len(paint.Names)]
 	default:
-		return key + colorNames[c.value]
+		return key + paint.Names[c.Value]
 	}
 }

@@ -1,20 +1,17 @@
 package main
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"path/filepath"
 	"time"
 
 	"github.com/topicline/topicline/cmd/internal/board"
 	"github.com/topicline/topicline/cmd/internal/config"
 	"github.com/topicline/topicline/cmd/internal/paths"
-	"github.com/topicline/topicline/cmd/internal/setup/tomledit"
+	"github.com/topicline/topicline/cmd/internal/setup/configfile"
 	"github.com/topicline/topicline/cmd/internal/team/hub"
 	"github.com/topicline/topicline/cmd/internal/team/share"
 	"github.com/topicline/topicline/cmd/internal/text/say"
-	"github.com/topicline/topicline/cmd/internal/topic/alert"
 	"github.com/topicline/topicline/cmd/internal/topic/publish"
 	"github.com/topicline/topicline/internal/files"
 )
@@ -31,18 +28,13 @@ func newBoard(ctx context.Context, h *hub.Hub, dir hub.Dir) (*board.Board, error
 	if err != nil {
 		return nil, err
 	}
-	data, err := files.ReadOptional(p.UserConfig, files.MiB)
-	if err = cmp.Or(err, tomledit.Decode(string(data), new(map[string]any))); err != nil {
-		return nil, fmt.Errorf("%s:%w", p.UserConfig, err)
+	if err := files.Replace(filepath.Join(p.State, "invitation"), []byte(h.Own.String())); err != nil {
+		return nil, err
 	}
-	text := string(data)
-	for _, setting := range [][2]string{{"type", config.NATS}, {"url", "tls://" + h.Own.Address}, {"creds", "invitation"}, {"name", "(hub)"}} {
-		text = tomledit.Set(text, tomledit.Line(setting[0], setting[1]), "channels", channel, setting[0])
-	}
-	if err := cmp.Or(
-		files.Replace(filepath.Join(p.State, "invitation"), []byte(h.Own.String())),
-		files.Replace(p.UserConfig, []byte(text)),
-	); err != nil {
+	err = configfile.Set(p, "channels "+channel,
+		configfile.Key{Name: "type", Value: config.NATS}, configfile.Key{Name: "url", Value: "tls://" + h.Own.Address},
+		configfile.Key{Name: "creds", Value: "invitation"}, configfile.Key{Name: "name", Value: "(hub)"})
+	if err != nil {
 		return nil, err
 	}
 	_, err = share.In(p, config.Load(p), channel).Once(ctx)
@@ -53,7 +45,7 @@ func newBoard(ctx context.Context, h *hub.Hub, dir hub.Dir) (*board.Board, error
 			say.Warning(share.Run(ctx, p, func(string) {}, func(config.Config) bool { return false }))
 		}
 	}()
-	go alert.WatchOverdue(ctx, p)
+
 	return &board.Board{
 		Title: channel, Channel: channel, Publisher: &publish.Publisher{Paths: p, Syncs: true},
 		Admit: func(token string) (board.Holder, bool) {

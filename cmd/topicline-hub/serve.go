@@ -11,6 +11,7 @@ import (
 
 	"github.com/topicline/topicline/cmd/internal/board"
 	"github.com/topicline/topicline/cmd/internal/team/hub"
+	"github.com/topicline/topicline/cmd/internal/topic/alert"
 )
 
 func serveCommand(dir *hub.Dir) *cobra.Command {
@@ -43,6 +44,7 @@ func serveCommand(dir *hub.Dir) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			defer alert.Watch(ctx, b.Publisher.Paths)()
 			listener, url, err := b.Listen(web)
 			if err != nil {
 				return fmt.Errorf("--http: %w", err)

@@ -5,18 +5,20 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/topicline/topicline/cmd/internal/text/printable"
+	"github.com/topicline/topicline/cmd/internal/text/say"
 	"github.com/topicline/topicline/cmd/internal/topic/publish"
 	"github.com/topicline/topicline/cmd/internal/window/fleet"
 )
 
 func fleetTool(publisher *publish.Publisher) server.ServerTool {
 	tool := mcp.NewTool("fleet_status",
-		mcp.WithDescription("List the user's agents (Claude Code windows and apra-fleet members) with their states, "+
+		mcp.WithDescription("List the user's agents (their windows and apra-fleet members) with their states and why they need a person, "+
 			"and refresh their summary in the status line's fleet topic."),
 		mcp.WithString("format", mcp.Enum("text", "json"), mcp.Description("Default text")),
 		mcp.WithReadOnlyHintAnnotation(false), mcp.WithDestructiveHintAnnotation(true),
@@ -39,7 +41,7 @@ func fleetTool(publisher *publish.Publisher) server.ServerTool {
 
 func wantsJSON(arguments map[string]any) (bool, error) {
 	for name := range arguments {
-		if name != "format" {
+		if name != "format" && !publish.IsHostArgument(name) {
 			return false, fmt.Errorf(`unknown argument %.40q; the only one is "format"`, name)
 		}
 	}
@@ -50,5 +52,18 @@ func wantsJSON(arguments map[string]any) (bool, error) {
 		return false, nil
 	default:
 		return false, errors.New(`format must be "text" or "json"`)
+	}
+}
+
+// watchFleet takes this server's turns at watching, until stop is called.
+func watchFleet(ctx context.Context, publisher *publish.Publisher) (stop func()) {
+	// A server that dies is not restarted, so a broken registry must not stop it.
+	say.Warning(publisher.Register(fleet.Topic))
+	ctx, cancel := context.WithCancel(ctx)
+	var watcher sync.WaitGroup
+	watcher.Go(func() { fleet.Watch(ctx, publisher) })
+	return func() {
+		cancel()
+		watcher.Wait()
 	}
 }

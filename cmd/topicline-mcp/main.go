@@ -11,7 +11,6 @@ import (
 	"os"
 	"os/signal"
 	"slices"
-	"sync"
 	"syscall"
 	"time"
 
@@ -23,7 +22,7 @@ import (
 	"github.com/topicline/topicline/cmd/internal/text/say"
 	"github.com/topicline/topicline/cmd/internal/topic/alert"
 	"github.com/topicline/topicline/cmd/internal/topic/publish"
-	"github.com/topicline/topicline/cmd/internal/window/fleet"
+	"github.com/topicline/topicline/cmd/internal/window/roster"
 	"github.com/topicline/topicline/internal/version"
 )
 
@@ -38,6 +37,7 @@ func run() error {
 	configFile := flag.String("config", "", "read settings from `FILE`, not from the user's config.toml")
 	project := flag.String("project", "", "act as if in `DIR`")
 	asPlugin := flag.Bool("plugin", false, "offer nothing if Claude Code also has this server registered")
+	topicsOnly := flag.Bool("topics-only", false, "offer publish_status alone, and do not watch the fleet")
 	showVersion := flag.Bool("version", false, "print the version")
 	flag.Usage = func() {
 		fmt.Fprintln(os.Stderr, "topicline-mcp is an MCP server on stdin and stdout. An agent's host starts it.")
@@ -59,7 +59,8 @@ func run() error {
 		t := &transport{server: server.NewMCPServer("topicline", version.Number, server.WithToolCapabilities(false)), out: os.Stdout}
 		return t.serve(context.Background(), os.Stdin)
 	}
-	return serve(p)
+	p.Window = roster.Host(p)
+	return serve(p, *topicsOnly)
 }
 
 // isRegistered reports whether Claude Code starts this server for the user anyway. The plugin would then double every tool.
@@ -72,7 +73,7 @@ func isRegistered() bool {
 	return registered.IsOurs() && !slices.Contains(registered.Args, "--plugin")
 }
 
-func serve(p paths.Paths) error {
+func serve(p paths.Paths, topicsOnly bool) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	// A write to any broken pipe or connection raises SIGPIPE, and only that write should fail.
@@ -80,22 +81,15 @@ func serve(p paths.Paths) error {
 
 	publisher := &publish.Publisher{Paths: p, Name: "agent", WebhookWait: 2 * time.Second}
 	defer publisher.Wait()
-	// A server that dies is not restarted, so a broken registry must not stop it.
-	say.Warning(publisher.Register(fleet.Topic))
-
-	watching, stopWatching := context.WithCancel(ctx)
-	var watcher sync.WaitGroup
-	watcher.Go(func() {
-		fleet.Watch(watching, publisher, func(members []fleet.Member) { alert.Waiting(publisher, members) })
-	})
-	watcher.Go(func() { alert.WatchOverdue(watching, p) })
-	defer watcher.Wait()
-	defer stopWatching()
-
-	s := server.NewMCPServer("topicline", version.Number, server.WithRecovery(),
+	defer alert.Watch(ctx, p)()
+	s := server.NewMCPServer("topicline", version.Number, server.WithRecovery(), server.WithInstructions(instructions),
 		server.WithToolCapabilities(false), server.WithResourceCapabilities(false, false))
 	t := &transport{server: s, out: os.Stdout}
-	s.AddTools(publishTool(publisher, t.clientName), fleetTool(publisher))
+	s.AddTools(publishTool(publisher, t.clientName))
+	if !topicsOnly {
+		s.AddTools(fleetTool(publisher))
+		defer watchFleet(ctx, publisher)()
+	}
 	s.AddResources(resources(p)...)
 	return t.serve(ctx, os.Stdin)
 }

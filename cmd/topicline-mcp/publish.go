@@ -13,8 +13,11 @@ import (
 	"github.com/topicline/topicline/render"
 )
 
-// The tool is in every request to the model. A test keeps its JSON under 1,600 bytes.
+// These are in every request to the model. A test keeps the instructions under 400 bytes, and the tool's JSON under 1,600.
 const (
+	instructions = "Call publish_status when the user would want to see something without asking: the stage of a long task, " +
+		"a test, build or deploy result, or a blocker. Publish failures too, and clear what no longer holds. Skip routine steps. " +
+		"Use scope window for this session's own progress, repo for results in this worktree, and global only for what matters everywhere."
 	publishDescription = "Show a short value in the user's status line until it is cleared or expires. " +
 		"Only the value shows, so put a label in it: 'CI ✓ 41/41'. Omit value to clear. " +
 		"Topics are shared by all agents and the last write wins, so choose a name unlikely to collide: 'ci-shop'. " +
@@ -25,7 +28,7 @@ const (
 		"size":{"type":"integer","description":"Terminal cells to show, 1-500; longer is cut. Default 16, then kept"},
 		"level":{"type":"string","enum":["info","ok","warn","error"],"description":"Colour of this value"},
 		"ttl":{"type":"string","description":"Lifetime, kept: 90s, 30m, 7d, never, default (24h)"},
-		"scope":{"type":"string","enum":["global","project","repo"],"description":"project: only here; repo: in all its worktrees"},
+		"scope":{"type":"string","enum":["global","project","repo","window"],"description":"project: only here; repo: all its worktrees; window: this session"},
 		"expect":{"type":"string","description":"Promise an update within this, kept: 10m, never. Else shows overdue"},
 		"until":{"type":"string","description":"Count down to: 12m, 17:30 or RFC 3339"},
 		"url":{"type":"string","description":"http(s) link"},

@@ -13,6 +13,7 @@ import (
 	"github.com/topicline/topicline/cmd/internal/text/say"
 	"github.com/topicline/topicline/cmd/internal/topic/history"
 	"github.com/topicline/topicline/cmd/internal/topic/store"
+	"github.com/topicline/topicline/cmd/internal/window/recap"
 	"github.com/topicline/topicline/core"
 )
 
@@ -21,31 +22,37 @@ const recentEntries = 50
 
 func resources(p paths.Paths) []server.ServerResource {
 	return []server.ServerResource{
-		resource("topics", "The live topics visible in this project, newest first, with their whole values", func() ([]core.Topic, error) {
+		resource("topics", "The live topics visible in this project, newest first, with their whole values", func(context.Context) (any, error) {
 			s := store.Open(p)
 			say.Warning(s.CatchUp())
-			return s.Visible(time.Now())
+			topics, err := s.Visible(time.Now())
+			return append([]core.Topic{}, topics...), err
 		}),
-		resource("history", "The latest changes to the topics visible in this project, oldest first", func() ([]history.Entry, error) {
+		resource("recap", "Who needs the user and why, what is broken, and what recovered or finished in the last 12 hours",
+			func(ctx context.Context) (any, error) {
+				endTurn(ctx) // It waits for other programs, and no publish should wait for it.
+				return recap.Gather(ctx, p, recap.UsualPeriod), nil
+			}),
+		resource("history", "The latest changes to the topics visible in this project, oldest first", func(context.Context) (any, error) {
 			entries, err := history.NewReader(p, time.Time{}).Next()
 			view := store.NewView(p)
 			entries = slices.DeleteFunc(entries, func(e history.Entry) bool { return !view.Reaches(e.AsTopic()) })
-			return entries[max(len(entries)-recentEntries, 0):], err
+			return append([]history.Entry{}, entries[max(len(entries)-recentEntries, 0):]...), err
 		}),
 	}
 }
 
-// resource serves a list as JSON.
-func resource[T any](name, description string, read func() ([]T, error)) server.ServerResource {
+// resource serves a value as JSON.
+func resource(name, description string, read func(context.Context) (any, error)) server.ServerResource {
 	uri, mimeType := "topicline://"+name, "application/json"
 	return server.ServerResource{
 		Resource: mcp.NewResource(uri, name, mcp.WithMIMEType(mimeType), mcp.WithResourceDescription(description)),
-		Handler: func(context.Context, mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
-			items, err := read()
+		Handler: func(ctx context.Context, _ mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
+			value, err := read(ctx)
 			if err != nil {
 				return nil, err
 			}
-			text, err := printable.JSON(append([]T{}, items...))
+			text, err := printable.JSON(value)
 			return []mcp.ResourceContents{mcp.TextResourceContents{URI: uri, MIMEType: mimeType, Text: text}}, err
 		},
 	}

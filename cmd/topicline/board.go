@@ -57,11 +57,9 @@ PUT /topics/NAME and DELETE /topics/NAME.`,
 					}
 				}()
 			}
-			go alert.WatchOverdue(ctx, p)
-			go fleet.Follow(ctx, p, func(members []fleet.Member) {
-				b.ShowAgents(members)
-				alert.Waiting(b.Publisher, members)
-			})
+			defer alert.Watch(ctx, p)()
+			b.ShowAgents(fleet.Report{}, false)
+			go fleet.Follow(ctx, p, b.ShowAgents)
 			return b.Serve(ctx, listener)
 		}),
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/topicline/topicline/cmd/internal/config"
 	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/text/printable"
+	"github.com/topicline/topicline/cmd/internal/topic/runner"
 	"github.com/topicline/topicline/render"
 )
 
@@ -20,6 +21,7 @@ func configCommand(g *globals) *cobra.Command {
 		Short: "Print the settings in force, as TOML",
 		Long:  "Print the settings in force, as TOML that loads again. Secrets are left out.",
 		Example: `  topicline config
+  topicline config pick
   topicline config edit
   topicline config --config try.toml`,
 		Args: cobra.NoArgs,
@@ -33,9 +35,9 @@ func configCommand(g *globals) *cobra.Command {
 				return err
 			}
 			fmt.Fprint(stdout, printable.Escape(text.String()))
-			return errors.Join(cfg.Err, cfg.ProjectErr)
+			return errors.Join(cfg.Err, cfg.ProjectErr, cfg.Formatter.CheckOptions(), runner.CheckPolls(cfg))
 		}),
 	}
-	cmd.AddCommand(configEditCommand(g))
+	cmd.AddCommand(configEditCommand(g), configPickCommand(g))
 	return cmd
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/topicline/topicline"
 	"github.com/topicline/topicline/cmd/internal/config"
 	"github.com/topicline/topicline/cmd/internal/paths"
+	"github.com/topicline/topicline/cmd/internal/topic/runner"
 	"github.com/topicline/topicline/internal/files"
 	"github.com/topicline/topicline/render"
 )
@@ -44,7 +45,8 @@ func configEditCommand(g *globals) *cobra.Command {
 			if err := cmd.Run(); err != nil {
 				return fmt.Errorf("the editor %s failed: %w", editor[0], err)
 			}
-			if err := config.Load(p).Err; err != nil {
+			c := config.Load(p)
+			if err := errors.Join(c.Err, c.Formatter.CheckOptions(), runner.CheckPolls(c)); err != nil {
 				return fmt.Errorf("%w\nthe file is saved as it is; run `topicline config edit` again to mend it", err)
 			}
 			printLine(render.Clean(p.Config()) + " is fine. See the line with: topicline preview")

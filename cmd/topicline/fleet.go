@@ -12,8 +12,8 @@ func fleetCommand(g *globals) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "fleet",
 		Short: "List your agents, and publish their summary",
-		Long: `List this machine's Claude Code windows and apra-fleet's members, the longest
-wait first, and publish their summary to the fleet topic. It exits 1 if a source fails.`,
+		Long: `List this machine's agent windows and apra-fleet's members, first those that need
+a person, and publish their summary to the fleet topic. It exits 1 if a source fails.`,
 		Example: `  topicline fleet
   topicline fleet --json | jq .members`,
 		Args: cobra.NoArgs,

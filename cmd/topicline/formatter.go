@@ -8,12 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/topicline/topicline/cmd/internal/config"
 	"github.com/topicline/topicline/cmd/internal/line/draw"
 	"github.com/topicline/topicline/cmd/internal/line/hostjson"
 	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/topic/store"
-	"github.com/topicline/topicline/render"
+	"github.com/topicline/topicline/cmd/internal/window/roster"
 )
 
 func formatterCommand(g *globals) *cobra.Command {
@@ -25,7 +24,8 @@ func formatterCommand(g *globals) *cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	cmd.AddCommand(formatterNewCommand(), formatterCheckCommand(g), formatterRequestCommand(g), formatterTrustCommand(g))
+	cmd.AddCommand(formatterNewCommand(), formatterCheckCommand(g), formatterTestCommand(g), formatterRequestCommand(g),
+		formatterAddCommand(g), formatterTrustCommand(g))
 	return cmd
 }
 
@@ -53,6 +53,7 @@ func (t *trial) drawing(g *globals) (*draw.Drawing, error) {
 	if err != nil {
 		return nil, err
 	}
+	p.Window = roster.Own(p)
 	host = cmp.Or(host, hostjson.Sample(p.Folder, time.Now()))
 	d := draw.Prepare(store.OpenWithProject(p), host, int(t.width), time.Now())
 	d.AddSegments(host)
@@ -85,22 +86,4 @@ func formatterRequestCommand(g *globals) *cobra.Command {
 	}
 	t.addFlags(cmd, 0)
 	return cmd
-}
-
-func formatterTrustCommand(g *globals) *cobra.Command {
-	return &cobra.Command{
-		Use:   "trust",
-		Short: "Let this project's own module draw the line",
-		Long: `Record the hash of the module that this project's .topicline.toml names. The
-module runs from then on, until it changes.`,
-		Example: "  topicline formatter trust",
-		Args:    cobra.NoArgs,
-		RunE: g.withPaths(func(_ *cobra.Command, p paths.Paths, _ []string) error {
-			module, digest, err := config.Trust(p)
-			if err == nil {
-				fmt.Fprintf(stdout, "trusted %s\nsha256  %s\n", render.Clean(module), digest)
-			}
-			return err
-		}),
-	}
 }

@@ -1,30 +1,30 @@
 package main
 
 import (
-	"context"
+	"cmp"
 	"errors"
-	"fmt"
-	"path/filepath"
-	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/topicline/topicline/cmd/internal/config"
 	"github.com/topicline/topicline/cmd/internal/line/draw"
-	"github.com/topicline/topicline/cmd/internal/text/printable"
+	"github.com/topicline/topicline/cmd/internal/line/workshop"
+	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/text/say"
-	"github.com/topicline/topicline/internal/guest"
 )
+
+var errNoFormatter = errors.New("no formatter is configured; name a file to check, or start one with `topicline formatter new`")
 
 func formatterCheckCommand(g *globals) *cobra.Command {
 	var t trial
+	var request string
 	cmd := &cobra.Command{
 		Use:   "check [FILE]",
 		Short: "Run a formatter on the live topics and on awkward samples",
 		Long: `Run a formatter on the live topics and on awkward samples, and show each line,
 its stderr and its time. FILE is a .wasm module or a Starlark script; without
-it, the configured formatter runs. It exits 1 if any run fails.`,
+it, the configured formatter runs. It exits 1 if any run fails, draws nothing,
+or drops an error while it shows an info topic.`,
 		Example: `  topicline formatter check
   topicline formatter check layout.star --width 120`,
 		Args: cobra.MaximumNArgs(1),
@@ -33,68 +33,67 @@ it, the configured formatter runs. It exits 1 if any run fails.`,
 			if err != nil {
 				return err
 			}
-			say.Warning(drawing.Faults.Err())
-			c, err := formatterToCheck(drawing.Config.Formatter, args)
+			c := drawing.Config.Formatter
+			if len(args) == 1 {
+				c, err = workshop.FromFile(c, args[0])
+			}
+			say.Warning(errors.Join(drawing.Faults.Err(), c.CheckOptions()))
+			if err != nil || !c.InUse() {
+				return cmp.Or(err, errNoFormatter)
+			}
+			if request == "" {
+				faults, err := workshop.Check(cmd.Context(), stdout, drawing, c)
+				return cmp.Or(err, failIf(len(faults) > 0))
+			}
+			f, err := draw.FindFormatter(c, drawing.Paths)
 			if err != nil {
 				return err
 			}
-			failed := false
-			for _, sample := range drawing.Samples() {
-				f, err := sample.Guest(c)
-				if err != nil {
-					return err
-				}
-				failed = !checkSample(cmd.Context(), f, sample) || failed
-			}
-			if failed {
-				return exitCode(1)
-			}
-			return nil
+			ok, err := workshop.Replay(cmd.Context(), stdout, f, request)
+			return cmp.Or(err, failIf(!ok))
 		},
 	}
 	t.addFlags(cmd, 76)
+	cmd.Flags().StringVar(&request, "request", "", "run it only on the request in `FILE`, such as the one that doctor names")
 	return cmd
 }
 
-func formatterToCheck(c config.Formatter, args []string) (config.Formatter, error) {
-	if len(args) == 1 {
-		path, err := filepath.Abs(args[0])
-		if err != nil {
-			return c, err
-		}
-		c.Module, c.Script, c.SHA256 = "", path, ""
-		if strings.EqualFold(filepath.Ext(path), ".wasm") {
-			c.Module, c.Script = path, ""
-		}
+func formatterTestCommand(g *globals) *cobra.Command {
+	var update bool
+	var file string
+	cmd := &cobra.Command{
+		Use:   "test [DIR]",
+		Short: "Compare a formatter's lines with those that its fixtures expect",
+		Long: `Run a formatter in the sandbox on each NAME.json in DIR/fixtures or DIR, and
+compare its plain line with NAME.txt. The formatter is the layout.star or
+layout.wasm beside the fixtures, or else the configured one. It exits 1 if a
+line differs, or if there is no fixture.`,
+		Example: `  topicline formatter request --width 60 > fixtures/mine.json
+  topicline formatter test --update
+  topicline formatter test tests --formatter team.wasm`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: g.withPaths(func(cmd *cobra.Command, p paths.Paths, args []string) error {
+			fixtures, err := workshop.Fixtures(append(args, ".")[0])
+			if err != nil {
+				return err
+			}
+			var c config.Formatter
+			if file := cmp.Or(file, workshop.Beside(fixtures[0])); file != "" {
+				c, err = workshop.FromFile(c, file)
+			} else {
+				c, err = config.FormatterToTry(p)
+			}
+			if err != nil || !c.InUse() {
+				return cmp.Or(err, errors.New("there is no formatter to test; build layout.wasm, configure one, or name one with --formatter"))
+			}
+			f, err := draw.FindFormatter(c, p)
+			if err != nil {
+				return err
+			}
+			return failIf(workshop.Test(cmd.Context(), stdout, f, fixtures, update) > 0)
+		}),
 	}
-	if !c.InUse() {
-		return c, errors.New("no formatter is configured; name a file to check, or start one with `topicline formatter new`")
-	}
-	return c, nil
-}
-
-func checkSample(ctx context.Context, f guest.Formatter, sample draw.Sample) (ok bool) {
-	start := time.Now()
-	report, err := f.Check(ctx, sample.Frame)
-	took := time.Since(start)
-	engine := "interpreted"
-	if report.Compiled {
-		engine = "compiled"
-	}
-	fmt.Fprintf(stdout, "%s (%d ms, %s)\n", sample.Name, took.Milliseconds(), engine)
-	if err != nil {
-		fmt.Fprint(stdout, printable.Lines("  error: ", err.Error()))
-		if strings.HasSuffix(err.Error(), strings.TrimSpace(report.Stderr)) {
-			report.Stderr = ""
-		}
-	} else if text := draw.Fit(report.Layout, sample.Frame.Options).ANSI(); text != "" {
-		fmt.Fprintln(stdout, "  "+strings.ReplaceAll(text, "\n", "\n  "))
-	} else {
-		fmt.Fprintln(stdout, "  (nothing)")
-	}
-	if report.Compiled && took > draw.FormatterTime {
-		report.Warnings = append(report.Warnings, fmt.Sprintf("the status line would give up after %v", draw.FormatterTime))
-	}
-	fmt.Fprint(stdout, printable.Lines("  stderr: ", report.Stderr), printable.Lines("  warning: ", strings.Join(report.Warnings, "\n")))
-	return err == nil
+	cmd.Flags().BoolVar(&update, "update", false, "write each NAME.txt from what the formatter draws")
+	cmd.Flags().StringVar(&file, "formatter", "", "test the module or the script in `FILE`")
+	return cmd
 }

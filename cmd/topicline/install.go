@@ -16,16 +16,23 @@ import (
 
 func installCommand(g *globals) *cobra.Command {
 	isPresent := func(h hosts.Host, _ paths.Paths) bool { return h.Present() }
-	return planCommand(g, install.Install, isPresent, welcome, &cobra.Command{
+	var topicsOnly bool
+	makePlan := func(targets []hosts.Host, p paths.Paths) (*install.Plan, error) {
+		return install.Install(targets, p, topicsOnly)
+	}
+	cmd := planCommand(g, makePlan, isPresent, welcome, &cobra.Command{
 		Use:   "install",
 		Short: "Set topicline up in Claude Code or another host",
-		Long: `Set the status line, register the MCP server, allow its tools and copy the
-skills. A status line that you already have is kept, above ours. It changes all
-or nothing. Run it again after moving or upgrading the programs.`,
+		Long: `Set the status line, register the MCP server, allow its tools, add hooks and copy
+the skills. A status line that you already have is kept, above ours, and so are
+your own hooks. It changes all or nothing. Run it again after moving or
+upgrading the programs.`,
 		Example: `  topicline install --dry-run
   topicline install
   topicline install --host all   # every coding agent that is present`,
 	})
+	cmd.Flags().BoolVar(&topicsOnly, "topics-only", false, "no hooks, skills, whole line or fleet watcher")
+	return cmd
 }
 
 // welcome shows the line, and one thing to try.
@@ -34,7 +41,8 @@ func welcome(p paths.Paths) string {
 	if line != "" {
 		line = "Your line, with sample data for the host:\n\n" + line + "\n"
 	}
-	return "\nDone. Start a new session of your agent to get the tool.\n" + line + `Try: topicline publish note "hello"` + "\n"
+	return "\nDone. Start a new session of your agent to get the tool.\n" + line + `Try: topicline publish note "hello"` + "\n" +
+		"Choose a theme and the line's segments with: topicline config pick\n"
 }
 
 func uninstallCommand(g *globals) *cobra.Command {

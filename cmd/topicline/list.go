@@ -35,7 +35,7 @@ func listCommand(g *globals) *cobra.Command {
 				read = store.Store.All
 			}
 			if watching {
-				return watch(func(columns int) string { return listScreen(p, read, columns) })
+				return redraw(func(columns int) string { return listScreen(p, read, columns) })
 			}
 			s := store.Open(p)
 			say.Warning(errors.Join(s.Config.Err, s.CatchUp()))
@@ -68,7 +68,7 @@ func topicRows(s store.Store, topics []core.Topic, now time.Time) [][]string {
 				value = item.Value + " (" + item.Note + ")"
 			}
 		}
-		scope := cmp.Or(t.Project, t.Channel, string(core.Global))
+		scope := cmp.Or(t.Project, t.Channel, string(t.Scope()))
 		if t.From != "" && t.From != t.Channel {
 			scope += "/" + t.From
 		}

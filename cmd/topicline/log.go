@@ -19,11 +19,13 @@ import (
 	"github.com/topicline/topicline/cmd/internal/topic/history"
 	"github.com/topicline/topicline/cmd/internal/topic/store"
 	"github.com/topicline/topicline/core"
+	"github.com/topicline/topicline/internal/watch"
 	"github.com/topicline/topicline/render"
 )
 
 func logCommand(g *globals) *cobra.Command {
 	var since string
+	var only []string
 	var all, follow, asJSON, erase bool
 	cmd := &cobra.Command{
 		Use:   "log [TOPIC]",
@@ -32,7 +34,7 @@ func logCommand(g *globals) *cobra.Command {
   topicline log 'ci-*' --all --follow --json`,
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: completeTopic(g),
-		RunE: g.withPaths(func(_ *cobra.Command, p paths.Paths, args []string) error {
+		RunE: g.withPaths(func(cmd *cobra.Command, p paths.Paths, args []string) error {
 			if erase && len(args) > 0 {
 				return errors.New("--erase empties the whole history, and takes no topic")
 			} else if erase {
@@ -42,26 +44,43 @@ func logCommand(g *globals) *cobra.Command {
 			if err != nil {
 				return fmt.Errorf("--since: %w", err)
 			}
+			for i, name := range only {
+				level, err := core.ParseLevel(name)
+				if err != nil {
+					return fmt.Errorf("--level: %w", err)
+				}
+				only[i] = string(level)
+			}
 			s := store.Open(p)
 			say.Warning(s.CatchUp())
 			if !s.Config.History {
 				say.Note("history = false in the config, so no new changes are recorded")
 			}
 			reader, view := history.NewReader(p, time.Now().Add(-time.Duration(age))), store.NewView(p)
+			var changed <-chan struct{}
+			if follow {
+				changed = watch.Folders(cmd.Context(), s.Folders()...)
+			}
 			for {
 				entries, err := reader.Next()
 				printEntries(slices.DeleteFunc(entries, func(e history.Entry) bool {
-					return !all && !view.Reaches(e.AsTopic()) || len(args) > 0 && !glob.Match(args, e.Topic)
+					isOfAnotherLevel := len(only) > 0 && (e.Value == "" || !slices.Contains(only, string(e.Level)))
+					return !all && !view.Reaches(e.AsTopic()) || len(args) > 0 && !glob.Match(args, e.Topic) || isOfAnotherLevel
 				}), asJSON)
 				if err != nil || !follow || stdout.err != nil {
 					return err
 				}
 				_ = autosync.Want(p, s.Config, time.Now()) // CatchUp has told of any trouble.
-				time.Sleep(100 * time.Millisecond)
+				select {
+				case <-changed:
+				case <-time.After(10 * time.Second): // This keeps the sync alive, and sees a write on a network folder.
+				}
 			}
 		}),
 	}
 	cmd.Flags().StringVar(&since, "since", "", "show only the last `TIME`, such as 2h")
+	cmd.Flags().StringSliceVar(&only, "level", nil, "show only values of this `LEVEL`, or of several, as in warn,error")
+	completeFlag(cmd, "level", levels...)
 	cmd.Flags().BoolVar(&all, "all", false, "show every project's topics")
 	cmd.Flags().BoolVarP(&follow, "follow", "f", false, "go on showing changes as they come")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print a JSON object for each change")
@@ -86,7 +105,7 @@ func printEntries(entries []history.Entry, asJSON bool) {
 		}
 		rows = append(
 			rows,
-			[]string{e.Time.Local().Format(time.DateTime), where, e.Publisher, string(e.Level), e.Topic, cmp.Or(e.Value, "(cleared)")},
+			[]string{e.Time.Local().Format(time.DateTime), where, e.Publisher, string(e.Level), e.Topic, e.Text()},
 		)
 	}
 	fmt.Fprint(out, printable.Table(rows, render.Ruler{}))

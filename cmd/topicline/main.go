@@ -11,12 +11,14 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/text/say"
 	"github.com/topicline/topicline/cmd/internal/topic/publish"
+	"github.com/topicline/topicline/cmd/internal/window/roster"
 	"github.com/topicline/topicline/internal/task"
 	"github.com/topicline/topicline/internal/version"
 )
@@ -27,6 +29,10 @@ func main() {
 	// This spares the status line the building of every other command.
 	if len(os.Args) > 1 && os.Args[1] == "statusline" {
 		drawStatusLine(os.Args[2:])
+	}
+	if len(os.Args) > 1 && os.Args[1] == "hook" && !slices.Contains(os.Args, "--help") && !slices.Contains(os.Args, "-h") {
+		runHook(os.Args[2:])
+		return
 	}
 	err := rootCommand().Execute()
 	if stdout.err != nil {
@@ -46,10 +52,22 @@ type exitCode int
 
 func (c exitCode) Error() string { return fmt.Sprintf("exit status %d", int(c)) }
 
+// failIf ends a command with status 1 if something that it has already reported went wrong.
+func failIf(failed bool) error {
+	if failed {
+		return exitCode(1)
+	}
+	return nil
+}
+
 // globals are the flags that every command takes.
 type globals struct{ config, project string }
 
-func (g *globals) paths() (paths.Paths, error) { return paths.Find(g.config, g.project, "") }
+func (g *globals) paths() (paths.Paths, error) {
+	p, err := paths.Find(g.config, g.project, "")
+	p.Window = roster.Own(p)
+	return p, err
+}
 
 // withPaths makes a command's function of one that needs to know where the files are.
 func (g *globals) withPaths(run func(cmd *cobra.Command, p paths.Paths, args []string) error) func(*cobra.Command, []string) error {
@@ -90,20 +108,12 @@ func rootCommand() *cobra.Command {
 			root.AddCommand(cmd)
 		}
 	}
-	group(
-		"Topics",
-		publishCommand(g),
-		runCommand(g),
-		clearCommand(g),
-		listCommand(g),
-		getCommand(g),
-		waitCommand(g),
-		logCommand(g),
-		fleetCommand(g),
-		boardCommand(g),
-	)
-	group("The line", statuslineCommand(), renderCommand(g), previewCommand(g), formatterCommand(g))
+	cobra.EnableCommandSorting = false
+	group("Start here", installCommand(g), publishCommand(g), listCommand(g), clearCommand(g), doctorCommand(g))
+	group("Who needs you", jumpCommand(g), recapCommand(g), fleetCommand(g), boardCommand(g))
+	group("Topics in scripts", runCommand(g), getCommand(g), waitCommand(g), logCommand(g))
+	group("The look of the line", configCommand(g), previewCommand(g), renderCommand(g), formatterCommand(g))
 	group("Other machines", joinCommand(g), leaveCommand(g), syncCommand(g))
-	group("Set-up", installCommand(g), uninstallCommand(g), doctorCommand(g), configCommand(g))
+	group("Set-up, and what a host runs", uninstallCommand(g), statuslineCommand(), hookCommand())
 	return root
 }

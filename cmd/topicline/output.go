@@ -52,14 +52,13 @@ func untilInterrupted() (context.Context, context.CancelFunc) {
 	return signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 }
 
-// watch prints a screen whenever it differs from the last: in place on a terminal, and else after it.
-func watch(screen func(columns int) string) error {
+// redraw prints a screen whenever it differs from the last: in place on a terminal, and else after it.
+func redraw(screen func(columns int) string) error {
 	ctx, stop := untilInterrupted()
 	defer stop()
 	if columns, _ := terminalSize(); columns > 0 {
-		const enter, leave = "\x1b[?1049h\x1b[?25l\x1b[?7l", "\x1b[?7h\x1b[?25h\x1b[?1049l" // second screen, no cursor, no wrapping
-		fmt.Fprint(stdout, enter)
-		defer fmt.Fprint(stdout, leave)
+		fmt.Fprint(stdout, printable.EnterScreen)
+		defer fmt.Fprint(stdout, printable.LeaveScreen)
 	}
 	for last := "\x00"; stdout.err == nil; {
 		columns, rows := terminalSize()

@@ -10,7 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/topicline/topicline/cmd/internal/line/draw"
+	"github.com/topicline/topicline/cmd/internal/line/segment"
 	"github.com/topicline/topicline/cmd/internal/line/statusline"
+	"github.com/topicline/topicline/cmd/internal/line/theme"
 	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/text/printable"
 	"github.com/topicline/topicline/cmd/internal/topic/store"
@@ -31,7 +33,7 @@ func previewCommand(g *globals) *cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: g.withPaths(func(_ *cobra.Command, p paths.Paths, _ []string) error {
 			if watching {
-				return watch(func(int) string {
+				return redraw(func(int) string {
 					text, _ := preview(p, int(width))
 					return text
 				})
@@ -50,7 +52,7 @@ func previewCommand(g *globals) *cobra.Command {
 	}
 	cmd.Flags().UintVar(&width, "width", 0, "fit the line into `N` terminal cells; by default, what a host in this terminal would have")
 	cmd.Flags().BoolVarP(&watching, "watch", "w", false, "draw again when the topics, the config, the script or the module change")
-	cmd.Flags().BoolVar(&gallery, "gallery", false, "show each bundled look, with the config that gives it")
+	cmd.Flags().BoolVar(&gallery, "gallery", false, "show every theme, style and bundled layout, with the config that gives it")
 	cmd.MarkFlagsMutuallyExclusive("watch", "gallery")
 	return cmd
 }
@@ -76,9 +78,18 @@ func finishPreview(d *draw.Drawing) string {
 
 func printGallery(p paths.Paths, width int) {
 	s, columns := previewStore(p, width)
-	for _, look := range draw.Looks() {
-		fmt.Fprintf(stdout, "── %s\n\n%s\n", look.Name, finishPreview(draw.PreviewLook(s, look, columns, time.Now())))
-		fmt.Fprintln(stdout, printable.Lines("    ", look.Config))
+	show := func(look draw.Look) string {
+		return finishPreview(draw.Showcase(store.Store{Paths: p, Config: s.Config.WithLook(look.Config)}, columns, time.Now()))
 	}
-	printLine("To use one, put its lines in your config: topicline config edit")
+	for _, name := range theme.Names() {
+		fmt.Fprintf(stdout, "── theme = %q, with style = \"plain\", \"powerline\" and \"capsule\"\n\n", name)
+		for _, style := range segment.Styles {
+			fmt.Fprint(stdout, show(draw.ThemeLook(name, style)))
+		}
+		fmt.Fprintln(stdout)
+	}
+	for _, look := range draw.Layouts() {
+		fmt.Fprintf(stdout, "── %s\n\n%s\n%s\n", look.Name, show(look), printable.Lines("    ", look.Config))
+	}
+	printLine("To use one, run topicline config pick, or put its lines in your config: topicline config edit")
 }

@@ -80,12 +80,14 @@ var levels = []string{"info", "ok", "warn", "error"}
 
 // explainDash helps with a value such as "-3 tests", which reads as flags.
 func explainDash(cmd *cobra.Command, err error) error {
+	letters := ""
+	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
+		letters = unknown.GetSpecifiedShortnames()
+	}
 	for _, arg := range os.Args[1:] {
-		if unknown, ok := errors.AsType[*pflag.NotExistError](
-			err,
-		); ok && unknown.GetSpecifiedShortnames() != "" && strings.HasSuffix(arg, unknown.GetSpecifiedShortnames()) &&
-			arg[0] == '-' ||
-			strings.HasPrefix(arg, "--") && strings.Contains(err.Error(), arg) && (strings.Contains(arg, " ") || strings.HasPrefix(arg, "---")) {
+		readsAsLetters := letters != "" && strings.HasPrefix(arg, "-") && strings.HasSuffix(arg, letters)
+		isNoFlagName := strings.HasPrefix(arg, "---") || strings.HasPrefix(arg, "--") && strings.Contains(arg, " ")
+		if readsAsLetters || isNoFlagName && strings.Contains(err.Error(), arg) {
 			return fmt.Errorf(
 				"%w; put a value that starts with a dash last, after --: topicline publish TOPIC -- %s",
 				err,
@@ -100,7 +102,7 @@ func explainDash(cmd *cobra.Command, err error) error {
 func addLifetimeFlags(cmd *cobra.Command, request *publish.Request) {
 	cmd.Flags().StringVar(&request.TTL, "ttl", "", "forget the topic after this `TIME`: 90s, 30m, 24h, 7d, never or default")
 	cmd.Flags().
-		StringVar(&request.Scope, "scope", "", "the topic's `SCOPE`: global, project for this project only, or repo for all its worktrees")
+		StringVar(&request.Scope, "scope", "", "where it shows: `SCOPE` is global, project, repo (all its worktrees) or window")
 	completeFlag(cmd, "ttl", "90s", "30m", "24h", "7d", "never", "default")
-	completeFlag(cmd, "scope", "global", "project", "repo")
+	completeFlag(cmd, "scope", "global", "project", "repo", "window")
 }

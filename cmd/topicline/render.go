@@ -20,7 +20,7 @@ import (
 	"github.com/topicline/topicline/render"
 )
 
-var formats = []string{"ansi", "plain", "tmux", "waybar"}
+var formats = []string{"ansi", "plain", "tmux", "waybar", "json"}
 
 func renderCommand(g *globals) *cobra.Command {
 	var format string
@@ -49,6 +49,7 @@ can, explains on stderr and exits 1.`,
 				cfg.MaxRows = 1
 			}
 			drawing := draw.Prepare(store.Store{Paths: p, Config: cfg}, "", int(width), time.Now())
+			drawing.Live = true
 			drawing.KeepFresh()
 			layout := drawing.Layout(cmd.Context())
 			if format == "tmux" {
@@ -66,6 +67,8 @@ can, explains on stderr and exits 1.`,
 				printLine(fitted.Plain())
 			case "tmux":
 				printLine(strings.ReplaceAll(fitted.Tmux(), "\n", " "))
+			case "json":
+				printLine(fitted.JSON())
 			case "waybar":
 				drawing.Faults.Add("output", printWaybar(fitted, drawing.Frame.Items))
 			}

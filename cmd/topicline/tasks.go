@@ -23,6 +23,6 @@ func tasks() task.Table {
 		task.BaseLine:      basecommand.Refresh,
 		task.Git:           repo.RefreshStatus,
 		task.Poll:          runner.Poll,
-		task.Sync:          share.Background(alert.WatchOverdue),
+		task.Sync:          share.Background(alert.Watch),
 	}
 }

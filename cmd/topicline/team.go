@@ -58,7 +58,7 @@ by itself when it is needed. Started by hand, it stays until it is interrupted.`
 			}
 			defer release()
 			runtime.GOMAXPROCS(1) // See share.Background.
-			go alert.WatchOverdue(ctx, p)
+			defer alert.Watch(ctx, p)()
 			return share.Run(ctx, p, say.Note, func(config.Config) bool { return false })
 		}),
 	}

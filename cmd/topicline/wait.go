@@ -25,13 +25,14 @@ func waitCommand(g *globals) *cobra.Command {
 		Short: "Wait until a topic has a value, a level or a match, or is cleared",
 		Long: `Wait until all that is asked holds, and print the value. With nothing asked, any
 value will do. It exits 124 on timeout. While history is on, it also sees a
-value that holds only for a moment.`,
+value that holds only for a moment. A shared topic counts only once its server
+has confirmed it.`,
 		Example: `  topicline wait ci --level ok --timeout 20m && make deploy
   topicline wait freeze --cleared`,
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: completeTopic(g),
 		RunE: g.withPaths(func(cmd *cobra.Command, p paths.Paths, args []string) (err error) {
-			start := time.Now()
+
 			if condition.Match, err = parsePattern("--match", match); err != nil {
 				return err
 			}
@@ -46,7 +47,7 @@ value that holds only for a moment.`,
 			}
 			ctx, cancel := context.WithTimeout(cmd.Context(), time.Duration(limit))
 			defer cancel()
-			topic, err := wait.For(ctx, p, args[0], condition, start)
+			topic, err := wait.For(ctx, p, args[0], condition)
 			if errors.Is(err, context.DeadlineExceeded) {
 				say.Note(fmt.Sprintf("%s: timed out after %v", args[0], limit))
 				return exitTimeout

@@ -12,12 +12,14 @@ import (
 	"strings"
 )
 
-const arrow = "\ue0b0"
+const arrow, thinArrow = "\ue0b0", "\ue0b1"
 
 type request struct {
 	Options struct {
 		PatchedFont *bool `json:"patched_font"`
 	}
+	// Blocks has the theme's and the user's colours.
+	Blocks map[string]span
 	Topics []topic
 	Line   [][]part
 }
@@ -26,6 +28,7 @@ type part struct {
 	Name, Level  string
 	Index        int
 	Priority     float64
+	Minor        bool
 	Spans, Short []span
 }
 
@@ -36,6 +39,7 @@ type topic struct {
 
 type row struct {
 	Separator []span    `json:"separator"`
+	Divider   []span    `json:"divider,omitempty"`
 	Segments  []segment `json:"segments"`
 	End       []span    `json:"end,omitempty"`
 }
@@ -51,6 +55,7 @@ type span struct {
 	Text string `json:"text"`
 	FG   string `json:"fg,omitempty"`
 	BG   string `json:"bg,omitempty"`
+	Bold bool   `json:"bold,omitempty"`
 	Dim  bool   `json:"dim,omitempty"`
 	Fill bool   `json:"fill,omitempty"`
 	URL  string `json:"url,omitempty"`
@@ -78,17 +83,20 @@ func format(r request) (rows []row) {
 	for _, parts := range r.Line {
 		// The host fills in "previous" and "next" after it has dropped what does not fit.
 		line := row{Separator: []span{{Text: arrow, FG: "previous", BG: "next"}}, End: []span{{Text: arrow, FG: "previous"}}}
+		if r.Blocks["block"].BG != "" { // A theme has one shade for each level, so neighbours can be alike.
+			line.Divider = []span{{Text: thinArrow, FG: r.Blocks["separator"].BG, BG: "next"}}
+		}
 		if patched := r.Options.PatchedFont; patched != nil && !*patched {
 			line = row{Separator: []span{{Text: " "}}}
 		}
 		for i, p := range parts {
 			switch p.Name {
 			case "topic":
-				line.Segments = append(line.Segments, topicBlock(r.Topics[p.Index], i%2))
+				line.Segments = append(line.Segments, r.topicBlock(r.Topics[p.Index], i%2))
 			case "fill":
 				line.Segments = append(line.Segments, segment{Spans: []span{{Fill: true}}})
 			default:
-				line.Segments = append(line.Segments, segmentBlock(p, i%2))
+				line.Segments = append(line.Segments, r.segmentBlock(p, i%2))
 			}
 		}
 		rows = append(rows, line)
@@ -110,7 +118,18 @@ func block(text, level string, shade int) span {
 	return span{Text: " " + text + " ", FG: fg, BG: backgrounds[shade]}
 }
 
-func topicBlock(t topic, shade int) segment {
+// painted gives a block the colours of the first of the keys that has any.
+func (r request) painted(s span, keys ...string) span {
+	for _, key := range keys {
+		if style, found := r.Blocks[key]; found {
+			s.FG, s.BG, s.Bold = style.FG, style.BG, style.Bold
+			break
+		}
+	}
+	return s
+}
+
+func (r request) topicBlock(t topic, shade int) segment {
 	if t.Label != "" {
 		t.Text = t.Label + ": " + t.Text
 	}
@@ -118,6 +137,7 @@ func topicBlock(t topic, shade int) segment {
 		t.Text += " (" + t.Note + ")"
 	}
 	s, priority := block(t.Text, t.Level, shade), map[string]float64{"warn": 1, "error": 2}[t.Level]
+	s = r.painted(s, t.Level, map[string]string{"info": "block"}[t.Level])
 	s.Dim, s.URL = t.Stale, t.URL
 	if t.Pinned {
 		priority = 3
@@ -127,7 +147,7 @@ func topicBlock(t topic, shade int) segment {
 	return segment{Priority: priority, Spans: []span{s}}
 }
 
-func segmentBlock(p part, shade int) segment {
+func (r request) segmentBlock(p part, shade int) segment {
 	dress := func(spans []span) []span {
 		var text strings.Builder
 		for _, s := range spans {
@@ -140,7 +160,10 @@ func segmentBlock(p part, shade int) segment {
 		if own := map[string]string{"folder": "25", "branch": "96", "model": "30"}[p.Name]; own != "" {
 			s.BG = own
 		}
-		return []span{s}
+		if p.Level != "info" {
+			return []span{r.painted(s, p.Level)}
+		}
+		return []span{r.painted(s, p.Name, "block")}
 	}
-	return segment{Priority: p.Priority, Minor: true, Spans: dress(p.Spans), Short: dress(p.Short)}
+	return segment{Priority: p.Priority, Minor: p.Minor, Spans: dress(p.Spans), Short: dress(p.Short)}
 }

@@ -1,10 +1,15 @@
 package guest
 
 import (
+	"encoding/json"
+	"errors"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/topicline/topicline/core"
 	"github.com/topicline/topicline/render"
@@ -19,8 +24,18 @@ func TestRequestOfABI1(t *testing.T) {
 	const want = `{"abi":1,"now":1776420060,"utc_offset":7200,"columns":76,"separator":" | ","max_rows":1,"options":{},"host":{},"topics":[` +
 		`{"topic":"ci","value":"✓ Release x64","text":"✓ Release x64","width":13,"size":16,"level":"ok","scope":"global","age":40,"stale":true,"pinned":true},` +
 		`{"topic":"new","value":"测试 \"全通过\"","text":"测试","width":4,"size":4,"level":"info","scope":"project","age":0,"stale":false,"pinned":false}]}`
-	if got, err := (Formatter{}).Request(frame); string(got) != want {
-		t.Errorf("got  %s, %v\nwant %s", got, err, want)
+	var released, got map[string]any
+	request, err := Formatter{}.Request(frame)
+	if err = errors.Join(err, json.Unmarshal(request, &got), json.Unmarshal([]byte(want), &released)); err != nil {
+		t.Fatal(err)
+	}
+	for field, value := range released {
+		if !reflect.DeepEqual(got[field], value) {
+			t.Errorf("%s is %v, and was %v in the first release", field, got[field], value)
+		}
+	}
+	if _, has := got["line"]; has || gjson.GetBytes(request, "rows.0.segments.#.index").Raw != "[0,1]" {
+		t.Errorf("topics alone must have rows, and no line: %s", request)
 	}
 }
 
@@ -35,7 +50,7 @@ func FuzzResponse(f *testing.F) {
 		if err != nil {
 			return
 		}
-		layout, err := decode(kept, render.Frame{})
+		layout, err := decode(kept, nil)
 		if line := render.Fit(layout, render.Options{Columns: 20}).ANSI(); err != nil || strings.Contains(line, "\x1b]") {
 			t.Fatalf("%s draws %q, %v", answer, line, err)
 		}
@@ -48,7 +63,7 @@ func TestResponsesAreReadAsDocumented(t *testing.T) {
 		[]byte(`{"rows":[{"segments":[{"spans":[{"text":"a","TEXT":1,"min_width":2.0,"url":"https://a"},{"url":"https://b"}]}]}]}`),
 		ignored,
 	)
-	layout, _ := decode(kept, frame)
+	layout, _ := decode(kept, Formatter{}.given(frame))
 	want := []render.Span{{Text: "a", MinWidth: 2, URL: "https://a"}, {}}
 	if err != nil || !slices.Equal(layout.Rows[0].Segments[0].Spans, want) || !ignored[`unknown field "TEXT" in spans`] {
 		t.Errorf("%+v, %v, %v", layout, ignored, err)
@@ -56,13 +71,13 @@ func TestResponsesAreReadAsDocumented(t *testing.T) {
 }
 
 func TestATickingSegmentKeepsItsAnswer(t *testing.T) {
-	key := func(text, window string, ticking bool) string {
-		line := [][]Part{{{Name: "duration", Ticking: ticking, Segment: render.Segment{Spans: []render.Span{{Text: text}}}}}}
+	key := func(text, window string, steady string) string {
+		line := [][]Part{{{Name: "duration", Steady: steady, Segment: render.Segment{Spans: []render.Span{{Text: text}}}}}}
 		j, _ := Formatter{Line: line, Window: window}.newJob(render.Frame{})
 		return j.key
 	}
-	if key("1s", "a", true) != key("2s", "a", true) || key("1s", "a", true) == key("1s", "b", true) ||
-		key("1m", "a", false) == key("2m", "a", false) {
+	if key("1s", "a", "seconds") != key("2s", "a", "seconds") || key("1s", "a", "seconds") == key("1s", "b", "seconds") ||
+		key("1m", "a", "") == key("2m", "a", "") {
 		t.Error("the keys are wrong")
 	}
 }

@@ -2,9 +2,13 @@ package guest
 
 import (
 	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/topicline/topicline/render"
 )
@@ -25,6 +29,43 @@ func (f Formatter) Check(ctx context.Context, frame render.Frame) (Report, error
 		return Report{}, err
 	}
 	j.request, _ = f.Request(frame)
+	return j.check(ctx, f.given(frame))
+}
+
+// Replay is Check for a request that was saved. The formatter's present script takes the place of
+// the one in it. It also returns the options with which the answer is to be fitted.
+func (f Formatter) Replay(ctx context.Context, saved []byte) (_ Report, options render.Options, err error) {
+	var members map[string]json.RawMessage
+	if err := json.Unmarshal(saved, &members); err != nil {
+		return Report{}, options, fmt.Errorf("it is not a JSON object: %w", err)
+	}
+	request := gjson.ParseBytes(saved)
+	if request.Get("abi").Num != 1 || !request.Get("topics").IsArray() {
+		return Report{}, options, errors.New(`it is no request, which has "abi": 1 and "topics"; make one with topicline formatter request`)
+	}
+	options.Columns, options.Grow = int(request.Get("columns").Int()), request.Get("grow").Bool()
+	options.Ellipsis, options.AmbiguousWide = "…", request.Get("ambiguous_wide").Bool()
+	if ellipsis := request.Get("ellipsis"); ellipsis.Exists() {
+		options.Ellipsis = ellipsis.Str
+	}
+	j, err := f.newJob(render.Frame{})
+	if err != nil {
+		return Report{}, options, err
+	}
+	delete(members, "script")
+	if f.Script != "" {
+		members["script"], _ = f.scriptJSON() // newJob has read it.
+	}
+	j.request, _ = json.Marshal(members)
+	var given []string
+	for _, text := range request.Get("[topics.#.url,topics.#.value]|@flatten").Array() {
+		given = append(given, text.Str)
+	}
+	report, err := j.check(ctx, given)
+	return report, options, err
+}
+
+func (j job) check(ctx context.Context, given []string) (_ Report, err error) {
 	out := j.run(ctx, runTime)
 	report, ignored := Report{Stderr: out.stderr, Compiled: out.compiled}, map[string]bool{}
 	if out.err == nil {
@@ -33,7 +74,7 @@ func (f Formatter) Check(ctx context.Context, frame render.Frame) (Report, error
 	if out.err != nil {
 		return report, out.err
 	}
-	if report.Layout, err = decode(out.answer, frame); err != nil {
+	if report.Layout, err = decode(out.answer, given); err != nil {
 		return report, err
 	}
 	if n := len(report.Layout.Rows); n > render.MaxRows {

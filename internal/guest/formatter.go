@@ -30,6 +30,9 @@ type Formatter struct {
 	Project string
 	// Line is the drawn segments, if the user's line has any.
 	Line [][]Part
+	// Rows draws the default line, if that is more than the frame's topics in the plain style. Look stands for the settings that it uses.
+	Rows func() []Row
+	Look string
 	// Window keeps two windows' ticking segments apart.
 	Window string
 	// Background lets an answer that is late be finished for a later frame.
@@ -52,7 +55,7 @@ func (f Formatter) Format(ctx context.Context, frame render.Frame) (render.Layou
 			return render.Layout{}, err
 		}
 	}
-	return decode(answer, frame)
+	return decode(answer, f.given(frame))
 }
 
 func (f Formatter) ask(ctx context.Context, j job, frame render.Frame) (answer []byte, err error) {
@@ -121,7 +124,7 @@ func (f Formatter) newJob(frame render.Frame) (j job, err error) {
 
 // settingsKey uses what is left of a request without its frame: the script and the options.
 func (f Formatter) settingsKey(moduleKey string) string {
-	f.Line = nil
+	f.Line, f.Rows = nil, nil
 	settings, _ := f.Request(render.Frame{})
 	return files.Key(moduleKey, string(settings), f.Project)
 }

@@ -12,7 +12,7 @@ const (
 	// Memory is a module's linear memory, and a script's heap.
 	Memory = 64 * files.MiB
 
-	maxScriptBytes = files.MiB
+	MaxScriptBytes = files.MiB
 	MaxAnswerBytes = files.MiB
 	MaxStderrBytes = 64 << 10
 

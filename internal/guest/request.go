@@ -7,33 +7,20 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
 
-	"github.com/topicline/topicline/core"
 	"github.com/topicline/topicline/internal/files"
+	"github.com/topicline/topicline/internal/paint"
 	"github.com/topicline/topicline/render"
 )
-
-// A Part is one drawn segment of the user's line.
-type Part struct {
-	render.Segment
-	// Name is the segment's name in the config, or "topic".
-	Name string
-	// Index is a topic's place in the frame's items, and -1 for any other part.
-	Index int
-	Level core.Level
-	// Ticking is set if its text changes more often than once a minute by itself.
-	// An answer is then reused until the formatter's next tick.
-	Ticking bool
-}
 
 // Request returns the JSON that the guest would read on stdin for a frame.
 func (f Formatter) Request(frame render.Frame) ([]byte, error) { return f.request(frame, false) }
 
-// request leaves out the text of ticking segments if it is to be steady.
+// request returns only what identifies the answer if it is to be steady. That leaves out the text of
+// ticking segments, and has the settings in place of the rows and colours that follow from them.
 //
 // Every render needs it to find the kept answer, so it is written without
 // encoding/json's reflection, whose first use costs more than all the rest.
@@ -46,36 +33,35 @@ func (f Formatter) request(frame render.Frame, steady bool) ([]byte, error) {
 	if err := errors.Join(optionsErr, hostErr); err != nil {
 		return nil, fmt.Errorf("the formatter's options or host fields cannot be written as JSON: %w", err)
 	}
-	out := fmt.Appendf(
-		make([]byte, 0, 4096),
-		`{"abi":1,"now":%d,"utc_offset":%d,"columns":%d,"separator":%s,"max_rows":%d,"options":%s,"host":%s,`,
-		now,
-		offset,
-		frame.Columns,
-		quote(frame.Separator),
-		frame.MaxRows,
-		options,
-		host,
-	)
+	out := fmt.Appendf(make([]byte, 0, 4096), `{"abi":1,"now":%d,"utc_offset":%d,"columns":%d,`, now, offset, frame.Columns)
+	out = fmt.Appendf(out, `"separator":%s,"max_rows":%d,"options":%s,"host":%s,`, quote(frame.Separator), frame.MaxRows, options, host)
+	out = fmt.Appendf(out, `"ellipsis":%s,"ambiguous_wide":%t,"grow":%t,`, quote(frame.Ellipsis), frame.AmbiguousWide, frame.Grow)
 	if f.Script != "" {
-		source, err := f.source()
+		script, err := f.scriptJSON()
 		if err != nil {
-			return nil, fmt.Errorf("cannot read the formatter's script: %w", err)
+			return nil, err
 		}
-		out = fmt.Appendf(out, `"script":{"name":%s,"source":%s},"ellipsis":%s,"ambiguous_wide":%t,`,
-			quote(filepath.Base(f.Script)), quote(source), quote(frame.Ellipsis), frame.AmbiguousWide)
+		out = fmt.Appendf(out, `"script":%s,`, script)
 	}
 	if f.Line != nil {
 		out = append(appendList(append(out, `"line":`...), f.Line, func(out []byte, row []Part) []byte {
 			return appendList(out, row, func(out []byte, p Part) []byte {
-				if p.Ticking && steady {
-					return append(out, quote(p.Name+f.Window)...)
+				if p.Steady != "" && steady {
+					return append(out, quote(p.Name+p.Steady+f.Window)...)
 				}
 				return appendPart(out, p)
 			})
 		}), ',')
 	}
-	out = appendList(append(out, `"topics":`...), frame.Items, func(out []byte, t render.Item) []byte { return appendTopic(out, t, now) })
+	out = appendColors(append(out, `"colors":`...), frame.Colors, func(p paint.Paint) paint.Paint { return p })
+	if steady {
+		out = append(out, f.Look...)
+	} else {
+		neutral := paint.Neutral(frame.Colors)
+		out = appendColors(append(out, `,"blocks":`...), frame.Colors, func(p paint.Paint) paint.Paint { return p.Block(neutral) })
+		out = appendList(append(out, `,"rows":`...), f.rows(frame), appendRow)
+	}
+	out = appendList(append(out, `,"topics":`...), frame.Items, func(out []byte, t render.Item) []byte { return appendTopic(out, t, now) })
 	return append(out, '}'), nil
 }
 
@@ -83,7 +69,7 @@ func (f Formatter) source() (string, error) {
 	if f.Source != "" {
 		return f.Source, nil
 	}
-	source, err := files.ReadText(f.Script, maxScriptBytes)
+	source, err := files.ReadText(f.Script, MaxScriptBytes)
 	return string(source), err
 }
 
@@ -104,26 +90,11 @@ func appendTopic(out []byte, t render.Item, now int64) []byte {
 	return append(out, '}')
 }
 
-func appendPart(out []byte, p Part) []byte {
-	var text strings.Builder
-	for _, span := range p.Spans {
-		text.WriteString(span.Text)
-	}
-	return fmt.Appendf(out, `{"name":%s,"index":%d,"text":%s,"level":%s,"priority":%g,"minor":%t,"spans":%s,"short":%s}`,
-		quote(p.Name), p.Index, quote(text.String()), quote(string(cmp.Or(p.Level, core.Info))), p.Priority, p.Minor,
-		appendList(nil, p.Spans, appendSpan), appendList(nil, p.Short, appendSpan))
-}
-
-func appendSpan(out []byte, s render.Span) []byte {
-	out = fmt.Appendf(out, `{"text":%s,"dim":%t,"fill":%t`, quote(s.Text), s.Dim, s.Fill)
-	return append(appendGiven(out, "fg", s.FG, "url", s.URL), '}')
-}
-
 // appendGiven adds the members, given as name and text in turn, whose text is not empty.
 func appendGiven(out []byte, members ...string) []byte {
 	for member := range slices.Chunk(members, 2) {
 		if member[1] != "" {
-			out = fmt.Appendf(out, `,"%s":%s`, member[0], quote(member[1]))
+			out = gjson.AppendJSONString(append(append(append(out, `,"`...), member[0]...), `":`...), member[1])
 		}
 	}
 	return out
@@ -147,4 +118,19 @@ func object(members map[string]any) ([]byte, error) {
 		return []byte("{}"), nil
 	}
 	return json.Marshal(members)
+}
+
+func (f Formatter) rows(frame render.Frame) []Row {
+	if f.Rows == nil {
+		return topicRows(frame)
+	}
+	return f.Rows()
+}
+
+func (f Formatter) scriptJSON() ([]byte, error) {
+	source, err := f.source()
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the formatter's script: %w", err)
+	}
+	return fmt.Appendf(nil, `{"name":%s,"source":%s}`, quote(filepath.Base(f.Script)), quote(source)), nil
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -11,19 +12,43 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
+	"github.com/topicline/topicline/internal/jsontext"
 	"github.com/topicline/topicline/render"
 )
 
-// decode reads an answer that conform has passed, and removes the links that it may not make.
-func decode(answer []byte, frame render.Frame) (layout render.Layout, err error) {
-	if err := json.Unmarshal(answer, &layout); err != nil {
-		return render.Layout{}, err
+// decode reads an answer that conform has passed. It removes the links, and the text to grow into, that the formatter was not given.
+func decode(answer []byte, given []string) (layout render.Layout, err error) {
+	if !jsontext.Valid(answer) {
+		return layout, errors.New("the formatter's answer is not JSON")
 	}
-	EachSpan(layout, func(span *render.Span, _ bool) {
-		if span.URL != "" && !slices.ContainsFunc(frame.Items, func(item render.Item) bool { return item.URL == span.URL }) {
-			span.URL = ""
+	ifGiven := func(text string) string {
+		if text != "" && slices.Contains(given, text) {
+			return text
+		}
+		return ""
+	}
+	layout.Rows = decodeList(gjson.GetBytes(answer, "rows"), func(row *render.Row, key string, value gjson.Result) {
+		switch key {
+		case "segments":
+			row.Segments = decodeList(value, setSegmentField)
+		case "separator":
+			row.Separator = decodeList(value, setSpanField)
+		case "divider":
+			row.Divider = decodeList(value, setSpanField)
+		case "end":
+			row.End = decodeList(value, setSpanField)
+		case "omitted":
+			row.Omitted = int(value.Int())
 		}
 	})
+	EachSpan(layout, func(span *render.Span, _ bool) { span.URL = ifGiven(span.URL) })
+	for _, row := range layout.Rows {
+		for i := range row.Segments {
+			row.Segments[i].Whole = ifGiven(row.Segments[i].Whole)
+		}
+	}
 	return layout, nil
 }
 
@@ -36,6 +61,7 @@ func EachSpan(layout render.Layout, visit func(span *render.Span, inJoint bool))
 	}
 	for _, row := range layout.Rows {
 		all(row.Separator, true)
+		all(row.Divider, true)
 		all(row.End, true)
 		for _, segment := range row.Segments {
 			all(segment.Spans, false)
@@ -106,12 +132,88 @@ func conformObject(object map[string]any, t reflect.Type, name string, ignored m
 		if value, found := given[key]; found && key != "" && key != "-" && err == nil {
 			delete(given, key)
 			object[key], err = conformValue(value, field.Type, key, ignored)
+			// A formatter that is older than these fields may have used their names for something else.
+			if err != nil && slices.Contains([]string{"divider", "omitted", "cut", "whole"}, key) {
+				object[key], err = nil, nil
+			}
 		}
 	}
 	for key := range given {
-		if ignored != nil {
+		isOfAPart := name == "segments" && slices.Contains([]string{"name", "index", "text", "level"}, key)
+		if ignored != nil && !isOfAPart {
 			ignored[fmt.Sprintf("unknown field %.40q in %s", key, name)] = true
 		}
 	}
 	return err
+}
+
+// given lists the links and the whole values that a formatter gets with a frame.
+func (f Formatter) given(frame render.Frame) (texts []string) {
+	for _, item := range frame.Items {
+		texts = append(texts, item.URL, item.Value)
+	}
+	for _, row := range f.Line {
+		for _, part := range row {
+			texts = append(texts, part.Spans[0].URL)
+		}
+	}
+	return texts
+}
+
+// decodeList reads a list of objects. A kept answer is read at every drawing, so this does without encoding/json's reflection.
+func decodeList[T any](list gjson.Result, set func(item *T, key string, value gjson.Result)) (items []T) {
+	for _, object := range list.Array() {
+		var item T
+		for key, value := range object.ForEach {
+			set(&item, key.Str, value)
+		}
+		items = append(items, item)
+	}
+	return items
+}
+
+func setSegmentField(s *render.Segment, key string, value gjson.Result) {
+	switch key {
+	case "spans":
+		s.Spans = decodeList(value, setSpanField)
+	case "short":
+		s.Short = decodeList(value, setSpanField)
+	case "priority":
+		s.Priority = value.Num
+	case "minor":
+		s.Minor = value.Bool()
+	case "cut":
+		s.Cut = value.Str
+	case "whole":
+		s.Whole = value.Str
+	}
+}
+
+func setSpanField(s *render.Span, key string, value gjson.Result) {
+	switch key {
+	case "text":
+		s.Text = value.Str
+	case "fg":
+		s.FG = value.Str
+	case "bg":
+		s.BG = value.Str
+	case "url":
+		s.URL = value.Str
+	case "align":
+		s.Align = value.Str
+	case "bold":
+		s.Bold = value.Bool()
+	case "dim":
+		s.Dim = value.Bool()
+	case "italic":
+		s.Italic = value.Bool()
+	case "underline":
+		s.Underline = value.Bool()
+	case "fill":
+		s.Fill = value.Bool()
+	case "min_width":
+		s.MinWidth = int(value.Int())
+	case "max_width":
+		s.MaxWidth = int(value.Int())
+	}
 }

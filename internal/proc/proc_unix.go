@@ -2,7 +2,10 @@
 
 package proc
 
-import "syscall"
+import (
+	"errors"
+	"syscall"
+)
 
 // NewSession keeps a process away from the terminal and its signals.
 func NewSession() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
@@ -13,3 +16,6 @@ func groupExists(leader int) bool { return syscall.Kill(-leader, 0) == nil }
 
 // Shell is what Claude Code runs a status line command with.
 func Shell() []string { return []string{"/bin/sh", "-c"} }
+
+// Exists reports cheaply whether some process has an id.
+func Exists(pid int) bool { return pid > 0 && !errors.Is(syscall.Kill(pid, 0), syscall.ESRCH) }

@@ -37,3 +37,9 @@ func Shell() []string {
 	}
 	return []string{"powershell", "-NoProfile", "-Command"}
 }
+
+// Exists reports whether some process has an id.
+func Exists(pid int) bool {
+	_, found := Find(pid)
+	return found
+}

@@ -20,19 +20,14 @@ import (
 	"github.com/topicline/topicline/cmd/internal/config"
 	"github.com/topicline/topicline/cmd/internal/text/printable"
 	"github.com/topicline/topicline/cmd/internal/text/say"
-	"github.com/topicline/topicline/cmd/internal/topic/history"
 	"github.com/topicline/topicline/cmd/internal/topic/publish"
 	"github.com/topicline/topicline/cmd/internal/topic/store"
 	"github.com/topicline/topicline/internal/files"
 	"github.com/topicline/topicline/internal/limits"
-	"github.com/topicline/topicline/render"
 )
 
-const (
-	// maxBodyBytes has room for the longest value with every byte escaped.
-	maxBodyBytes      = 32 << 10
-	maxHistoryEntries = 100
-)
+// maxBodyBytes has room for the longest value with every byte escaped.
+const maxBodyBytes = 32 << 10
 
 func answer(w http.ResponseWriter, status int, v any) {
 	text, _ := printable.JSON(v) // Each of these was read from JSON, or is text.
@@ -64,23 +59,6 @@ func (b *Board) list(w http.ResponseWriter, _ *http.Request) {
 	answer(w, http.StatusOK, slices.DeleteFunc(records, func(r record) bool { return r.Value == "" }))
 }
 
-// history gives the latest changes of the topic with a card's key, newest first.
-func (b *Board) history(w http.ResponseWriter, r *http.Request) {
-	entries, err := history.NewReader(b.Publisher.Paths, time.Time{}).Only(r.URL.Query().Get("topic")).Next()
-	if err != nil {
-		fail(w, http.StatusInternalServerError, err.Error())
-		return
-	}
-	found := []history.Entry{}
-	for _, e := range slices.Backward(entries) {
-		if len(found) < maxHistoryEntries && keyOf(e.AsTopic()) == r.URL.Query().Get("key") {
-			e.Value, e.Publisher = printable.Text(e.Value), render.Clean(e.Publisher)
-			found = append(found, e)
-		}
-	}
-	answer(w, http.StatusOK, found)
-}
-
 // change is PUT and DELETE.
 func (b *Board) change(w http.ResponseWriter, r *http.Request) {
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBodyBytes))
@@ -97,7 +75,12 @@ func (b *Board) change(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	result, err := b.Publisher.Publish(r.Context(), request)
-	said := map[string]string{"result": result.Text}
+	report(w, result, err, map[string]string{})
+}
+
+// report answers with the outcome of a publish, which it adds to said.
+func report(w http.ResponseWriter, result publish.Result, err error, said map[string]string) {
+	said["result"] = result.Text
 	if result.Warning != nil {
 		said["warning"] = result.Warning.Error()
 	}
@@ -125,16 +108,23 @@ func (b *Board) request(r *http.Request, body []byte) (request publish.Request, 
 	if request, err = parseRequest(r.Method, r.PathValue("name"), query, r.Header.Get("Content-Type"), body); err != nil {
 		return request, err
 	}
-	request.Publisher, request.Project = visitorOf(r).Name, project
+	request.Project = project
 	switch named := strings.ToLower(request.Channel); {
 	case project != "" && (b.Channel != "" || !filepath.IsAbs(project)):
 		return request, errors.New("project must be a folder's whole path, and a hub has no projects")
 	case b.Channel != "" && named != "" && named != b.Channel && named != config.Statusline:
 		return request, errors.New("a hub has only the team's topics; leave channel out")
-	case b.Channel != "":
+	}
+	return b.from(r, request), nil
+}
+
+// from puts a request in its visitor's name. On a hub it goes to the team.
+func (b *Board) from(r *http.Request, request publish.Request) publish.Request {
+	request.Publisher = visitorOf(r).Name
+	if b.Channel != "" {
 		request.Channel, request.From = b.Channel, request.Publisher
 	}
-	return request, nil
+	return request
 }
 
 // parseRequest takes the tool's arguments from the path, the query and the body.

@@ -13,6 +13,7 @@ import (
 	"os"
 	"path"
 	"strconv"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -39,6 +40,8 @@ type Board struct {
 	address Address
 	feed    feed
 	rates   rates
+	// undos has each undo by its id.
+	undos sync.Map
 }
 
 // A Holder is whoever has a token.
@@ -131,17 +134,24 @@ func (b *Board) Serve(ctx context.Context, l net.Listener) error {
 //go:embed page
 var page embed.FS
 
+func serveFile(w http.ResponseWriter, status int, file string) {
+	// The system's table of types is often wrong for scripts, and the browser would then refuse them.
+	types := map[string]string{".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+	w.Header().Set("Content-Type", types[path.Ext(file)]+"; charset=utf-8")
+	w.WriteHeader(status)
+	data, _ := page.ReadFile("page/" + file)
+	_, _ = w.Write(data)
+}
+
 func (b *Board) routes() http.Handler {
 	mux := http.NewServeMux()
-	for route, file := range map[string]string{"{$}": "index.html", "board.css": "board.css", "board.js": "board.js", "topics.js": "topics.js", "icon.svg": "icon.svg"} {
-		mux.HandleFunc("GET /"+route, func(w http.ResponseWriter, _ *http.Request) {
-			data, _ := page.ReadFile("page/" + file)
-			// The system's table of types is often wrong for scripts, and the browser would then refuse them.
-			w.Header().
-				Set("Content-Type", map[string]string{".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}[path.Ext(file)]+"; charset=utf-8")
-			_, _ = w.Write(data)
-		})
+	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) { serveFile(w, http.StatusOK, "index.html") })
+	for _, file := range []string{"board.css", "board.js", "stream.js", "toasts.js", "topics.js", "icon.svg"} {
+		mux.HandleFunc("GET /"+file, func(w http.ResponseWriter, _ *http.Request) { serveFile(w, http.StatusOK, file) })
 	}
+	mux.HandleFunc("POST /clear/{key}", b.clear)
+	mux.HandleFunc("POST /notes", b.addNote)
+	mux.HandleFunc("POST /undo/{id}", b.undo)
 	mux.HandleFunc("GET /events", b.events)
 	mux.HandleFunc("GET /history", b.history)
 	mux.HandleFunc("GET /topics", b.list)

@@ -2,7 +2,6 @@ package board
 
 import (
 	"cmp"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -10,9 +9,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/topicline/topicline/cmd/internal/repo"
 	"github.com/topicline/topicline/cmd/internal/text/printable"
-	"github.com/topicline/topicline/cmd/internal/window/fleet"
+	"github.com/topicline/topicline/cmd/internal/window/roster"
 	"github.com/topicline/topicline/core"
 	"github.com/topicline/topicline/internal/files"
 	"github.com/topicline/topicline/internal/link"
@@ -44,15 +42,9 @@ type card struct {
 	OutOfDate bool     `json:"out_of_date,omitempty"`
 }
 
-// A group is a heading on the page. The kinds come in the order of their ranks.
-type group struct {
-	Rank  int    `json:"rank"`
-	Title string `json:"title"`
-	Kind  string `json:"kind"`
-	Path  string `json:"path,omitempty"`
+func keyOf(t core.Topic) string {
+	return files.Key(t.Name, t.Project, t.Channel, strconv.Itoa(t.Window))
 }
-
-func keyOf(t core.Topic) string { return files.Key(t.Name, t.Project, t.Channel) }
 
 func newCard(t core.Topic, g group, offline []string, now time.Time) card {
 	c := card{record: newRecord(t, now), Key: keyOf(t), Group: g, OutOfDate: slices.Contains(offline, t.Channel)}
@@ -65,25 +57,6 @@ func newCard(t core.Topic, g group, offline []string, now time.Time) card {
 		c.Link = t.URL
 	}
 	return c
-}
-
-func groupOf(t core.Topic) group {
-	switch {
-	case t.Channel != "":
-		return group{Rank: 2, Title: render.Clean(cmp.Or(t.From, "This machine")), Kind: "shared with " + render.Clean(t.Channel)}
-	case t.Project == "":
-		return group{Title: "Everywhere", Kind: "this machine"}
-	}
-	g := group{Rank: 1, Title: render.Clean(filepath.Base(t.Project)), Kind: "project", Path: render.Clean(t.Project)}
-	id := t.Repo
-	if id == "" {
-		id = repo.Find(t.Project).ID()
-	}
-	// A repository is named by its git folder, which lies in the main worktree unless it is bare.
-	if main := strings.TrimSuffix(strings.TrimSuffix(id, ".git"), string(filepath.Separator)); main != "" && main != t.Project {
-		g.Title, g.Kind = render.Clean(filepath.Base(main))+" › "+g.Title, "worktree"
-	}
-	return g
 }
 
 // progressPattern finds 41/50 or 82%, but not a part of a date, a path or a longer number.
@@ -104,22 +77,24 @@ func progress(text string) *float64 {
 	return nil
 }
 
-// An agent is a member of the fleet that waits for a person.
+// An agent is a member of the fleet that needs a person.
 type agent struct {
-	Key    string    `json:"key"`
-	Name   string    `json:"name"`
-	Why    string    `json:"why"`
+	Key    string `json:"key"`
+	Name   string `json:"name"`
+	Reason string `json:"reason"`
+	// Words are what it said, or what its dialog is about.
+	Words  string    `json:"words"`
 	Folder string    `json:"folder"`
 	Since  time.Time `json:"since"`
 }
 
-func waitingAgents(members []fleet.Member) (agents []agent) {
+func agentsInNeed(members []roster.Member) (agents []agent) {
 	for _, m := range members {
 		if m.NeedsPerson() {
-			agents = append(
-				agents,
-				agent{files.Key(m.Key()), render.Clean(m.Name), render.Clean(cmp.Or(m.WaitingFor, m.State)), render.Clean(m.Folder), m.Since},
-			)
+			agents = append(agents, agent{
+				Key: files.Key(m.Key()), Name: render.Clean(m.Name), Reason: cmp.Or(string(m.Reason), roster.Waiting),
+				Words: render.Clean(cmp.Or(m.Said, m.WaitingFor, m.Why())), Folder: render.Clean(m.Folder), Since: m.Since,
+			})
 		}
 	}
 	return agents

@@ -40,6 +40,8 @@ type event struct {
 	Gone     []string          `json:"gone,omitempty"`
 	Agents   []agent           `json:"agents,omitempty"`
 	Troubles []string          `json:"troubles,omitempty"`
+	// Unsure says that something may need a person without the board knowing it.
+	Unsure bool `json:"unsure,omitempty"`
 }
 
 func (e event) encode() []byte {
@@ -53,16 +55,18 @@ type feed struct {
 	pages map[chan []byte]bool
 	cards map[string]json.RawMessage
 	// last is the latest event without its cards, and whole all the cards as one event, once a page has asked.
-	last   event
-	whole  []byte
-	agents []agent
+	last  event
+	whole []byte
+	fleet fleet.Report
+	// isAsking is set until every source of the fleet has answered.
+	isAsking bool
 }
 
-// ShowAgents puts the members that wait for a person on the page.
-func (b *Board) ShowAgents(members []fleet.Member) {
+// ShowAgents puts the members that need a person on the page. complete is as in fleet.Follow.
+func (b *Board) ShowAgents(r fleet.Report, complete bool) {
 	b.feed.mutex.Lock()
 	defer b.feed.mutex.Unlock()
-	b.feed.agents = waitingAgents(members)
+	b.feed.fleet, b.feed.isAsking = r, !complete
 }
 
 func (b *Board) watch(ctx context.Context) {
@@ -98,20 +102,22 @@ func (b *Board) update(s store.Store, now time.Time) {
 	if !b.Publisher.Syncs {
 		err = errors.Join(err, autosync.Want(s.Paths, s.Config, now))
 	}
-	f.last = event{Now: now, Agents: f.agents}
+	for _, failure := range f.fleet.Errors {
+		err = errors.Join(err, errors.New("The board cannot see the agents: "+failure))
+	}
+	for _, name := range offline {
+		err = errors.Join(err, fmt.Errorf("what is shared with %s may be out of date", name))
+	}
+	f.last = event{Now: now, Agents: agentsInNeed(f.fleet.Members), Unsure: f.isAsking || err != nil}
 	if err = errors.Join(s.Config.Err, err); err != nil {
 		f.last.Troubles = strings.Split(strings.TrimSpace(printable.Lines("", err.Error())), "\n")
 	}
-	e, cards, groups := f.last, make(map[string]json.RawMessage, len(topics)), map[[4]string]group{}
+	e, cards, groups := f.last, make(map[string]json.RawMessage, len(topics)), groupsOf(topics, f.fleet.Members)
 	for _, t := range topics {
 		if t.Value == "" {
 			continue
 		}
-		place := [4]string{t.Project, t.Repo, t.Channel, t.From}
-		if _, known := groups[place]; !known {
-			groups[place] = groupOf(t)
-		}
-		c := newCard(t, groups[place], offline, now)
+		c := newCard(t, groups[placeOf(t)], offline, now)
 		data, err := json.Marshal(c)
 		if err != nil || cards[c.Key] != nil {
 			continue // A hand edit can leave a time that has no JSON, or a topic twice.

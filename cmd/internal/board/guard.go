@@ -42,7 +42,7 @@ func (b *Board) guard(next http.Handler) http.Handler {
 		MaxAge:   400 * 24 * 60 * 60,
 		HttpOnly: true,
 		Secure:   b.address.isSecure(),
-		SameSite: http.SameSiteStrictMode,
+		SameSite: http.SameSiteLaxMode, // A link from another site opens the page. isForeign turns away all else that one causes.
 	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		for name, value := range safetyHeaders {
@@ -61,6 +61,10 @@ func (b *Board) guard(next http.Handler) http.Handler {
 			fail(w, http.StatusForbidden, "this request comes from another site")
 		case !admitted:
 			w.Header().Set("WWW-Authenticate", "Bearer")
+			if isPage && strings.Contains(r.Header.Get("Accept"), "text/html") {
+				serveFile(w, http.StatusUnauthorized, "denied.html")
+				return
+			}
 			fail(
 				w,
 				http.StatusUnauthorized,

@@ -23,6 +23,7 @@ const (
 	Ntfy       = "ntfy"
 	Webhook    = "webhook"
 	NATS       = "nats"
+	Desktop    = "desktop"
 )
 
 // The alerts, which forward takes beside the levels.
@@ -36,12 +37,13 @@ const DefaultBucket = "topicline"
 
 // channelKeys are the keys that each type takes.
 var channelKeys = map[string]string{
-	Log:     "path forward",
-	Slack:   "url url_env forward",
-	Teams:   "url url_env forward",
-	Discord: "url url_env forward",
-	Webhook: "url url_env forward",
-	Ntfy:    "url url_env token token_env forward",
+	Log:     "path forward quote",
+	Desktop: "forward quote",
+	Slack:   "url url_env forward quote",
+	Teams:   "url url_env forward quote",
+	Discord: "url url_env forward quote",
+	Webhook: "url url_env forward quote",
+	Ntfy:    "url url_env token token_env forward quote",
 	NATS:    "url url_env creds ca bucket name show share",
 }
 
@@ -53,6 +55,8 @@ type Channel struct {
 	// Path is a log's file, or empty for topics.log beside the registry.
 	Path    string   `toml:"path,omitempty"`
 	Forward []string `toml:"forward"`
+	// Quote lets an alert have what a waiting agent said.
+	Quote bool `toml:"quote,omitempty"`
 
 	Creds  string   `toml:"creds,omitempty"`
 	CA     string   `toml:"ca,omitempty"`
@@ -95,8 +99,11 @@ func (c Channel) URL() (string, error) {
 // Token returns the channel's access token, which is empty if it needs none.
 func (c Channel) Token() (string, error) { return secret(c.token, c.TokenEnv) }
 
-// CheckSecrets reports why this process cannot get a webhook's URL or token.
+// CheckSecrets reports why this process cannot get the URL or the token of a channel that takes one.
 func (c Channel) CheckSecrets() error {
+	if !strings.Contains(channelKeys[c.Type], "url") {
+		return nil
+	}
 	_, urlErr := c.URL()
 	_, tokenErr := c.Token()
 	return cmp.Or(urlErr, tokenErr)
@@ -121,14 +128,13 @@ func (c *Config) setChannels(f *file) setter {
 			"token_env": text(&channel.TokenEnv),
 			"path":      f.filePath(&channel.Path),
 			"forward":   list(&channel.Forward, []string{"info", "ok", "warn", "error", Overdue, Waiting}),
-			"creds": f.filePath(
-				&channel.Creds,
-			),
-			"ca":     f.filePath(&channel.CA),
-			"bucket": text(&channel.Bucket),
-			"name":   shortText(&channel.Name, 64),
-			"show":   patterns(&channel.Show),
-			"share":  patterns(&channel.Share),
+			"quote":     boolean(&channel.Quote),
+			"creds":     f.filePath(&channel.Creds),
+			"ca":        f.filePath(&channel.CA),
+			"bucket":    text(&channel.Bucket),
+			"name":      shortText(&channel.Name, 64),
+			"show":      patterns(&channel.Show),
+			"share":     patterns(&channel.Share),
 		})(value)
 		if err != nil || f.mistakes > before {
 			return err

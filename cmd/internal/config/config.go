@@ -13,24 +13,30 @@ import (
 
 // Config is the settings in force. The repository's config.toml describes each.
 type Config struct {
-	Line           [][]string        `toml:"line"`
-	Grow           bool              `toml:"grow"`
-	Separator      string            `toml:"separator"`
-	TTL            core.Duration     `toml:"ttl"`
-	Size           int               `toml:"size"`
-	Ellipsis       string            `toml:"ellipsis"`
-	StaleAfter     core.Duration     `toml:"stale_after"`
-	Pin            []string          `toml:"pin"`
-	MaxRows        int               `toml:"max_rows"`
-	Margin         int               `toml:"margin"`
-	AmbiguousWidth int               `toml:"ambiguous_width"`
-	Links          bool              `toml:"links"`
-	History        bool              `toml:"history"`
-	ProjectConfig  bool              `toml:"project_config"`
-	Colors         map[string]string `toml:"colors"`
-	Formatter      Formatter         `toml:"formatter"`
-	Fleet          Fleet             `toml:"fleet"`
-	Polls          map[string]Poll   `toml:"poll,omitempty"`
+	Line           [][]string                 `toml:"line"`
+	Theme          string                     `toml:"theme"`
+	Style          string                     `toml:"style"`
+	Icons          string                     `toml:"icons"`
+	Grow           bool                       `toml:"grow"`
+	Separator      string                     `toml:"separator"`
+	TTL            core.Duration              `toml:"ttl"`
+	Size           int                        `toml:"size"`
+	DefaultScope   string                     `toml:"default_scope"`
+	Ellipsis       string                     `toml:"ellipsis"`
+	StaleAfter     core.Duration              `toml:"stale_after"`
+	Pin            []string                   `toml:"pin"`
+	MaxRows        int                        `toml:"max_rows"`
+	Margin         int                        `toml:"margin"`
+	AmbiguousWidth int                        `toml:"ambiguous_width"`
+	Links          bool                       `toml:"links"`
+	History        bool                       `toml:"history"`
+	ProjectConfig  bool                       `toml:"project_config"`
+	Colors         map[string]string          `toml:"colors"`
+	Segments       map[string]segment.Options `toml:"segments,omitempty"`
+	Checks         map[string][]string        `toml:"checks,omitempty"`
+	Formatter      Formatter                  `toml:"formatter"`
+	Fleet          Fleet                      `toml:"fleet"`
+	Polls          map[string]Poll            `toml:"poll,omitempty"`
 	// Channels are keyed by their names in lower case.
 	Channels map[string]Channel `toml:"channels"`
 
@@ -41,6 +47,8 @@ type Config struct {
 	ProjectErr error `toml:"-"`
 	// ProjectFile is the project's file, if it is in force.
 	ProjectFile string `toml:"-"`
+
+	themeColors map[string]string
 }
 
 // Fleet is the [fleet] table.
@@ -55,13 +63,20 @@ const (
 	ApraFleet  = "apra-fleet"
 )
 
-func defaults() Config {
+// sources has the other hosts too, under the names that --host takes.
+func sources() []string {
+	return []string{ClaudeCode, ApraFleet, "codex", "gemini", "qwen", "copilot", "opencode"}
+}
+
+// Defaults are the settings of someone who has no config.
+func Defaults() Config {
 	return Config{
-		Line: segment.Default(), Colors: map[string]string{},
+		Line: segment.Default(), Colors: map[string]string{}, Segments: map[string]segment.Options{}, Checks: map[string][]string{},
+		Style: segment.Plain, Icons: segment.NoIcons, DefaultScope: string(core.Global),
 		Separator: " | ", TTL: core.Duration(24 * time.Hour), Size: core.DefaultSize, Ellipsis: "…",
 		StaleAfter: core.Duration(2 * time.Hour), Pin: []string{}, MaxRows: 1, Margin: 4, AmbiguousWidth: 1,
 		Links: true, History: true, ProjectConfig: true,
-		Formatter: defaultFormatter(), Fleet: Fleet{Sources: []string{ClaudeCode, ApraFleet}, AlertAfter: core.Never},
+		Formatter: defaultFormatter(), Fleet: Fleet{Sources: sources(), AlertAfter: core.Never},
 		Polls: map[string]Poll{}, Channels: map[string]Channel{Log: {Type: Log, Forward: []string{}}},
 	}
 }
@@ -69,7 +84,7 @@ func defaults() Config {
 // Load reads the settings as they are at this moment. It always returns some
 // that work; see Config.Err.
 func Load(p paths.Paths) Config {
-	c, read := defaults(), files.ReadOptional
+	c, read := Defaults(), files.ReadOptional
 	if p.Override != "" {
 		read = files.Read
 	}
@@ -79,7 +94,8 @@ func Load(p paths.Paths) Config {
 
 // WithLook returns the settings with a bundled look's lines in place of their own line and formatter.
 func (c Config) WithLook(lines string) Config {
-	c.Formatter, c.ProjectFile = defaultFormatter(), ""
+	c = c.WithTheme("")
+	c.Formatter, c.Style, c.ProjectFile = defaultFormatter(), segment.Plain, ""
 	c.ProjectErr = readFile(func(string, int64) ([]byte, error) { return []byte(lines), nil }, "the look", c.layoutKeys)
 	return c
 }
@@ -87,30 +103,35 @@ func (c Config) WithLook(lines string) Config {
 // layoutKeys are the keys that a project file may set too.
 func (c *Config) layoutKeys(f *file) keys {
 	return keys{
-		"line":        c.setLine,
-		"grow":        boolean(&c.Grow),
-		"colors":      c.setColors(f),
-		"separator":   text(&c.Separator),
-		"ellipsis":    text(&c.Ellipsis),
-		"stale_after": duration(&c.StaleAfter),
-		"pin":         list(&c.Pin, nil),
-		"max_rows":    integer(&c.MaxRows, 1, render.MaxRows),
-		"formatter":   c.Formatter.setter(f),
+		"line":          c.setLine,
+		"grow":          boolean(&c.Grow),
+		"colors":        c.setColors(f),
+		"theme":         c.setTheme(f, anywhere),
+		"style":         choice(&c.Style, segment.Styles...),
+		"icons":         choice(&c.Icons, segment.IconSets...),
+		"segments":      c.setSegments(f),
+		"size":          integer(&c.Size, 1, core.MaxSize),
+		"checks":        c.setChecks(f),
+		"default_scope": choice(&c.DefaultScope, string(core.Global), string(core.Project), string(core.Repo)),
+		"separator":     text(&c.Separator),
+		"ellipsis":      text(&c.Ellipsis),
+		"stale_after":   duration(&c.StaleAfter),
+		"pin":           list(&c.Pin, nil),
+		"max_rows":      integer(&c.MaxRows, 1, render.MaxRows),
+		"formatter":     c.Formatter.setter(f),
 	}
 }
 
 func (c *Config) userKeys(f *file) keys {
 	k := c.layoutKeys(f)
 	k["ttl"] = duration(&c.TTL)
-	k["size"] = integer(&c.Size, 1, core.MaxSize)
+
 	k["margin"] = integer(&c.Margin, 0, core.MaxSize)
 	k["ambiguous_width"] = integer(&c.AmbiguousWidth, 1, 2)
 	k["links"] = boolean(&c.Links)
 	k["history"] = boolean(&c.History)
 	k["project_config"] = boolean(&c.ProjectConfig)
-	k["fleet"] = f.table(
-		keys{"sources": list(&c.Fleet.Sources, []string{ClaudeCode, ApraFleet}), "alert_after": duration(&c.Fleet.AlertAfter)},
-	)
+	k["fleet"] = f.table(keys{"sources": list(&c.Fleet.Sources, sources()), "alert_after": duration(&c.Fleet.AlertAfter)})
 	k["poll"] = c.setPolls(f)
 	k["channels"] = c.setChannels(f)
 	return k
@@ -121,7 +142,7 @@ func (c Config) Options(columns int) render.Options {
 	return render.Options{
 		Ruler:   render.Ruler{Ellipsis: c.Ellipsis, AmbiguousWide: c.AmbiguousWidth == 2},
 		Columns: columns, Separator: c.Separator, MaxRows: c.MaxRows, Pin: c.Pin, StaleAfter: c.StaleAfter, NoLinks: !c.Links,
-		Colors: c.Colors, Grow: c.Grow,
+		Colors: c.palette(), Grow: c.Grow,
 	}
 }
 

@@ -23,8 +23,8 @@ func load(t *testing.T, text string) Config {
 
 func TestReferenceFileHasEveryDefault(t *testing.T) {
 	const reference = "../../../config.toml"
-	if got := Load(paths.Paths{Override: reference}); !reflect.DeepEqual(got, defaults()) {
-		t.Errorf("got  %+v\nwant %+v", got, defaults())
+	if got := Load(paths.Paths{Override: reference}); !reflect.DeepEqual(got, Defaults()) {
+		t.Errorf("got  %+v\nwant %+v", got, Defaults())
 	}
 	var values map[string]any
 	if _, err := toml.DecodeFile(reference, &values); err != nil {

@@ -3,20 +3,27 @@ package config
 import (
 	"encoding/hex"
 	"errors"
+	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
 
+	"github.com/topicline/topicline/cmd/internal/text/typo"
 	"github.com/topicline/topicline/core"
+	"github.com/topicline/topicline/internal/link"
 )
 
 // Formatter is the [formatter] table. Its paths are absolute.
 type Formatter struct {
 	// Module is a path or a bundled module's name.
-	Module     string         `toml:"module"`
-	Script     string         `toml:"script"`
+	Module string `toml:"module"`
+	Script string `toml:"script"`
+	// URL is where a module or a script was downloaded from. It is stored under its SHA256.
+	URL        string         `toml:"url"`
 	SHA256     string         `toml:"sha256"`
 	Tick       core.Duration  `toml:"tick"`
 	HostFields []string       `toml:"host_fields"`
@@ -30,7 +37,23 @@ func defaultFormatter() Formatter {
 }
 
 // InUse reports whether a module draws the line, and not the default formatter.
-func (c Formatter) InUse() bool { return c.Module != "" || c.Script != "" }
+func (c Formatter) InUse() bool { return c.Module != "" || c.Script != "" || c.URL != "" }
+
+// bundledOptions are the options that each bundled layout knows.
+var bundledOptions = map[string][]string{"compact": {}, "dashboard": {"bar_width"}, "powerline": {"patched_font"}}
+
+// CheckOptions reports an option that a bundled layout would ignore. The layout still runs, so this is no mistake in the config.
+func (c Formatter) CheckOptions() error {
+	known, isBundled := bundledOptions[c.Module]
+	for _, name := range slices.Sorted(maps.Keys(c.Options)) {
+		if isBundled && len(known) == 0 {
+			return fmt.Errorf("formatter.options.%.40s: the layout %s has no options", name, c.Module)
+		} else if isBundled && !slices.Contains(known, name) {
+			return fmt.Errorf("formatter.options.%.40s: the layout %s has no such option; %s", name, c.Module, typo.Nearest(name, known))
+		}
+	}
+	return nil
+}
 
 // IsBundled reports whether Module is the name of one that comes with topicline, or empty.
 func (c Formatter) IsBundled() bool { return isBundledName(c.Module) }
@@ -44,6 +67,7 @@ func (c *Formatter) setter(f *file) setter {
 		err := f.table(keys{
 			"module":      c.moduleSetter(f),
 			"script":      f.filePath(&c.Script),
+			"url":         text(&c.URL),
 			"sha256":      c.setSHA256,
 			"tick":        c.setTick,
 			"host_fields": list(&c.HostFields, nil),
@@ -52,7 +76,16 @@ func (c *Formatter) setter(f *file) setter {
 				return nil
 			}),
 		})(value)
-		if f.mistakes > before {
+		switch {
+		case c.URL == "" || err != nil || f.mistakes > before:
+		case c.SHA256 == "":
+			err = errors.New("url needs sha256 beside it; `topicline formatter add URL` writes both")
+		case c.Module != "" || c.Script != "":
+			err = errors.New("it has both url and module or script; keep one")
+		default:
+			err = link.Check(c.URL)
+		}
+		if f.mistakes > before || err != nil {
 			*c = defaultFormatter()
 		}
 		return err

@@ -3,15 +3,13 @@ package config
 import (
 	"errors"
 	"fmt"
-	"maps"
-	"strings"
 
 	"github.com/topicline/topicline/cmd/internal/line/segment"
 	"github.com/topicline/topicline/render"
 )
 
 // Starter is the line that a first install offers.
-const Starter = `line = [["folder", "branch", "model", "context", "fill", "limits", "cost"], ["topics"]]`
+const Starter = `line = [["window", "folder", "branch", "model", "context", "subagents", "fill", "limits", "cost"], ["agents", "topics"]]`
 
 // setLine takes a list of rows, or one flat row.
 func (c *Config) setLine(value any) error {
@@ -47,23 +45,4 @@ func (c *Config) setLine(value any) error {
 	}
 	c.Line = line
 	return nil
-}
-
-// setColors adds to the colours, so a project's file changes only those that it names.
-func (c *Config) setColors(f *file) setter {
-	return func(value any) error {
-		c.Colors = maps.Clone(c.Colors)
-		known := keys{}
-		for _, key := range segment.ColorKeys() {
-			known[key] = func(value any) error {
-				color := strings.ToLower(strings.TrimSpace(fmt.Sprint(value)))
-				if color != "default" && !render.IsColor(color) {
-					return errors.New(`must be a colour: a name such as "red" or "bright-blue", 0 to 255, "#rrggbb" or "default"`)
-				}
-				c.Colors[key] = color
-				return nil
-			}
-		}
-		return f.table(known)(value)
-	}
 }

@@ -19,6 +19,11 @@ type Poll struct {
 	// Size is zero for the config's.
 	Size    int           `toml:"size,omitzero"`
 	Timeout core.Duration `toml:"timeout"`
+	// These are regular expressions, each of which gives its level to a value that it matches. Package
+	// runner checks them, because linking regexp would slow every drawing.
+	OK    string `toml:"ok,omitempty"`
+	Warn  string `toml:"warn,omitempty"`
+	Error string `toml:"error,omitempty"`
 }
 
 // setPolls leaves out a poll that has a mistake.
@@ -28,6 +33,7 @@ func (c *Config) setPolls(f *file) setter {
 		err := f.table(keys{
 			"command": text(&poll.Command), "every": duration(&poll.Every), "size": integer(&poll.Size, 1, core.MaxSize),
 			"scope": choice(&poll.Scope, string(core.Global), string(core.Project), string(core.Repo)), "timeout": duration(&poll.Timeout),
+			"ok": text(&poll.OK), "warn": text(&poll.Warn), "error": text(&poll.Error),
 		})(value)
 		switch {
 		case err != nil || f.mistakes > before:

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -17,8 +18,11 @@ func projectFile(project string) string { return filepath.Join(project, ".topicl
 
 // LoadWithProject is Load with the project's file laid over the user's. A
 // project file that is refused changes nothing; see Config.ProjectErr.
-func LoadWithProject(p paths.Paths) Config {
-	user := Load(p)
+func LoadWithProject(p paths.Paths) Config { return Load(p).WithProject(p) }
+
+// WithProject is LoadWithProject for the user's settings, once they are read.
+func (c Config) WithProject(p paths.Paths) Config {
+	user := c
 	if !user.ProjectConfig {
 		return user
 	}
@@ -55,6 +59,7 @@ func overlay(project string, c Config) (_ Config, ownModule bool, err error) {
 			}
 		}
 		allowed["separator"], allowed["ellipsis"] = shortText(&c.Separator, maxJointBytes), shortText(&c.Ellipsis, maxJointBytes)
+		allowed["theme"] = c.setTheme(f, func(path string) (string, error) { return inProject(project, path) })
 		setFormatter := allowed["formatter"]
 		allowed["formatter"] = func(value any) error {
 			defer func() { c.Formatter.Project = project }()
@@ -68,11 +73,16 @@ func overlay(project string, c Config) (_ Config, ownModule bool, err error) {
 	if c.Formatter.Script != "" {
 		c.Formatter.Script, err = inProject(project, c.Formatter.Script)
 	}
-	ownModule = !isBundledName(c.Formatter.Module)
-	if ownModule && err == nil {
+	if !c.Formatter.IsBundled() && err == nil {
 		c.Formatter.Module, err = inProject(project, c.Formatter.Module)
 	}
-	return c, ownModule, err
+	return c, !c.Formatter.IsBundled() || c.Formatter.URL != "", err
+}
+
+// FormatterToTry is the formatter in force once the project's is trusted, for a person who asks to run it.
+func FormatterToTry(p paths.Paths) (Formatter, error) {
+	c, _, err := overlay(p.Project, Load(p))
+	return c.Formatter, cmp.Or(err, c.Err)
 }
 
 // inProject returns the real path of an ordinary file inside the project.

@@ -2,9 +2,9 @@ package config
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
+	"github.com/topicline/topicline/cmd/internal/text/nesting"
 	"github.com/topicline/topicline/internal/files"
 )
 
@@ -24,8 +24,7 @@ func (f *file) checkSize() error {
 	if marks(f.text) <= most {
 		return nil
 	}
-	textAndComments := regexp.MustCompile(`"""(?s:\\.|[^\\])*?"{3,5}|'''(?s:.)*?'{3,5}|"(?:\\.|[^"\\\n])*"|'[^'\n]*'|#.*`)
-	if marks(textAndComments.ReplaceAllString(f.text, "")) <= most {
+	if marks(nesting.TOML.Bare(f.text)) <= most {
 		return nil
 	}
 	return fmt.Errorf(

@@ -1,68 +1,86 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/topicline/topicline/cmd/internal/paths"
+	"github.com/topicline/topicline/cmd/internal/repo"
 	"github.com/topicline/topicline/internal/files"
 	"github.com/topicline/topicline/internal/guest"
 )
 
 const maxVerified = 64
 
-// trustFile has a line for each trusted module: its sha256, a space, and its path in quotes.
+// trustFile has a line for each trusted module: its sha256, a space, and its name in quotes.
 func trustFile(p paths.Paths) string { return filepath.Join(p.State, "trusted-modules") }
 
-// readTrust returns the digest recorded for a module, and the other modules' lines.
-func readTrust(p paths.Paths, module string) (digest, others string, err error) {
+// readTrust returns the trusted digests by the modules' names.
+func readTrust(p paths.Paths) (map[string]string, error) {
 	data, err := files.ReadOptional(trustFile(p), maxFileBytes)
-	if err != nil {
-		return "", "", err
-	}
-	var kept strings.Builder
+	trusted := map[string]string{}
 	for line := range strings.Lines(string(data)) {
-		line = strings.TrimSpace(line)
-		if sum, path, _ := strings.Cut(line, " "); path == strconv.Quote(module) {
-			digest = sum
-		} else {
-			kept.WriteString(line + "\n")
+		digest, quoted, _ := strings.Cut(strings.TrimSpace(line), " ")
+		if name, err := strconv.Unquote(quoted); err == nil {
+			trusted[name] = digest
 		}
 	}
-	return digest, kept.String(), nil
+	return trusted, err
 }
 
-// Trust records the digest of the module that the project's file names.
-func Trust(p paths.Paths) (module, digest string, err error) {
-	c, ownModule, err := overlay(p.Project, defaults())
-	if err != nil {
-		return "", "", err
+// trustNames are the names under which a project's formatter is recorded. A file has its path,
+// and another in its repository's git folder, which holds after its worktree has been removed.
+func trustNames(c Formatter) []string {
+	if c.URL != "" {
+		return []string{c.URL + " " + c.SHA256}
 	}
-	if !ownModule {
-		return "", "", fmt.Errorf("%s names no module of its own; scripts and bundled modules need no trust", projectFile(p.Project))
+	if id := repo.Find(c.Project).ID(); id != "" {
+		return []string{c.Module, id + strings.TrimPrefix(c.Module, c.Project)}
 	}
-	module = c.Formatter.Module
-	binary, err := files.Read(module, guest.MaxModuleBytes)
-	if err != nil {
-		return "", "", err
+	return []string{c.Module}
+}
+
+// ToTrust returns the project's formatter, if it is one that needs trust.
+func ToTrust(p paths.Paths) (Formatter, error) {
+	c, ownModule, err := overlay(p.Project, Defaults())
+	if err == nil && !ownModule {
+		err = fmt.Errorf("%s names no module of its own; scripts and bundled modules need no trust", projectFile(p.Project))
 	}
-	digest = files.SHA256(binary)
-	if err := checkPin(c.Formatter, digest); err != nil {
-		return "", "", err
+	return c.Formatter, err
+}
+
+// Trust records the digest of a formatter that ToTrust returned.
+func Trust(p paths.Paths, c Formatter) (digest string, err error) {
+	digest = c.SHA256
+	if c.URL == "" {
+		binary, err := files.Read(c.Module, guest.MaxModuleBytes)
+		if digest = files.SHA256(binary); err != nil || checkPin(c, digest) != nil {
+			return "", cmp.Or(err, checkPin(c, digest))
+		}
 	}
 	unlock, err := files.Lock(trustFile(p), files.WriterWait)
 	if err != nil {
-		return "", "", err
+		return "", err
 	}
 	defer unlock()
-	_, others, err := readTrust(p, module)
+	trusted, err := readTrust(p)
 	if err != nil {
-		return "", "", err
+		return "", err
 	}
-	return module, digest, files.Replace(trustFile(p), fmt.Appendf(nil, "%s%s %q\n", others, digest, module))
+	for _, name := range trustNames(c) {
+		trusted[name] = digest
+	}
+	var lines []byte
+	for _, name := range slices.Sorted(maps.Keys(trusted)) {
+		lines = fmt.Appendf(lines, "%s %q\n", trusted[name], name)
+	}
+	return digest, files.Replace(trustFile(p), lines)
 }
 
 func checkPin(c Formatter, digest string) error {
@@ -72,32 +90,54 @@ func checkPin(c Formatter, digest string) error {
 	return nil
 }
 
+// trustedDigests are those of a formatter, and of the file at its place in the repository's other worktrees.
+func trustedDigests(trusted map[string]string, c Formatter) (digests []string) {
+	names := trustNames(c)
+	for name, digest := range trusted {
+		root, isAtItsPlace := strings.CutSuffix(name, strings.TrimPrefix(c.Module, c.Project))
+		if slices.Contains(names, name) || len(names) > 1 && isAtItsPlace && repo.Find(root).ID() == repo.Find(c.Project).ID() {
+			digests = append(digests, digest)
+		}
+	}
+	return digests
+}
+
 // trustedDigest returns the digest of a project's module, if the user trusts it as it now is.
 func trustedDigest(p paths.Paths, c Formatter) (string, error) {
 	const fix = "if you trust it, run `topicline formatter trust` in the project"
-	digest, _, err := readTrust(p, c.Module)
+	trusted, err := readTrust(p)
 	if err != nil {
 		return "", err
 	}
-	if digest == "" {
-		return "", fmt.Errorf("the project's module %s is not trusted; %s", c.Module, fix)
+	digests := trustedDigests(trusted, c)
+	if len(digests) == 0 {
+		return "", fmt.Errorf("the project's module %s is not trusted; %s", cmp.Or(c.URL, c.Module), fix)
+	}
+	if c.URL != "" {
+		return c.SHA256, nil
 	}
 	info, err := os.Stat(c.Module)
 	if err != nil {
 		return "", err
 	}
 	// An empty file remembers the comparison, so most renders do not read the module.
-	verified := filepath.Join(p.Cache, "verified", files.Key(c.Module, files.Stamp(info), digest))
-	if _, err := os.Stat(verified); err != nil {
-		binary, err := files.Read(c.Module, guest.MaxModuleBytes)
-		if err != nil {
-			return "", err
-		}
-		if files.SHA256(binary) != digest {
-			return "", fmt.Errorf("the project's module %s has changed since it was trusted; %s", c.Module, fix)
-		}
-		files.Prune(filepath.Dir(verified), maxVerified)
-		_ = files.WriteCached(verified, nil)
+	verified := func(digest string) string {
+		return filepath.Join(p.Cache, "verified", files.Key(c.Module, files.Stamp(info), digest))
 	}
+	for _, digest := range digests {
+		if _, err := os.Stat(verified(digest)); err == nil {
+			return digest, checkPin(c, digest)
+		}
+	}
+	binary, err := files.Read(c.Module, guest.MaxModuleBytes)
+	if err != nil {
+		return "", err
+	}
+	digest := files.SHA256(binary)
+	if !slices.Contains(digests, digest) {
+		return "", fmt.Errorf("the project's module %s has changed since it was trusted; %s", c.Module, fix)
+	}
+	files.Prune(filepath.Dir(verified(digest)), maxVerified)
+	_ = files.WriteCached(verified(digest), nil)
 	return digest, checkPin(c, digest)
 }

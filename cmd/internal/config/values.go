@@ -3,6 +3,7 @@ package config
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -107,5 +108,31 @@ func list(to *[]string, allowed []string) setter {
 		}
 		*to = items
 		return nil
+	}
+}
+
+func number(to *float64) setter {
+	return func(value any) error {
+		n, isNumber := value.(float64)
+		if whole, isWhole := value.(int64); isWhole {
+			n, isNumber = float64(whole), true
+		}
+		if !isNumber || math.IsNaN(n) || math.Abs(n) > 1e6 {
+			return errors.New("must be a number between -1000000 and 1000000, without quotes")
+		}
+		*to = n
+		return nil
+	}
+}
+
+// optional is for a value whose absence means something else than its zero.
+func optional[T any](to **T, read func(*T) setter) setter {
+	return func(value any) error {
+		given := new(T)
+		err := read(given)(value)
+		if err == nil {
+			*to = given
+		}
+		return err
 	}
 }

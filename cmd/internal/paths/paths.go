@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/topicline/topicline/core"
@@ -27,6 +28,8 @@ type Paths struct {
 	// Launch is the project that the host's window started in, if it has since
 	// moved to another. The window's MCP server still publishes there.
 	Launch string
+	// Window is the process id of the agent's host that this run belongs to, or zero.
+	Window int
 }
 
 // ErrNoProject means that the folder named by --project cannot be found. The other paths are still right.
@@ -37,6 +40,9 @@ func Find(override, project, hostFolder string) (Paths, error) {
 	p, err := userFolders(os.Getenv)
 	if err != nil {
 		return p, fmt.Errorf("cannot find the user's folders: %w; set HOME or TOPICLINE_HOME", err)
+	}
+	if pid, _ := strconv.Atoi(os.Getenv("CLAUDE_PID")); pid > 0 {
+		p.Window = pid
 	}
 	if override != "" {
 		if p.Override, err = filepath.Abs(override); err != nil {
@@ -75,7 +81,18 @@ func (p *Paths) enter(folder string) (err error) {
 func (p Paths) Config() string { return cmp.Or(p.Override, p.UserConfig) }
 
 // Registry is where the topics are.
-func (p Paths) Registry() string { return filepath.Join(p.State, "status-topics.json") }
+func (p Paths) Registry() string { return RegistryIn(p.State) }
+
+// RegistryIn is the file of topics in the state folder, or in a window's.
+func RegistryIn(folder string) string { return filepath.Join(folder, "status-topics.json") }
+
+// Downloaded is where a formatter from a URL is stored. Its extension is .wasm or .star.
+func (p Paths) Downloaded(sha256, extension string) string {
+	return filepath.Join(p.State, "formatters", sha256+extension)
+}
+
+// FailedRequest has the request on which the formatter last failed.
+func (p Paths) FailedRequest() string { return filepath.Join(p.State, "failed-request.json") }
 
 // Shared holds what this machine knows of a shared channel. Its parent is Shared("").
 // Another config has its own, because it may give the name to another server.

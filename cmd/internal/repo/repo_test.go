@@ -32,13 +32,16 @@ func TestBranch(t *testing.T) {
 }
 
 func FuzzStatus(f *testing.F) {
-	const porcelain = "# branch.oid 3f2c1ab99\n# branch.head (detached)\n# branch.ab +2 -1\n1 .M a\n? b\n"
-	if got := parseStatus(porcelain); got != (Status{"3f2c1ab", 2, 2, 1}) {
-		f.Errorf("%+v", got)
+	const porcelain = "# branch.oid 3f2c1ab99\x00# branch.head (detached)\x00# branch.ab +2 -1\x00" +
+		"1 .M N... 100644 100644 100644 aa aa a b\x002 R. N... 100644 100644 100644 aa aa R100 new\x00old\x00? b\x00"
+	s, entries := parseStatus(porcelain)
+	if s.Branch != "3f2c1ab" || s.Ahead != 2 || s.Behind != 1 || len(entries) != 3 || entries[0] != (entry{"a b", "aa", true, false}) {
+		f.Errorf("%+v, %+v", s, entries)
 	}
 	f.Add(porcelain)
+	f.Add("1 short")
 	f.Fuzz(func(t *testing.T, text string) {
-		if s := parseStatus(text); s.Changed > strings.Count(text, "\n")+1 || strings.ContainsAny(s.Branch, " \n") {
+		if s, entries := parseStatus(text); len(entries) > strings.Count(text, "\x00")+1 || strings.ContainsAny(s.Branch, " \n") {
 			t.Fatalf("%+v", s)
 		}
 	})

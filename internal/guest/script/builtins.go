@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"go.starlark.net/starlark"
+	"go.starlark.net/starlarkstruct"
 
 	"github.com/topicline/topicline/core"
 	"github.com/topicline/topicline/internal/numfmt"
@@ -46,6 +47,7 @@ func builtins(ruler render.Ruler) starlark.StringDict {
 	}, "done", &x, "total?", &total, "cells?", &cells)
 	define("duration", func() starlark.Value { return starlark.String(numfmt.Duration(float64(x))) }, "seconds", &x)
 	define("money", func() starlark.Value { return starlark.String(numfmt.Money(float64(x))) }, "dollars", &x)
+	all["replace"] = starlark.NewBuiltin("replace", replace)
 	return all
 }
 
@@ -59,4 +61,22 @@ func (n *number) Unpack(v starlark.Value) error {
 	}
 	*n = number(f)
 	return nil
+}
+
+// replace copies a row or a part, with the attributes that are named changed.
+func replace(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, changes []starlark.Tuple) (starlark.Value, error) {
+	var original *starlarkstruct.Struct
+	if err := starlark.UnpackPositionalArgs(b.Name(), args, nil, 1, &original); err != nil {
+		return nil, err
+	}
+	fields := starlark.StringDict{}
+	original.ToStringDict(fields)
+	for _, change := range changes {
+		name, _ := starlark.AsString(change[0])
+		if !fields.Has(name) {
+			return nil, fmt.Errorf("replace: there is no attribute %s; use one of %s", name, strings.Join(fields.Keys(), ", "))
+		}
+		fields[name] = change[1]
+	}
+	return starlarkstruct.FromStringDict(original.Constructor(), fields), nil
 }

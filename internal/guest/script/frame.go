@@ -12,11 +12,25 @@ import (
 func newFrame(request starlark.Value) starlark.Value {
 	fields := attributes(request)
 	fields["topics"] = list(fields["topics"], newTopic)
-	fields["line"] = list(fields["line"], func(row starlark.Value) starlark.Value {
-		return list(row, func(part starlark.Value) starlark.Value { return newStruct("segment", attributes(part)) })
+	fields["line"] = list(fields["line"], func(row starlark.Value) starlark.Value { return list(row, newPart) })
+	fields["rows"] = list(fields["rows"], func(row starlark.Value) starlark.Value {
+		members := attributes(row)
+		members["segments"] = list(members["segments"], newPart)
+		return newStruct("row", members)
 	})
+	for _, name := range []string{"colors", "blocks"} {
+		if fields[name] == nil {
+			fields[name] = new(starlark.Dict) // A fixture from release 0.2 has neither.
+		}
+	}
 	fields["script"] = newStruct("script", attributes(fields["script"]))
 	return newStruct("frame", fields)
+}
+
+func newPart(part starlark.Value) starlark.Value {
+	fields := starlark.StringDict{"cut": starlark.String(""), "whole": starlark.String("")}
+	maps.Copy(fields, attributes(part))
+	return newStruct("segment", fields)
 }
 
 // newTopic fills in the fields that a request leaves out when they are empty.

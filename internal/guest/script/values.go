@@ -34,23 +34,32 @@ func response(result, separator starlark.Value) (starlark.Value, error) {
 	}
 }
 
+// asDict lets a row or a part of the frame be drawn as it is. It leaves any other value alone.
+func asDict(v starlark.Value, kind string, names ...string) starlark.Value {
+	s, ok := v.(*starlarkstruct.Struct)
+	if !ok || s.Constructor() != starlark.String(kind) {
+		return v
+	}
+	dict := starlark.NewDict(len(names))
+	for _, name := range names {
+		if value, err := s.Attr(name); err == nil {
+			_ = dict.SetKey(starlark.String(name), value) // A new dict takes any string.
+		}
+	}
+	return dict
+}
+
 func row(v, separator starlark.Value) starlark.Value {
+	v = asDict(v, "row", "segments", "separator", "divider", "end", "omitted")
 	if _, ok := v.(*starlark.Dict); !ok {
 		v = withMember(object("segments", v), "separator", func(starlark.Value) starlark.Value { return separator })
 	}
 	v = withMember(v, "segments", func(segments starlark.Value) starlark.Value { return each(segments, segment) })
-	return withMember(withMember(v, "separator", spans), "end", spans)
+	return withMember(withMember(withMember(v, "separator", spans), "divider", spans), "end", spans)
 }
 
 func segment(v starlark.Value) starlark.Value {
-	if part, ok := v.(*starlarkstruct.Struct); ok && part.Constructor() == starlark.String("segment") {
-		v = nil // One of frame.line's is drawn as it is.
-		for _, name := range []string{"priority", "minor", "spans", "short"} {
-			if value, err := part.Attr(name); err == nil {
-				v = withMember(v, name, func(starlark.Value) starlark.Value { return value })
-			}
-		}
-	}
+	v = asDict(v, "segment", "priority", "minor", "spans", "short", "cut", "whole")
 	if _, ok := v.(*starlark.Dict); !ok || member(v, "text") != nil || member(v, "fill") != nil && member(v, "spans") == nil {
 		v = object("spans", v)
 	}

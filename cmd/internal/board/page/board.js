@@ -1,6 +1,8 @@
 // @ts-check
 // This file keeps the page in step with the server, and carries out what a person asks for.
 import {$, arrange, drawAgent, drawTimeline, drawTimes, drawTopic, stamp, write} from "./topics.js";
+import {follow} from "./stream.js";
+import {toast} from "./toasts.js";
 
 /** @typedef {import("./topics.js").Topic} Topic */
 /** @typedef {{topic: Topic, card: HTMLElement, urgent?: HTMLElement}} Row A topic that needs a person has a second card. */
@@ -14,39 +16,29 @@ let agents = [];
 let title = "", needing = 0;
 /** The server's clock is this far ahead of the browser's. */
 let skew = 0;
-/** @type {EventSource | undefined} */
-let source;
-let lastHeard = Date.now(), lastTry = 0, isLost = false, isRevoked = false;
+let lastHeard = Date.now(), isLost = false, isRevoked = false, isUnsure = true;
+/** When a focused card goes, the focus moves to the fallback. It moves on to the card with the key awaited, once that is back. */
+let fallback = $("main"), awaited = "";
 
-const silence = 5000;
 const byText = new Intl.Collator(undefined, {numeric: true}).compare;
 /** @type {(row: Row) => HTMLElement[]} */
 const cardsOf = row => row.urgent ? [row.card, row.urgent] : [row.card];
 
-function connect() {
-  source?.close();
-  lastTry = Date.now();
-  source = new EventSource("events");
-  source.addEventListener("hello", message => {
-    const hello = JSON.parse(message.data);
-    write($("#title"), title = hello.title);
-    write($("#empty-channel"), hello.hub ? " --channel team" : "");
-    document.body.classList.toggle("read-only", $("#note").hidden = hello.read_only);
-  });
-  source.onmessage = message => receive(JSON.parse(message.data));
-  source.onerror = async () => {
-    source?.close();
-    isLost = true;
-    showConnection();
-    // An EventSource does not say why it failed.
-    isRevoked = await fetch("icon.svg").then(response => response.status === 401, () => false);
-    if (isRevoked) receive({whole: true});
-  };
+/** @param {import("./stream.js").News} news */
+function hear({kind, data}) {
+  [isLost, isRevoked] = [kind === "lost" || kind === "revoked", kind === "revoked"];
+  if (kind === "hello") {
+    write($("#title"), title = data.title);
+    write($("#empty-channel"), data.hub ? " --channel team" : "");
+  }
+  if (kind === "hello" || isRevoked) document.body.classList.toggle("read-only", $("#note").hidden = isRevoked || data.read_only);
+  if (kind === "event" || isRevoked) receive(data ?? {whole: true});
+  showConnection();
 }
 
-/** @param {{now?: string, whole?: boolean, set?: Topic[], gone?: string[], agents?: typeof agents, troubles?: string[]}} event */
+/** @param {{now?: string, whole?: boolean, set?: Topic[], gone?: string[], agents?: typeof agents, troubles?: string[], unsure?: boolean}} event */
 function receive(event) {
-  if (event.now) [skew, lastHeard, isLost, isRevoked] = [Date.parse(event.now) - Date.now(), Date.now(), false, false];
+  if (event.now) [skew, lastHeard] = [Date.parse(event.now) - Date.now(), Date.now()];
   const present = new Set(event.set?.map(topic => topic.key));
   for (const key of event.whole ? [...rows.keys()] : event.gone ?? []) if (!present.has(key)) rows.delete(key);
   for (const topic of event.set ?? []) {
@@ -60,15 +52,29 @@ function receive(event) {
       if (!$(".timeline", card).hidden) setTimeout(loadTimeline, 100, card, topic);
     }
   }
-  const agentsChanged = JSON.stringify(agents) !== JSON.stringify(agents = event.agents ?? []);
+  const before = JSON.stringify([agents, isUnsure]);
+  [agents, isUnsure] = [event.agents ?? [], event.unsure ?? false];
   write($("#troubles"), event.troubles?.join("\n") ?? "");
-  if (event.whole || event.set || event.gone || agentsChanged) layOut();
-  showConnection();
+  if (event.whole || event.set || event.gone || before !== JSON.stringify([agents, isUnsure])) layOut();
+}
+
+/** @type {() => Element[]} */
+const names = () => [...document.querySelectorAll("button.name")];
+
+/**
+ * Returns the name of the nearest card of another topic.
+ * @type {(names: Element[], card: Element | null) => Element}
+ */
+function neighbour(names, card) {
+  const position = names.findIndex(name => card?.contains(name)), key = card?.getAttribute("data-key");
+  const isOther = (/** @type {Element} */ name) => name.isConnected && name.closest(".card")?.getAttribute("data-key") !== key;
+  return [...names.slice(position), ...names.slice(0, position).reverse()].find(isOther) ?? $("main");
 }
 
 // Cards are in the order of their names, so that an update moves nothing.
 function layOut() {
   const words = $("#filter").value.toLowerCase().split(/\s+/).filter(Boolean), hadFocus = document.activeElement;
+  const namesBefore = names(), focusedCard = hadFocus?.closest(".card");
   /** @type {(...texts: (string | undefined)[]) => boolean} */
   const matches = (...texts) => words.every((/** @type {string} */ word) => texts.some(text => text?.toLowerCase().includes(word)));
   const shown = [...rows.values()]
@@ -96,7 +102,7 @@ function layOut() {
   arrange($("#groups"), [...members.keys()]);
 
   for (const key of agentCards.keys()) if (!agents.some(agent => agent.key === key)) agentCards.delete(key);
-  const waiting = agents.filter(agent => matches(agent.name, agent.why, agent.folder, "waiting")).map(agent => {
+  const waiting = agents.filter(agent => matches(agent.name, agent.reason, agent.words, agent.folder, "waiting")).map(agent => {
     const card = agentCards.get(agent.key) ?? stamp("agent");
     agentCards.set(agent.key, card);
     drawAgent(card, agent, Date.now() + skew);
@@ -110,10 +116,23 @@ function layOut() {
   if (count !== needing) write($("#announcer"), count === 1 ? "1 thing needs you" : `${count} things need you`);
   needing = count;
   $("#needs").hidden = urgent.length === 0;
-  $("#calm").hidden = count > 0 || rows.size === 0;
+  $("#calm").hidden = count > 0 || rows.size === 0 || isUnsure;
   $("#empty").hidden = rows.size > 0 || isRevoked;
   write($("#no-match"), rows.size > 0 && shown.length + urgent.length === 0 ? "Nothing matches the filter." : "");
-  if (hadFocus && hadFocus !== document.activeElement) (hadFocus.isConnected ? hadFocus : $("main")).focus({preventScroll: true});
+  if (focusedCard && !hadFocus?.isConnected) fallback = neighbour(namesBefore, focusedCard);
+  if (hadFocus && hadFocus !== document.activeElement) (hadFocus.isConnected ? hadFocus : fallback).focus({preventScroll: true});
+  if (document.activeElement === fallback && rows.has(awaited)) backTo(awaited);
+}
+
+/**
+ * Puts the focus on a topic's card or, while that is gone, next to where it was.
+ * @type {(key: string) => void}
+ */
+function backTo(key) {
+  const card = rows.get(key)?.card;
+  if (!fallback.isConnected) fallback = $("main");
+  awaited = card?.isConnected ? "" : key;
+  (card?.isConnected ? $(".name", card) : fallback).focus({preventScroll: true});
 }
 
 function showConnection() {
@@ -129,14 +148,7 @@ function tick() {
   const now = Date.now() + skew;
   for (const row of rows.values()) for (const card of cardsOf(row)) drawTimes(card, row.topic, now);
   for (const agent of agents) if (agentCards.has(agent.key)) drawAgent(/** @type {HTMLElement} */ (agentCards.get(agent.key)), agent, now);
-  const isSilent = Date.now() - lastHeard > silence;
-  if (isSilent) {
-    isLost = true;
-    showConnection();
   }
-  const isClosed = source?.readyState === EventSource.CLOSED && !isRevoked;
-  if (isClosed || isSilent && Date.now() - lastTry > 2 * silence) connect();
-}
 
 /** @type {(path: string, init?: RequestInit) => Promise<any>} */
 async function ask(path, init) {
@@ -152,53 +164,53 @@ async function ask(path, init) {
 async function loadTimeline(card, topic) {
   const timeline = $(".timeline", card);
   timeline.ariaLabel = `History of ${topic.topic}`;
-  await ask(`history?${new URLSearchParams({topic: topic.topic, key: topic.key})}`)
-    .then(moments => drawTimeline(timeline, moments), error => toast(`No history: ${error.message}`));
+  await ask(`history?${new URLSearchParams({topic: topic.topic, key: topic.key, pages: timeline.dataset.pages ?? "1"})}`)
+    .then(history => drawTimeline(timeline, history), error => toast(`No history: ${error.message}`));
 }
 
 /**
- * Publishes to a topic where it lives. With no value, that clears it.
- * @type {(topic: Partial<Topic>, fields?: object) => Promise<any>}
+ * Returns what asks the server to take a change back, if it has offered that.
+ * @type {(change: {topic: string, undo?: string}, done: string) => (() => Promise<string>) | undefined}
  */
-function publish({topic, project, repo, channel}, fields) {
-  const scope = !project ? "global" : repo && fields ? "repo" : "project";
-  return ask(`topics/?${new URLSearchParams(project ? {project} : {})}`, {
-    method: "PUT", headers: {"Content-Type": "application/json"}, body: JSON.stringify({topic, scope, channel, ...fields}),
-  });
+function undoOf({topic, undo}, done) {
+  if (!undo) return undefined;
+  return async () => (await ask(`undo/${undo}`, {method: "POST"})).overtaken ? `${topic} has a newer value, which stays.` : done;
 }
 
-let toastTimer = 0;
-
-/** @type {(text: string, undo?: () => Promise<string>) => void} */
-function toast(text, undo) {
-  const button = $("#toast button");
-  if (!undo && document.activeElement === button) $("main").focus({preventScroll: true});
-  write($("#toast span"), text);
-  button.hidden = !undo;
-  button.onclick = () => undo?.().then(toast, error => toast(`Not undone: ${error.message}`, undo));
-  clearTimeout(toastTimer);
-  if (text) toastTimer = setTimeout(() => toast(""), undo ? 60_000 : 8000);
+/** @type {(topic: Topic, button: Element) => Promise<void>} */
+async function clear(topic, button) {
+  const change = await ask(`clear/${topic.key}`, {method: "POST"});
+  const hasMovedOn = document.activeElement !== button && (button.isConnected || document.activeElement !== fallback);
+  const undo = toast(`Cleared ${topic.topic}.`, undoOf(change, `Put ${topic.topic} back.`), () => backTo(topic.key));
+  if (hasMovedOn) return;
+  if (button.isConnected) fallback = neighbour(names(), button.closest(".card"));
+  undo.focus({preventScroll: true});
 }
 
-/** @type {(topic: Topic) => Promise<void>} */
-async function clear(topic) {
-  const {value, level, size, ttl, expect, until, link: url} = topic;
-  await publish(topic);
-  toast(`Cleared ${topic.topic}.`, async () => {
-    const now = rows.get(topic.key)?.topic;
-    if (now && now.last_updated !== topic.last_updated) return `${topic.topic} has a newer value, which stays.`;
-    await publish(topic, {value, level, size, ttl, expect, until, url});
-    return `Put ${topic.topic} back.`;
-  });
-  $("#toast button").focus({preventScroll: true});
+/** @type {MouseEvent | undefined} */
+let lastClear;
+
+/**
+ * After a clear the next card slides under the pointer, so the second half of a double click or tap must do nothing.
+ * @type {(event: MouseEvent) => boolean}
+ */
+function isSecondClick(event) {
+  if (!lastClear || event.detail === 0 || Math.hypot(event.x - lastClear.x, event.y - lastClear.y) > 20) return false;
+  return event.timeStamp - lastClear.timeStamp < (event.detail > 1 ? 2000 : 600);
 }
 
 $("main").addEventListener("click", (/** @type {MouseEvent} */ event) => {
   const target = /** @type {HTMLElement} */ (event.target), card = /** @type {HTMLElement | null} */ (target.closest(".card"));
   const topic = rows.get(card?.dataset.key ?? "")?.topic;
+  if (isSecondClick(event)) return event.preventDefault();
+  if (card && topic && target.closest(".older")) {
+    $(".timeline", card).dataset.pages = Number($(".timeline", card).dataset.pages ?? 1) + 1;
+    loadTimeline(card, topic);
+  }
   if (!card || !topic || target.closest("a, .timeline")) return;
   if (target.closest(".clear")) {
-    clear(topic).catch(error => toast(`Not cleared: ${error.message}`));
+    lastClear = event;
+    clear(topic, target).catch(error => toast(`Not cleared: ${error.message}`));
   } else if (target.closest("button") || getSelection()?.isCollapsed) {
     const opens = $(".timeline", card).hidden;
     $(".timeline", card).hidden = !opens;
@@ -207,17 +219,14 @@ $("main").addEventListener("click", (/** @type {MouseEvent} */ event) => {
   }
 });
 
-// A note gets a name of its own, so that it replaces nobody's.
 $("#note").addEventListener("submit", async (/** @type {SubmitEvent} */ event) => {
   event.preventDefault();
-  const input = $("#note-text"), value = input.value, taken = new Set([...rows.values()].map(row => row.topic.topic));
+  const input = $("#note-text"), value = input.value;
   if (!value.trim()) return;
-  let topic = "note";
-  for (let n = 2; taken.has(topic); n++) topic = `note-${n}`;
   try {
-    await publish({topic}, {value, size: Math.min(60, Math.max(16, value.length))});
+    const change = await ask("notes", {method: "POST", body: value});
     if (input.value === value) input.value = "";
-    toast(`Added ${topic}.`, () => publish({topic}).then(() => `Removed ${topic}.`));
+    toast(`Added ${change.topic}.`, undoOf(change, `Removed ${change.topic}.`), () => input.focus());
   } catch (error) {
     toast(`Not added: ${/** @type {Error} */ (error).message}`);
   }
@@ -228,12 +237,10 @@ document.addEventListener("keydown", event => {
   if (event.key === "/" && !(event.target instanceof HTMLInputElement)) {
     event.preventDefault();
     $("#filter").focus();
-  } else if (event.key === "Escape") {
-    toast("");
   }
 });
 
 // The cookie has the token now, and a wall screen should not show it.
 history.replaceState(null, "", location.pathname);
-connect();
+follow(hear);
 setInterval(tick, 1000);

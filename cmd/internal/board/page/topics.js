@@ -6,8 +6,8 @@
  * @typedef {{key: string, topic: string, value: string, text?: string, level: string, overdue?: boolean, size: number,
  *   last_updated: string, last_seen?: string, ttl?: string, expect?: string, until?: string, url?: string, link?: string,
  *   project?: string, repo?: string, channel?: string, group: Group, done?: number, out_of_date?: boolean}} Topic
- * @typedef {{key: string, name: string, why: string, folder: string, since: string}} Agent
- * @typedef {{time: string, value: string, level: string, publisher: string}} Moment
+ * @typedef {{key: string, name: string, reason: string, words: string, folder: string, since: string}} Agent
+ * @typedef {{time: string, value: string, level: string, publisher: string, overdue?: boolean}} Moment
  */
 
 /** @type {(selector: string, within?: ParentNode) => any} */
@@ -50,7 +50,9 @@ function span(milliseconds) {
 /** @type {(card: HTMLElement, agent: Agent, now: number) => void} */
 export function drawAgent(card, agent, now) {
   write($(".name", card), agent.name);
-  write($(".value", card), agent.why);
+  card.dataset.level = {error: "error", finished: "ok"}[agent.reason] ?? "waiting";
+  write($(".level", card), agent.reason);
+  write($(".value", card), agent.words);
   write($(".place", card), agent.folder);
   write($(".age", card), `for ${span(now - Date.parse(agent.since))}`);
 }
@@ -81,17 +83,20 @@ export function drawTimes(card, topic, now) {
   write($(".until", card), Number.isNaN(left) ? "" : left > 0 ? `in ${span(left)}` : `ended ${span(-left)} ago`);
 }
 
-/** @type {(timeline: HTMLElement, moments: Moment[]) => void} */
-export function drawTimeline(timeline, moments) {
-  timeline.replaceChildren(...moments.map(moment => {
+/** @type {(timeline: HTMLElement, history: {moments: Moment[], older: number}) => void} */
+export function drawTimeline(timeline, {moments, older}) {
+  const more = $("li:has(.older)", timeline) ?? stamp("older");
+  write($(".older", more), `Show older changes (${older})`);
+  const items = moments.map(moment => {
     const item = stamp("moment"), time = new Date(moment.time);
     const isToday = time.toDateString() === new Date().toDateString();
-    item.dataset.level = moment.value ? moment.level : "cleared";
+    item.dataset.level = moment.overdue ? "overdue" : moment.value ? moment.level : "cleared";
     write($(".level", item), item.dataset.level);
     write($(".who", item), moment.publisher);
     write($("time", item), time.toLocaleString([], {timeStyle: "medium", dateStyle: isToday ? undefined : "medium"}));
     write($("p", item), moment.value);
     return item;
-  }));
+  });
+  arrange(timeline, older > 0 ? [...items, more] : items);
   if (moments.length === 0) timeline.append(Object.assign(document.createElement("li"), {textContent: "No changes are recorded."}));
 }

@@ -15,7 +15,9 @@ import (
 	"github.com/topicline/topicline/cmd/internal/line/segment"
 	"github.com/topicline/topicline/cmd/internal/team/autosync"
 	"github.com/topicline/topicline/cmd/internal/topic/store"
+	"github.com/topicline/topicline/cmd/internal/window/roster"
 	"github.com/topicline/topicline/core"
+	"github.com/topicline/topicline/internal/files"
 	"github.com/topicline/topicline/internal/guest"
 	"github.com/topicline/topicline/render"
 )
@@ -32,6 +34,8 @@ type Drawing struct {
 	// Repeats is set for a line that is drawn again in a moment. A formatter
 	// that is late can then finish for the next one, and is no fault at first.
 	Repeats bool
+	// Live is set for a line that is on show, and no preview. The request on which its formatter fails is kept.
+	Live bool
 
 	host hostjson.Host
 	// line is nil unless there are segments to draw.
@@ -71,12 +75,15 @@ func boundShared(topics []core.Topic, pins []string) []core.Topic {
 }
 
 // AddSegments makes it the whole status line, and not only the topics.
-func (d *Drawing) AddSegments(host hostjson.Host) {
+func (d *Drawing) AddSegments(host hostjson.Host) { d.addSegments(host, nil) }
+
+// addSegments reads the real windows unless it is given others.
+func (d *Drawing) addSegments(host hostjson.Host, windows *roster.Glance) {
 	d.host = host
 	if !segment.IsDefault(d.Config.Line) {
-		in := &segment.Input{Host: host, Paths: d.Paths, Frame: d.Frame}
+		in := &segment.Input{Host: host, Paths: d.Paths, Frame: d.Frame, Look: d.Config.Look(), Glance: windows}
 		d.line = segment.Draw(d.Config.Line, in)
-		d.Faults.Add("git", in.Err)
+		d.Faults = append(d.Faults, in.Faults...)
 	}
 }
 
@@ -88,7 +95,8 @@ func (d *Drawing) KeepFresh() {
 
 // Guest returns the formatter that c names, set up for this drawing.
 func (d *Drawing) Guest(c config.Formatter) (guest.Formatter, error) {
-	f, err := chooseFormatter(c, d.Paths.Cache)
+	f, err := FindFormatter(c, d.Paths)
+	f.Rows, f.Look = d.rows, d.Config.Look().Key()
 	f.Background, f.Line, f.Window = d.Repeats, d.line, d.host.Session()
 	return f, err
 }
@@ -96,6 +104,7 @@ func (d *Drawing) Guest(c config.Formatter) (guest.Formatter, error) {
 // Layout runs the user's formatter, or the default one if there is none or it fails.
 func (d *Drawing) Layout(ctx context.Context) render.Layout {
 	if d.Config.Formatter.InUse() {
+		d.Faults.Add("formatter", d.Config.Formatter.CheckOptions())
 		f, err := d.Guest(d.Config.Formatter)
 		if err == nil {
 			var answer render.Layout
@@ -105,15 +114,30 @@ func (d *Drawing) Layout(ctx context.Context) render.Layout {
 		}
 		if !errors.Is(err, guest.ErrLate) {
 			d.Faults.Add("formatter", err)
+			d.keepRequest(f)
 		}
 	}
 	return d.DefaultLayout()
 }
 
+func (d *Drawing) keepRequest(f guest.Formatter) {
+	if request, err := f.Request(d.Frame); err == nil && d.Live {
+		_ = files.WriteCached(d.Paths.FailedRequest(), request) // The fault is reported without it.
+	}
+}
+
+func (d *Drawing) rows() []guest.Row {
+	line, look := d.line, d.Config.Look()
+	if line == nil {
+		line = segment.Draw(segment.Default(), &segment.Input{Frame: d.Frame, Look: look})
+	}
+	return segment.Rows(line, d.Frame, look)
+}
+
 // DefaultLayout is the line without the user's formatter.
 func (d *Drawing) DefaultLayout() render.Layout {
-	if d.line != nil {
-		return segment.Layout(d.line, d.Frame)
+	if d.line != nil || d.Config.Look().ChangesTopics() {
+		return guest.Layout(d.rows())
 	}
 	layout, _ := render.Default{}.Format(context.Background(), d.Frame)
 	return layout

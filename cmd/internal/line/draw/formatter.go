@@ -4,25 +4,27 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/topicline/topicline/cmd/internal/config"
+	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/formatters"
+	"github.com/topicline/topicline/internal/files"
 	"github.com/topicline/topicline/internal/guest"
 	"github.com/topicline/topicline/internal/proc"
 )
 
-// chooseFormatter returns the guest to run, with a bundled name looked up.
-func chooseFormatter(c config.Formatter, cache string) (guest.Formatter, error) {
+// FindFormatter returns the guest to run, with a bundled name or a download looked up.
+func FindFormatter(c config.Formatter, p paths.Paths) (guest.Formatter, error) {
 	f := guest.Formatter{
-		Module:   c.Module,
-		SHA256:   c.SHA256,
-		Script:   c.Script,
-		Options:  c.Options,
-		Tick:     time.Duration(c.Tick),
-		CacheDir: cache,
-		Project:  c.Project,
+		Module: c.Module, SHA256: c.SHA256, Script: c.Script, Options: c.Options,
+		Tick: time.Duration(c.Tick), CacheDir: p.Cache, Project: c.Project,
+	}
+	if c.URL != "" {
+		return findDownload(f, c, p)
 	}
 	if !c.IsBundled() {
 		return f, nil
@@ -52,4 +54,22 @@ func chooseFormatter(c config.Formatter, cache string) (guest.Formatter, error) 
 		)
 	}
 	return f, nil
+}
+
+func findDownload(f guest.Formatter, c config.Formatter, p paths.Paths) (guest.Formatter, error) {
+	if _, err := os.Stat(p.Downloaded(c.SHA256, ".wasm")); err == nil {
+		f.Module = p.Downloaded(c.SHA256, ".wasm") // The child checks its digest.
+		return f, nil
+	}
+	source, err := files.Read(p.Downloaded(c.SHA256, ".star"), guest.MaxScriptBytes)
+	if err == nil && files.SHA256(source) == c.SHA256 {
+		address, _, _ := strings.Cut(c.URL, "?")
+		f.Script, f.Source, f.SHA256 = path.Base(address), strings.TrimPrefix(string(source), files.BOM), ""
+		return f, nil
+	}
+	fix := "topicline formatter add " + c.URL + " --sha256 " + c.SHA256
+	if c.Project != "" {
+		fix = "topicline formatter trust"
+	}
+	return f, fmt.Errorf("the formatter from %s is not on this machine, and drawing never downloads; run `%s`", c.URL, fix)
 }

@@ -1,11 +1,14 @@
 package draw
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/topicline/topicline/cmd/internal/config"
 	"github.com/topicline/topicline/cmd/internal/line/hostjson"
 	"github.com/topicline/topicline/cmd/internal/topic/store"
+	"github.com/topicline/topicline/cmd/internal/window/roster"
+	"github.com/topicline/topicline/core"
 	"github.com/topicline/topicline/render"
 )
 
@@ -16,8 +19,8 @@ type Look struct {
 	Config string
 }
 
-// Looks lists them all.
-func Looks() []Look {
+// Layouts lists the bundled arrangements of the line.
+func Layouts() []Look {
 	module := func(name string) string { return "\n\n[formatter]\nmodule = \"" + name + `"` }
 	return []Look{
 		{"topics only", `line = ["topics"]`},
@@ -28,6 +31,12 @@ func Looks() []Look {
 	}
 }
 
+// ThemeLook is one row of segments and topics in a theme and a style.
+func ThemeLook(theme, style string) Look {
+	const line = `line = ["folder", "branch", "model", "context", "topics"]`
+	return Look{theme + " " + style, fmt.Sprintf("%s\ntheme = %q\nstyle = %q", line, theme, style)}
+}
+
 // Preview draws the status line from the live topics and a sample host.
 func Preview(s store.Store, columns int, now time.Time) *Drawing {
 	host := hostjson.Sample(s.Paths.Folder, now)
@@ -36,14 +45,25 @@ func Preview(s store.Store, columns int, now time.Time) *Drawing {
 	return d
 }
 
-// PreviewLook is Preview with a look's settings, and with sample topics if there are no live ones.
-func PreviewLook(s store.Store, look Look, columns int, now time.Time) *Drawing {
-	s.Config = s.Config.WithLook(look.Config)
+// Showcase is Preview with sample windows, and with sample topics if there are no live ones.
+func Showcase(s store.Store, columns int, now time.Time) *Drawing {
 	host := hostjson.Sample(s.Paths.Folder, now)
 	d := Prepare(s, host, columns, now)
 	if len(d.Frame.Items) == 0 {
-		d.Frame.Items = render.NewFrame(usualTopics(now), d.Frame.Options, now).Items
+		d.Frame.Items = render.NewFrame(shownTopics(now), d.Frame.Options, now).Items
 	}
-	d.AddSegments(host)
+	d.Paths.Window = 1
+	d.addSegments(host, &roster.Glance{Watched: true, Members: []roster.Member{
+		{Name: "shop-57", PID: 1, State: roster.Busy, Subagents: 2},
+		{Name: "api-3", State: roster.Waiting, Reason: roster.Question, Since: now.Add(-2 * time.Minute)},
+		{Name: "web-1", State: roster.Busy},
+	}})
 	return d
+}
+
+func shownTopics(now time.Time) []core.Topic {
+	return []core.Topic{
+		sampleTopic("build", "✓ build", core.OK, now), sampleTopic("ci", "tests 41/50", core.Error, now.Add(-time.Minute)),
+		sampleTopic("disk", "disk 85%", core.Warn, now.Add(-2*time.Minute)), sampleTopic("note", "deploy at 5", core.Info, now.Add(-time.Hour)),
+	}
 }

@@ -25,10 +25,10 @@ func startDuePolls(p paths.Paths, polls map[string]config.Poll, now time.Time) (
 				continue
 			}
 		}
-		slot := refresh.Slot(filepath.Join(p.Cache, "polls", files.Key(name, project)))
+		slot := pollSlot(p, name, project)
 		// Every counts from a run's start, unless the run took most of it.
 		last, every := slot.Last(), time.Duration(c.Every)
-		if input := files.Key(c.Command, strconv.Itoa(c.Size)); last.Due(input, every-min(last.Took, every/2), now) {
+		if input := files.Key(c.Command, strconv.Itoa(c.Size), c.OK, c.Warn, c.Error); last.Due(input, every-min(last.Took, every/2), now) {
 			request := refresh.Request{Task: task.Poll, Args: []string{p.Override, project, name}, Input: input}
 			if startErr := slot.Start(last, request, now); startErr != nil {
 				err = fmt.Errorf("cannot run the poll %s: %w", name, startErr)
@@ -36,4 +36,9 @@ func startDuePolls(p paths.Paths, polls map[string]config.Poll, now time.Time) (
 		}
 	}
 	return err
+}
+
+// pollSlot has a folder for each poll, so that many polls do not push each other's projects out.
+func pollSlot(p paths.Paths, name, project string) refresh.Slot {
+	return refresh.Slot(filepath.Join(p.Cache, "poll", files.Key(name), files.Key(project)))
 }

@@ -2,8 +2,14 @@ package draw
 
 import (
 	"fmt"
+	"path/filepath"
 	"time"
 
+	"github.com/topicline/topicline/cmd/internal/config"
+	"github.com/topicline/topicline/cmd/internal/line/hostjson"
+	"github.com/topicline/topicline/cmd/internal/line/segment"
+	"github.com/topicline/topicline/cmd/internal/topic/store"
+	"github.com/topicline/topicline/cmd/internal/window/roster"
 	"github.com/topicline/topicline/core"
 	"github.com/topicline/topicline/render"
 )
@@ -21,13 +27,33 @@ func sampleTopic(name, value string, level core.Level, updated time.Time) core.T
 func usualTopics(now time.Time) []core.Topic {
 	return []core.Topic{
 		sampleTopic("pm-odm", "ODM→DDDVI..o..o", core.Info, now),
-		sampleTopic("fleet", "3↑ 1 waiting", core.Warn, now.Add(-time.Minute)),
-		sampleTopic("ci", "tests 41/50", core.Error, now.Add(-time.Hour)),
+		sampleTopic("disk", "disk 85% full", core.Warn, now.Add(-time.Minute)),
+		sampleTopic("checks", "tests 41/50", core.Error, now.Add(-time.Hour)),
 		sampleTopic("note", "deploy after 5pm", core.Info, now.Add(-5*time.Hour)),
 	}
 }
 
-// Samples returns the live drawing, and awkward ones with the same settings.
+// markedTopics have each thing that the default line adds to a value.
+func markedTopics(now time.Time) []core.Topic {
+	countdown, worktree := sampleTopic("freeze", "freeze", core.Warn, now), sampleTopic("unit", "✓ unit", core.OK, now.Add(-time.Minute))
+	shared, overdue := sampleTopic(
+		"stage",
+		"staging up",
+		core.Info,
+		now.Add(-2*time.Minute),
+	), sampleTopic(
+		"backup",
+		"backup",
+		core.OK,
+		now.Add(-time.Hour),
+	)
+	countdown.Until, overdue.Expect = now.Add(12*time.Minute), core.Duration(10*time.Minute)
+	worktree.Project, worktree.Repo = filepath.FromSlash("/shop/wt-login"), filepath.FromSlash("/shop/.git")
+	shared.Channel, shared.From, shared.URL = "team", "build-box", "https://example.com/staging"
+	return []core.Topic{countdown, worktree, shared, overdue}
+}
+
+// Samples returns awkward drawings with the same settings.
 func (d *Drawing) Samples() []Sample {
 	now := d.Frame.Now
 	wide := []core.Topic{sampleTopic("测试", "测试全通过，可以发布了", core.OK, now), sampleTopic("emoji", "⚠️ 👩‍💻 🇳🇱 é", core.Warn, now)}
@@ -35,15 +61,36 @@ func (d *Drawing) Samples() []Sample {
 	for i := range 100 {
 		many = append(many, sampleTopic(fmt.Sprint("job-", i), fmt.Sprintf("job %d/99", i), core.Info, now.Add(-time.Duration(i)*time.Minute)))
 	}
-	sample := func(name string, topics []core.Topic, columns int) Sample {
-		other := &Drawing{Store: d.Store, Frame: render.NewFrame(topics, d.Options(columns), now)}
+	oldError := append(many[:8:8], sampleTopic("release", "release failed", core.Error, now.Add(-time.Hour)))
+	sample := func(name string, topics []core.Topic, columns int, line [][]string) Sample {
+		other := &Drawing{Store: d.Store}
+		other.Config.Line, other.Config.Pin = line, nil
+		other.Frame = render.NewFrame(topics, other.Config.Options(columns), now)
 		other.Frame.Host = d.Frame.Host
-		other.AddSegments(d.host)
+		other.addSegments(d.host, new(roster.Glance))
 		return Sample{name, other}
 	}
-	columns, usual := d.Frame.Columns, usualTopics(now)
+	columns, usual, line, marked := d.Frame.Columns, usualTopics(now), d.Config.Line, markedTopics(now)
 	return []Sample{
-		{"live topics", d}, sample("no topics", nil, columns), sample("every level", usual, columns),
-		sample("100 topics", many, columns), sample("wide glyphs", wide, columns), sample("24 columns", usual, 24),
+		sample("no topics", nil, columns, line), sample("every level", usual, columns, line),
+		sample("topics alone", usual, columns, segment.Default()), sample("countdown, worktree, shared and overdue", marked, 0, line),
+		sample("100 topics", many, columns, line), sample("an old error", oldError, 40, line),
+		sample("wide glyphs", wide, columns, line), sample("24 columns", usual, 24, line),
+	}
+}
+
+// Fixtures returns samples that depend on nothing of this machine, for a starter's tests.
+func Fixtures() []Sample {
+	now := time.Date(2026, 4, 17, 12, 0, 0, 0, time.UTC)
+	fixture := func(name string, topics []core.Topic, columns int, line ...[]string) Sample {
+		d := &Drawing{Store: store.Store{Config: config.Defaults()}}
+		d.Config.Line, d.Frame = line, render.NewFrame(topics, d.Config.Options(columns), now)
+		d.addSegments(hostjson.Sample("/shop", now), new(roster.Glance))
+		return Sample{name, d}
+	}
+	topics := segment.Default()[0]
+	return []Sample{
+		fixture("topics", markedTopics(now), 0, topics), fixture("narrow", usualTopics(now), 32, topics),
+		fixture("whole-line", usualTopics(now), 76, []string{"folder", "model", "context", "fill", "limits", "cost"}, topics),
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/topicline/topicline/internal/files"
+	"github.com/topicline/topicline/internal/jsontext"
 )
 
 const (
@@ -73,7 +74,7 @@ func readObject(r io.Reader) (Host, error) {
 			return "", errors.New("the host's JSON is larger than the limit of 1 MiB")
 		}
 		text := bytes.TrimPrefix(data, []byte(files.BOM))
-		if bytes.HasSuffix(bytes.TrimSpace(chunk[:n]), []byte("}")) && json.Valid(text) {
+		if bytes.HasSuffix(bytes.TrimSpace(chunk[:n]), []byte("}")) && jsontext.Valid(text) {
 			return Host(text), nil
 		}
 		if err != nil {

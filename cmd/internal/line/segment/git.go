@@ -26,26 +26,27 @@ func (in *Input) worktree() (string, repo.Repo) {
 }
 
 func (in *Input) gitStatus(root string) repo.Status {
-	edits := in.Host.Get("cost.total_lines_added").Raw + " " + in.Host.Get("cost.total_lines_removed").Raw
+	edited := in.editedLines()
+	edits := edited.Get("total_lines_added").Raw + " " + edited.Get("total_lines_removed").Raw
 	status, err := repo.LastStatus(root, in.Paths.Cache, edits, in.Frame.Now)
-	in.Err = cmp.Or(in.Err, err)
+	in.Faults.Add("git", err)
 	return status
 }
 
-func folder(in *Input, _ string) drawn {
+func folder(in *Input, _ string) []drawn {
 	dir := in.workingFolder()
 	if home, _ := os.UserHomeDir(); dir == "" {
-		return drawn{}
+		return nil
 	} else if dir == home {
 		return plain("~")
 	}
 	return in.outside(filepath.Base(dir), 12)
 }
 
-func branch(in *Input, _ string) drawn {
+func branch(in *Input, _ string) []drawn {
 	root, r := in.worktree()
 	if r.GitDir == "" {
-		return drawn{}
+		return nil
 	}
 	name, known := r.Branch()
 	if !known {
@@ -54,13 +55,16 @@ func branch(in *Input, _ string) drawn {
 	return in.outside(name, 12)
 }
 
-func changes(in *Input, _ string) drawn {
+func changes(in *Input, _ string) []drawn {
 	root, r := in.worktree()
 	if r.GitDir == "" {
-		return drawn{}
+		return nil
 	}
 	var counts []string
 	status := in.gitStatus(root)
+	if status.Unknown {
+		return plain("±?")
+	}
 	for i, count := range []int{status.Changed, status.Ahead, status.Behind} {
 		if count > 0 {
 			counts = append(counts, []string{"±", "↑", "↓"}[i]+strconv.Itoa(count))

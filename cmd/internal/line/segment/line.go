@@ -6,12 +6,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/topicline/topicline/cmd/internal/line/fault"
 	"github.com/topicline/topicline/cmd/internal/line/hostjson"
 	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/text/glob"
+	"github.com/topicline/topicline/cmd/internal/window/roster"
 	"github.com/topicline/topicline/core"
 	"github.com/topicline/topicline/internal/guest"
 	"github.com/topicline/topicline/internal/link"
+	"github.com/topicline/topicline/internal/paint"
 	"github.com/topicline/topicline/render"
 )
 
@@ -23,16 +26,24 @@ type Input struct {
 	Host  hostjson.Host
 	Paths paths.Paths
 	Frame render.Frame
-	// Err is set by a segment whose background work cannot be started.
-	Err error
+	Look  Look
+	// Faults gets what a segment had to do without.
+	Faults fault.List
+	// Glance is read when a segment first needs it, unless the caller has given one.
+	Glance *roster.Glance
+
+	// options are those of the segment that is being drawn.
+	options Options
 }
 
-// drawn is a segment's text, in pieces that may differ in level.
+// drawn is one part of the line, in pieces that may differ in level.
 type drawn struct {
 	long, short []piece
 	url         string
-	// ticking is set if the text changes by itself more often than once a minute.
-	ticking bool
+	// steady is set if the text changes by itself more often than once a minute, and stands for all of it that does not.
+	steady string
+	// counts is set if it belongs in the +N once it is dropped.
+	counts bool
 }
 
 type piece struct {
@@ -40,12 +51,12 @@ type piece struct {
 	level core.Level
 }
 
-func plain(text string) drawn { return drawn{long: []piece{{text: text}}} }
+func plain(text string) []drawn { return []drawn{{long: []piece{{text: text}}}} }
 
 // outside cleans and bounds text that the host or a repository chose, and cuts it further for the short form.
-func (in *Input) outside(text string, shortCells int) drawn {
+func (in *Input) outside(text string, shortCells int) []drawn {
 	text = in.Frame.Cut(render.Clean(text), maxCells)
-	return drawn{long: plain(text).long, short: plain(in.Frame.Cut(text, shortCells)).long}
+	return []drawn{{long: []piece{{text: text}}, short: []piece{{text: in.Frame.Cut(text, shortCells)}}}}
 }
 
 // Draw returns a line's rows, with a part for each topic and each segment that has something to show.
@@ -57,18 +68,23 @@ func Draw(line [][]string, in *Input) [][]guest.Part {
 	rows := make([][]guest.Part, len(line))
 	for r, row := range line {
 		for c, segment := range row {
-			switch i, argument := find(segment); kinds[i].name {
+			i, argument := find(segment)
+			in.options = in.Look.optionsFor(segment, kinds[i])
+			switch kinds[i].name {
 			case topics, someTopics:
-				for t, item := range frame.Items {
+				for t := range frame.Items {
 					if owners[t] == (place{r, c}) {
-						rows[r] = append(rows[r], guest.Part{Segment: layout.Rows[0].Segments[t], Name: "topic", Index: t, Level: item.Level})
+						rows[r] = append(rows[r], in.topicPart(layout.Rows[0].Segments[t], t))
 					}
 				}
 			case fill:
-				rows[r] = append(rows[r], guest.Part{Segment: render.Segment{Spans: []render.Span{{Fill: true}}, Minor: true}, Name: fill, Index: -1})
+				stretch := render.Segment{Spans: []render.Span{{Fill: true}}, Minor: true}
+				rows[r] = append(rows[r], guest.Part{Segment: stretch, Name: fill, Index: -1})
 			default:
-				if part := in.part(i, argument); len(part.Spans) > 0 {
-					rows[r] = append(rows[r], part)
+				for _, d := range kinds[i].draw(in, argument) {
+					if part := in.part(i, d); len(part.Spans) > 0 {
+						rows[r] = append(rows[r], part)
+					}
 				}
 			}
 		}
@@ -79,15 +95,18 @@ func Draw(line [][]string, in *Input) [][]guest.Part {
 type place struct{ row, column int }
 
 // owners gives each topic to the first topic:GLOB that matches it, or else to the first topics.
+// The segment agents takes the place of the fleet's summary.
 func owners(line [][]string, items []render.Item) []place {
 	nowhere := place{-1, -1}
 	owners := slices.Repeat([]place{nowhere}, len(items))
-	for _, name := range []string{someTopics, topics} {
+	for _, name := range []string{someTopics, agentsName, topics} {
 		for r, row := range line {
 			for c, segment := range row {
 				i, pattern := find(segment)
 				for t := 0; t < len(items) && kinds[i].name == name; t++ {
-					if owners[t] == nowhere && (name == topics || glob.Match([]string{strings.TrimSpace(pattern)}, items[t].Topic)) {
+					takes := name == topics || name == agentsName && isFleet(items[t]) ||
+						name == someTopics && glob.Match([]string{strings.TrimSpace(pattern)}, items[t].Topic)
+					if takes && owners[t] == nowhere {
 						owners[t] = place{r, c}
 					}
 				}
@@ -97,21 +116,38 @@ func owners(line [][]string, items []render.Item) []place {
 	return owners
 }
 
-func (in *Input) part(index int, argument string) guest.Part {
+func (in *Input) topicPart(s render.Segment, index int) guest.Part {
+	part := guest.Part{Segment: s, Name: "topic", Index: index, Level: in.Frame.Items[index].Level}
+	part.Spans = in.dress(part.Spans, kind{})
+	if in.options.Max > 0 {
+		part.Cut, part.Whole = "", ""
+	}
+	if in.options.Priority != nil {
+		part.Priority += *in.options.Priority
+	}
+	return part
+}
+
+var levelColors = map[core.Level]string{core.OK: "green", core.Warn: "yellow", core.Error: "red"}
+
+// urgency is the priority that a level adds, as it does to a topic.
+func urgency(level core.Level) float64 {
+	return float64(slices.Index([]core.Level{core.Warn, core.Error}, level) + 1)
+}
+
+func (in *Input) part(index int, d drawn) guest.Part {
 	k := kinds[index]
-	d, name := k.draw(in, argument), strings.TrimSuffix(k.name, ":")
-	part := guest.Part{Name: name, Index: -1, Ticking: d.ticking}
-	ordinaryTopics, _ := find(topics)
-	part.Priority, part.Minor = float64(index-ordinaryTopics)/100, true
+	part := guest.Part{Name: k.key(), Index: -1, Steady: d.steady}
 	spans := func(pieces []piece) (spans []render.Span) {
 		for _, p := range pieces {
-			span := render.Span{Text: p.text, FG: cmp.Or(in.Frame.Colors[name], k.color)}
+			style := cmp.Or(in.Frame.Colors[k.key()], k.color)
 			if p.level != "" {
-				span.FG = cmp.Or(in.Frame.Colors[string(p.level)], map[core.Level]string{core.Warn: "yellow", core.Error: "red"}[p.level])
+				style = cmp.Or(in.Frame.Colors[string(p.level)], levelColors[p.level])
 			}
-			if part.Level != core.Error {
-				part.Level = cmp.Or(p.level, part.Level)
+			if part.Level == "" || urgency(p.level) > urgency(part.Level) {
+				part.Level = p.level
 			}
+			span := painted(p.text, paint.Of(style))
 			if d.url != "" && !in.Frame.NoLinks && link.Check(d.url) == nil {
 				span.URL = d.url
 			}
@@ -119,31 +155,17 @@ func (in *Input) part(index int, argument string) guest.Part {
 				spans = append(spans, span)
 			}
 		}
-		return spans
+		return in.dress(spans, k)
 	}
-	part.Spans, part.Short = spans(d.long), spans(d.short)
+	part.Spans, part.Short, part.Minor = spans(d.long), spans(d.short), !d.counts
+	ordinaryTopics, _ := find(topics)
+	part.Priority = *cmp.Or(in.options.Priority, new(float64(index-ordinaryTopics)/100)) + urgency(part.Level)
+	if d.counts && part.Level == core.Warn {
+		part.Priority += urgency(core.Error) - urgency(core.Warn) // A window that waits outlasts one that has failed.
+	}
 	return part
 }
 
-// Layout is the default formatter for a line's parts. A row that has only topics wraps into max_rows.
-func Layout(rows [][]guest.Part, frame render.Frame) (layout render.Layout) {
-	for _, parts := range rows {
-		row := render.Row{Separator: []render.Span{{Text: frame.Separator, FG: frame.Colors["separator"]}}}
-		only := frame
-		only.Items = nil
-		for _, part := range parts {
-			row.Segments = append(row.Segments, part.Segment)
-			if part.Index >= 0 {
-				only.Items = append(only.Items, frame.Items[part.Index])
-			}
-		}
-		if len(only.Items) == len(parts) && frame.MaxRows > 1 {
-			only.MaxRows = min(frame.MaxRows, render.MaxRows+1-len(rows))
-			wrapped, _ := render.Default{}.Format(context.Background(), only)
-			layout.Rows = append(layout.Rows, wrapped.Rows...)
-		} else if len(parts) > 0 {
-			layout.Rows = append(layout.Rows, row)
-		}
-	}
-	return layout
+func painted(text string, p paint.Paint) render.Span {
+	return render.Span{Text: text, FG: p.FG, BG: p.BG, Bold: p.Bold}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/topicline/topicline/cmd/internal/line/hostjson"
 	"github.com/topicline/topicline/core"
+	"github.com/topicline/topicline/internal/guest"
 	"github.com/topicline/topicline/render"
 )
 
@@ -25,7 +26,7 @@ func draw(line string, host hostjson.Host, columns int, topics ...core.Topic) re
 		Colors:    map[string]string{"error": "#d20f39"},
 	}
 	frame := render.NewFrame(topics, options, noon)
-	return render.Fit(Layout(Draw(rows, &Input{Host: host, Frame: frame}), frame), options)
+	return render.Fit(guest.Layout(Rows(Draw(rows, &Input{Host: host, Frame: frame}), frame, Look{})), options)
 }
 
 const everything = "folder model effort context limits cost duration lines session pr host:vim.mode"
@@ -51,7 +52,7 @@ func TestDataOfAnotherTypeVanishes(t *testing.T) {
 func TestFillingTurnsToWarnAndError(t *testing.T) {
 	got := draw(
 		"context limits",
-		`{"context_window":{"used_percentage":70},"rate_limits":{"seven_day_opus":{"used_percentage":90.9,"resets_at":1}}}`,
+		`{"context_window":{"used_percentage":70},"rate_limits":{"seven_day_opus":{"used_percentage":90.9}}}`,
 		0,
 	).ANSI()
 	if got != "\x1b[33m█████░░░ 70%\x1b[0m|\x1b[38;2;210;15;57m7d opus 90%\x1b[0m" {

@@ -2,6 +2,7 @@
 package segment
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,30 +16,42 @@ type kind struct {
 	// name ends in a colon if an argument follows it.
 	name string
 	// draw returns nothing if its data is absent.
-	draw func(in *Input, argument string) drawn
+	draw func(in *Input, argument string) []drawn
 	// color is one of the middle tones, which read on light and dark terminals alike.
 	color string
+	// unicode and nerd are its icons.
+	unicode, nerd string
+	// isGauge is set if it shows a share, and so has thresholds and can have a bar.
+	isGauge bool
 }
 
 // kinds are in the order in which they shorten, and then drop, on a narrow terminal.
 // Ordinary topics go at the row for topics, and warnings, errors and pins after them all.
 var kinds = [...]kind{
-	{"clock", clock, ""},
-	{"text:", literal, ""},
-	{"host:", hostField, ""},
-	{"lines", lines, ""},
-	{"duration", duration, ""},
-	{"effort", effort, ""},
-	{"session", session, ""},
-	{"pr", pullRequest, "133"},
-	{"cost", cost, ""},
-	{"changes", changes, "166"},
-	{"limits", limits, ""},
+	{"clock", clock, "", "◷", "\uf017", false},
+	{"text:", literal, "", "", "", false},
+	{"host:", hostField, "", "", "", false},
+	{"lines", lines, "", "≡", "\uf440", false},
+	{"duration", duration, "", "◴", "\uf252", false},
+	{"cache", cache, "", "↻", "\uf1c0", false},
+	{"effort", effort, "", "↯", "\uf0e7", false},
+	{"session", session, "", "§", "\uf02b", false},
+	{"pr", pullRequest, "133", "⇄", "\uf407", false},
+	{"cost", cost, "", "", "\uf0d6", false},
+	{"tokens", tokens, "", "∑", "\uf292", true},
+	{"changes", changes, "166", "", "\uf044", false},
+	{"subagents", subagents, "30", "↳", "\uf0e8", false},
+	{"window", window, "32", "▣", "\uf2d0", false},
+	{"pace", pace, "", "↗", "\uf201", false},
+	{"limit:7d", sevenDays, "", "◑", "\uf073", true},
+	{"limit:5h", fiveHours, "", "◑", "\uf0e4", true},
+	{"limits", limits, "", "◑", "\uf0e4", true},
 	{name: topics},
-	{"model", model, "30"},
-	{"folder", folder, "32"},
-	{"branch", branch, "133"},
-	{"context", contextUse, "28"},
+	{agentsName, agents, "", "", "", false},
+	{"model", model, "30", "◆", "\uf2db", false},
+	{"folder", folder, "32", "⌂", "\uf07b", false},
+	{"branch", branch, "133", "⎇", "\ue0a0", false},
+	{"context", contextUse, "28", "◔", "\uf200", true},
 	{name: someTopics},
 	{name: fill},
 }
@@ -46,12 +59,15 @@ var kinds = [...]kind{
 const (
 	topics     = "topics"
 	someTopics = "topic:"
+	agentsName = "agents"
 	fill       = "fill"
-
 	// MaxPerRow and maxBytes bound a line, which a cloned repository may set.
 	MaxPerRow = 32
 	maxBytes  = 256
 )
+
+// key is the kind's name in [colors] and [segments].
+func (k kind) key() string { return strings.TrimSuffix(k.name, ":") }
 
 // Default is the line of someone who wants only topics.
 func Default() [][]string { return [][]string{{topics}} }
@@ -67,7 +83,19 @@ func find(segment string) (index int, argument string) {
 	if hasArgument {
 		name += ":"
 	}
+	if name == "limit:" {
+		name += strings.TrimSpace(argument)
+	}
 	return slices.IndexFunc(kinds[:], func(k kind) bool { return k.name == name }), argument
+}
+
+// Names lists the segments in the order of the alphabet. One that takes an argument ends in a colon.
+func Names() (names []string) {
+	for _, k := range kinds {
+		names = append(names, k.name)
+	}
+	slices.Sort(names)
+	return names
 }
 
 // Check says what is wrong with a segment as a config names it.
@@ -76,12 +104,11 @@ func Check(segment string) error {
 	case len(segment) > maxBytes:
 		return fmt.Errorf("a segment is %d bytes long; the limit is %d bytes", len(segment), maxBytes)
 	case i < 0:
-		var names []string
-		for _, k := range kinds {
-			names = append(names, k.name)
+		name := segment
+		if !strings.HasPrefix(name, "limit") {
+			name = strings.SplitAfter(segment, ":")[0]
 		}
-		slices.Sort(names)
-		return fmt.Errorf("%.40q is not a segment; %s", segment, typo.Nearest(strings.SplitAfter(segment, ":")[0], names))
+		return fmt.Errorf("%.40q is not a segment; %s", segment, typo.Nearest(name, Names()))
 	case strings.HasSuffix(kinds[i].name, ":") && argument == "":
 		return fmt.Errorf("%q needs something after its colon", segment)
 	case kinds[i].name == someTopics:
@@ -90,12 +117,29 @@ func Check(segment string) error {
 	return nil
 }
 
+// CheckOptions is Check for the name of a table under [segments]. There "host" stands for every host:FIELD, and so on.
+func CheckOptions(name string) error {
+	if name == fill {
+		return errors.New("fill takes no options")
+	}
+	if i, _ := find(name + ":"); i >= 0 {
+		return nil
+	}
+	return Check(name)
+}
+
+// IsGauge reports whether a segment takes warn, error and bar.
+func IsGauge(name string) bool {
+	i, _ := find(name)
+	return i >= 0 && kinds[i].isGauge
+}
+
 // ColorKeys are the keys of [colors].
 func ColorKeys() []string {
-	keys := []string{"info", "ok", "warn", "error", "stale", "separator"}
+	keys := []string{"info", "ok", "warn", "error", "stale", "separator", "block"}
 	for _, k := range kinds {
 		if k.draw != nil {
-			keys = append(keys, strings.TrimSuffix(k.name, ":"))
+			keys = append(keys, k.key())
 		}
 	}
 	return keys

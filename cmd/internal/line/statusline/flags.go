@@ -17,6 +17,8 @@ import (
 type Flags struct {
 	Config, Project   string
 	Base, BaseRefresh string
+	// Format is "json", or else the line is for a terminal.
+	Format string
 	// Env has NAME=VALUE for each variable to set.
 	Env []string
 }
@@ -29,6 +31,13 @@ func (f *Flags) Set() *flag.FlagSet {
 	set.StringVar(&f.Project, "project", "", "act as if in `DIR`")
 	set.StringVar(&f.Base, "base", "", "show the output of this shell `COMMAND` above the line")
 	set.StringVar(&f.BaseRefresh, "base-refresh", "", "run the base command again after this `TIME` even if nothing changed (default 10s)")
+	set.Func("format", "`FORMAT` of the output: ansi (the default) or json, which has no base line", func(format string) error {
+		if format != "ansi" && format != "json" {
+			return errors.New("use ansi or json")
+		}
+		f.Format = format
+		return nil
+	})
 	set.Func("env", "set a variable first, as `NAME=VALUE`; install uses it for the XDG folders", func(setting string) error {
 		if strings.Index(setting, "=") < 1 {
 			return errors.New("write it as NAME=VALUE")

@@ -2,7 +2,6 @@
 package statusline
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -21,6 +20,8 @@ import (
 	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/text/say"
 	"github.com/topicline/topicline/cmd/internal/topic/store"
+	"github.com/topicline/topicline/cmd/internal/window/roster"
+	"github.com/topicline/topicline/render"
 )
 
 // Claude Code kills a run after one second, and blanks the line if it fails.
@@ -48,7 +49,7 @@ type progress struct {
 // flagErr is what was wrong with the arguments.
 func Run(flags Flags, flagErr error) {
 	r := &run{Flags: flags, start: time.Now()}
-	r.known.Store(&progress{line: func(marker string) string { return marker }})
+	r.known.Store(&progress{line: r.onlyMarker})
 	// Nothing can interrupt a read from a dead network folder or a pipe.
 	time.AfterFunc(limit, func() {
 		p := *r.known.Load()
@@ -81,7 +82,9 @@ func (r *run) end(p progress) {
 		text = p.line(p.faults.Marker())
 		return p
 	})
-	text = cmp.Or(text, p.faults.Marker())
+	if text == "" {
+		text = r.onlyMarker(p.faults.Marker())
+	}
 	if text != "" {
 		_, _ = os.Stdout.WriteString(text + "\n")
 	}
@@ -94,6 +97,20 @@ func (r *run) end(p progress) {
 		}
 	}
 	os.Exit(0)
+}
+
+func (r *run) onlyMarker(marker string) string {
+	if r.Format == "json" {
+		return render.Fit(render.Layout{Notice: marker}, render.Options{}).JSON()
+	}
+	return marker
+}
+
+func (r *run) encode(line render.Line, base basecommand.Line) string {
+	if r.Format == "json" {
+		return line.JSON()
+	}
+	return base.Above(line.ANSI())
 }
 
 func (r *run) draw(flagErr error) progress {
@@ -116,7 +133,7 @@ func (r *run) draw(flagErr error) progress {
 	}
 	reached()
 	var base basecommand.Line
-	if r.Base != "" {
+	if r.Base != "" && r.Format != "json" {
 		every, _ := r.refresh()
 		base = basecommand.Start(p.paths, host, r.Base, every, r.start)
 	}
@@ -126,12 +143,13 @@ func (r *run) draw(flagErr error) progress {
 		return p
 	}
 
+	p.paths.Window = roster.Own(p.paths)
 	s := store.OpenWithProject(p.paths)
 	d := draw.Prepare(s, host, Columns(s, host), r.start)
 	d.AddSegments(host)
-	p.faults, d.Faults, d.Repeats = append(p.faults, d.Faults...), nil, true
-	above := base.Above
-	p.line, p.whole = func(marker string) string { return above(d.Fit(d.DefaultLayout(), marker).ANSI()) }, true
+	p.faults, d.Faults, d.Repeats, d.Live = append(p.faults, d.Faults...), nil, true, true
+	baseSoFar := base
+	p.line, p.whole = func(marker string) string { return r.encode(d.Fit(d.DefaultLayout(), marker), baseSoFar) }, true
 	reached()
 
 	ctx, cancel := context.WithDeadline(context.Background(), r.start.Add(draw.FormatterTime))
@@ -140,6 +158,6 @@ func (r *run) draw(flagErr error) progress {
 	layout := d.Layout(ctx)
 	p.faults = slices.Concat(p.faults, d.Faults)
 	p.faults.Add("base line", base.Wait())
-	p.line = func(marker string) string { return base.Above(d.Fit(layout, marker).ANSI()) }
+	p.line = func(marker string) string { return r.encode(d.Fit(layout, marker), base) }
 	return p
 }

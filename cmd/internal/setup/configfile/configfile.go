@@ -3,11 +3,14 @@ package configfile
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/topicline/topicline/cmd/internal/paths"
+	"github.com/topicline/topicline/cmd/internal/setup/tomledit"
 	"github.com/topicline/topicline/internal/files"
 )
 
@@ -31,4 +34,26 @@ func Edit(p paths.Paths, edit func(string) (string, error)) error {
 		return os.Remove(p.Config())
 	}
 	return files.Replace(p.Config(), []byte(text))
+}
+
+// A Key is one setting. A nil Value removes it.
+type Key struct {
+	Name  string
+	Value any
+}
+
+// Set changes keys of one table, or of the top level if that is empty. It keeps all else as it is, comments too.
+func Set(p paths.Paths, table string, keys ...Key) error {
+	return Edit(p, func(text string) (string, error) {
+		if err := tomledit.Decode(text, new(map[string]any)); err != nil {
+			return "", fmt.Errorf("%s:%w", p.Config(), err)
+		}
+		for _, key := range keys {
+			var err error
+			if text, err = tomledit.Set(text, key.Value, append(strings.Fields(table), key.Name)...); err != nil {
+				return "", fmt.Errorf("%s: %w", p.Config(), err)
+			}
+		}
+		return text, nil
+	})
 }

@@ -6,11 +6,14 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/topicline/topicline/cmd/internal/config"
 	"github.com/topicline/topicline/cmd/internal/team/bucket"
 	"github.com/topicline/topicline/cmd/internal/team/share"
+	"github.com/topicline/topicline/cmd/internal/text/printable"
+	"github.com/topicline/topicline/cmd/internal/topic/alert"
 	"github.com/topicline/topicline/core"
 	"github.com/topicline/topicline/render"
 )
@@ -22,8 +25,9 @@ func (d *doctor) checkChannels(ctx context.Context) {
 		if slices.Contains(c.Forward, config.Waiting) && d.config.Fleet.AlertAfter == core.Never {
 			d.print("!", "channel", name+` forwards "waiting", which needs a time such as alert_after = "5m" under [fleet]`)
 		}
+		d.checkAlerts(name)
 		switch c.Type {
-		case config.Log:
+		case config.Log, config.Desktop:
 		case config.NATS:
 			d.checkShared(ctx, share.In(d.paths, d.config, name))
 		default:
@@ -36,6 +40,20 @@ func (d *doctor) checkChannels(ctx context.Context) {
 	}
 }
 
+func (d *doctor) checkAlerts(name string) {
+	events, reason := alert.Unsent(d.paths, name, time.Now())
+	if len(events) == 0 {
+		return
+	}
+	const shown = 5
+	var list strings.Builder
+	for _, e := range events[:min(len(events), shown)] {
+		fmt.Fprintf(&list, "\n%s: %s (%s ago)", e.Topic, printable.Short(e.Value, 100), render.Age(time.Since(e.Time)))
+	}
+	d.fault("alerts", "mend the channel; each alert is tried for a day, while an agent's server, a board or a sync runs with its URL",
+		"%d unsent for %s: %s%s", len(events), name, cmp.Or(reason, "it has not been tried yet"), list.String())
+}
+
 var sharingFixes = map[bucket.Kind]string{
 	bucket.Unreachable:        "check the network and that the server runs; what you publish meanwhile is sent later",
 	bucket.Refused:            "check the channel's url and creds, or ask for a new invitation",
@@ -46,17 +64,24 @@ var sharingFixes = map[bucket.Kind]string{
 }
 
 func (d *doctor) checkShared(ctx context.Context, m share.Client) {
-	exists, err := m.Check(ctx)
+	health, err := m.Check(ctx)
 	fine := m.Channel + " is connected"
 	if err != nil {
 		err = fmt.Errorf("%s: %w", m.Channel, err)
-	} else if !exists {
+	} else if !health.Exists {
 		fine += "; its bucket will be made by the first publish"
 	}
 	d.report("channel", fine, err, cmp.Or(sharingFixes[bucket.KindOf(err)], "see the channel's settings in docs/team.md"))
+	if health.DropsAt > 0 {
+		d.print("!", "channel", fmt.Sprintf("the bucket of %s drops its oldest topic once it has %d topics and clears; "+
+			"upgrade the hub, or see \"A bucket from release 0.2\" in docs/team.md", m.Channel, health.DropsAt))
+	}
 	waiting, err := m.Waiting()
 	if err != nil {
 		d.report("outbox", "", err, "publish that topic again")
+	}
+	if refusal := m.Refusal(); refusal != nil && len(waiting) > 0 {
+		d.fault("outbox", "mend that on the server; what waits is then sent", "%s refuses writes: %w", m.Channel, refusal)
 	}
 	if len(waiting) > 0 {
 		d.print("!", "outbox", fmt.Sprintf("%d waiting for %s, the oldest for %s; topicline sync --once sends now, or says why not",

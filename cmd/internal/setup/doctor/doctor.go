@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -15,6 +16,7 @@ import (
 	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/setup/hosts"
 	"github.com/topicline/topicline/cmd/internal/setup/install"
+	"github.com/topicline/topicline/cmd/internal/setup/shellcmd"
 	"github.com/topicline/topicline/cmd/internal/text/printable"
 	"github.com/topicline/topicline/cmd/internal/window/fleet"
 	"github.com/topicline/topicline/render"
@@ -43,7 +45,9 @@ func Run(ctx context.Context, out io.Writer, p paths.Paths, known []hosts.Host, 
 		}
 		hostCheck{d, h}.check(ctx)
 	}
-	d.checkFleet(ctx)
+	if slices.ContainsFunc(setUp, func(h hosts.Host) bool { return !isTopicsOnly(h) }) {
+		d.checkFleet(ctx)
+	}
 	d.checkChannels(ctx)
 	d.showPastFailures()
 	d.explain(line)
@@ -69,6 +73,10 @@ func (d *doctor) showPastFailures() {
 		}
 		d.print("!", "last failure", fmt.Sprintf("%s, at %s (%s ago%s):\n%s",
 			past.Part, past.At.Format(time.DateTime), render.Age(time.Since(past.At)), where, past.Message))
+	}
+	if _, err := os.Stat(d.paths.FailedRequest()); err == nil {
+		d.print("!", "replay", "the formatter has failed on a request; to run it again:\n"+
+			"topicline formatter check --request "+shellcmd.Current().Quote(d.paths.FailedRequest()))
 	}
 }
 

@@ -3,6 +3,8 @@ package doctor
 import (
 	"context"
 	"encoding/json"
+	"fmt"
+	"os/exec"
 	"slices"
 	"strings"
 
@@ -40,6 +42,7 @@ func (all layers) first(place string) (layer, bool) {
 }
 
 func (c hostCheck) check(ctx context.Context) {
+	defer c.checkHooks()
 	if c.host.Name == hosts.Claude {
 		c.checkClaudeCode(ctx)
 		return
@@ -52,11 +55,40 @@ func (c hostCheck) check(ctx context.Context) {
 	c.checkServer(ctx)
 }
 
+func isTopicsOnly(h hosts.Host) bool {
+	server, _, _ := install.ReadServer(h)
+	return server.IsTopicsOnly()
+}
+
 func (c hostCheck) reinstall() string {
-	if c.host.Name == hosts.Claude {
-		return "run `topicline install`"
+	command := "topicline install"
+	if c.host.Name != hosts.Claude {
+		command += " --host " + c.host.Name
 	}
-	return "run `topicline install --host " + c.host.Name + "`"
+	if isTopicsOnly(c.host) {
+		command += " --topics-only"
+	}
+	return "run `" + command + "`"
+}
+
+// checkHooks counts missing hooks as no fault, because all else works without them.
+func (c hostCheck) checkHooks() {
+	if c.host.Hooks.File == "" || isTopicsOnly(c.host) {
+		return
+	}
+	missing, programs := install.Hooked(c.host)
+	for _, program := range programs {
+		if _, err := exec.LookPath(program); err != nil {
+			c.fault("hooks", c.reinstall(), "%s names a program that cannot be run: %w", c.host.Hooks.File, err)
+			return
+		}
+	}
+	if len(missing) == 0 {
+		c.print("✓", "hooks", c.host.Hooks.File)
+		return
+	}
+	c.print("!", "hooks", fmt.Sprintf("none for %s, so a window's question or error can go unnoticed; to add them, %s",
+		strings.Join(missing, ", "), c.reinstall()))
 }
 
 func (c hostCheck) readLayers(paths ...string) (all layers) {

@@ -12,6 +12,8 @@ import (
 	"github.com/topicline/topicline/cmd/internal/config"
 	"github.com/topicline/topicline/cmd/internal/line/draw"
 	"github.com/topicline/topicline/cmd/internal/line/statusline"
+	"github.com/topicline/topicline/cmd/internal/repo"
+	"github.com/topicline/topicline/cmd/internal/topic/runner"
 	"github.com/topicline/topicline/cmd/internal/topic/store"
 	"github.com/topicline/topicline/core"
 	"github.com/topicline/topicline/internal/files"
@@ -65,7 +67,20 @@ func (d *doctor) checkLine(ctx context.Context, terminalWidth int) (l drawn) {
 	d.report("cache", d.paths.Cache, files.CheckWritable(d.paths.Cache),
 		"make the folder writable, or make room if the disk is full; formatters are slow without it, and a base line cannot show")
 	d.checkFormatter(ctx, &l)
+	d.checkCommands()
 	return l
+}
+
+// checkCommands tries what a drawing leaves to the background.
+func (d *doctor) checkCommands() {
+	if err := runner.CheckPolls(d.config); err != nil {
+		d.report("poll", "", err, "mend the regular expression in "+d.paths.Config())
+	}
+	if !slices.Contains(slices.Concat(d.config.Line...), "changes") || repo.Find(d.paths.Project).GitDir == "" {
+		return
+	}
+	_, err := repo.Ask(d.paths.Project)
+	d.report("git", "it can count the changes", err, "run `git status` in "+d.paths.Project+", and do as it says")
 }
 
 func (l drawn) isLive(t core.Topic) bool { return !l.Reader().Expired(t, l.Frame.Now) }
@@ -91,6 +106,9 @@ func (d *doctor) checkFormatter(ctx context.Context, l *drawn) {
 	if !l.Config.Formatter.InUse() {
 		d.print("✓", "formatter", "the default")
 		return
+	}
+	if err := l.Config.Formatter.CheckOptions(); err != nil {
+		d.report("formatter", "", err, "mend [formatter.options]")
 	}
 	f, err := l.Guest(l.Config.Formatter)
 	if err != nil {

@@ -34,6 +34,8 @@ func (c hostCheck) checkServer(ctx context.Context) {
 			hosts.ServerName,
 			c.host.ServerFile,
 		)
+	case server.BlockedBy != "":
+		c.fault("registration", "change that setting", "%s in %s keeps the server from starting", server.BlockedBy, c.host.ServerFile)
 	default:
 		c.print("✓", "registration", c.host.ServerFile)
 		c.checkEnvironment(server)
@@ -49,7 +51,8 @@ func (c hostCheck) checkEnvironment(server install.Server) {
 			c.fault("environment", c.reinstall(), "%s is %s here but not for the server, which then uses other files", name, variables[name])
 		}
 	}
-	for _, name := range c.config.SecretVariables() {
+	isUnset := func(name string) bool { return os.Getenv(name) == "" }
+	for _, name := range append(slices.DeleteFunc(slices.Clone(c.host.Passes), isUnset), c.config.SecretVariables()...) {
 		switch {
 		case server.Env[name] != "" || slices.Contains(server.Passed, name):
 		case c.host.FiltersEnv:
@@ -65,7 +68,8 @@ func (c hostCheck) checkEnvironment(server install.Server) {
 				"!",
 				"environment",
 				fmt.Sprintf(
-					"%s, which a channel reads, is not in the server's entry, so it does not reach the server unless %s starts with it and passes it on",
+					"%s, which a channel reads, is not in the server's entry, "+
+						"so it does not reach the server unless %s starts with it and passes it on",
 					name,
 					c.host.Title,
 				),

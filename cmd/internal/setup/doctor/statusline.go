@@ -24,8 +24,12 @@ func (c hostCheck) checkStatusLine(all layers) {
 		return
 	}
 	text := jsonedit.Unquote(l.at(place + ".command"))
-	call, ours := shellcmd.Current().Find(text)
+	call, ours := c.host.Shell().Find(text)
 	switch {
+	case c.host.BuiltInLine != "" && jsonedit.Unquote(l.at(place+".type")) == c.host.BuiltInLine:
+		c.print("!", "status line", fmt.Sprintf("%s draws its own %s line; to see topics there, remove %s from %s and %s",
+			c.host.Title, c.host.BuiltInLine, place, l.path, c.reinstall()))
+		return
 	case !ours && l.path == c.host.SettingsFile:
 		c.fault("status line", c.reinstall()+", which keeps it as the base line", "%s has another status line: %s", l.path, text)
 		return

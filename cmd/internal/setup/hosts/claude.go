@@ -3,7 +3,9 @@ package hosts
 import (
 	"path/filepath"
 
+	"github.com/topicline/topicline/cmd/internal/config"
 	"github.com/topicline/topicline/cmd/internal/paths"
+	"github.com/topicline/topicline/cmd/internal/window/hook"
 )
 
 // Claude is the name of the default host.
@@ -20,5 +22,11 @@ func claude(home string) Host {
 		Entry: `{"type": "stdio", "command": %s, "args": []}`, EnvKey: "env",
 		SettingsFile: filepath.Join(dir, "settings.json"), StatusLine: "statusLine", Allow: "permissions.allow",
 		Skills: filepath.Join(dir, "skills"),
+		Hooks: Hooks{
+			File: filepath.Join(dir, "settings.json"), Handler: asyncHandler,
+			Dialect: hook.Dialect{
+				Source: config.ClaudeCode, Events: usualEvents("Bash", failureEvents("Bash")...), PID: "CLAUDE_PID", RunsChecks: true,
+			},
+		},
 	}
 }

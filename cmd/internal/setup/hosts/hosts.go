@@ -4,14 +4,20 @@
 package hosts
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
+	"runtime"
 	"slices"
 	"strings"
 
+	"github.com/topicline/topicline/cmd/internal/setup/shellcmd"
 	"github.com/topicline/topicline/cmd/internal/text/typo"
 )
+
+// TopicsOnly is the argument that keeps the server from watching the fleet.
+const TopicsOnly = "--topics-only"
 
 // ServerName is the name under which topicline-mcp is registered.
 const ServerName = "topicline"
@@ -34,6 +40,10 @@ type Host struct {
 	Entry, EnvKey string
 	// FiltersEnv is set if a server gets a secret variable only when its entry names it.
 	FiltersEnv bool
+	// Passes are more variables that a server needs, and gets only when its entry names them.
+	Passes []string
+	// AllowedServers and ExcludedServers are places in ServerFile with lists of names, which can keep a server from starting.
+	AllowedServers, ExcludedServers string
 	// RewritesServerFile is set if that file is safer changed by the host's own command.
 	RewritesServerFile bool
 
@@ -41,6 +51,13 @@ type Host struct {
 	SettingsFile, StatusLine, Allow string
 	// NoInterval is set if its status line has no refreshInterval.
 	NoInterval bool
+	// LineSwitch is a setting beside the status line's command that must be true.
+	LineSwitch string
+	// BuiltInLine is the type of a status line that the host draws itself.
+	BuiltInLine string
+	// UsesCmd is set if it runs the status line with cmd.exe on Windows.
+	UsesCmd bool
+	Hooks   Hooks
 	// Files are whole files of ours, by path.
 	Files map[string]string
 	// Skills is the folder that it reads skills from.
@@ -60,12 +77,33 @@ func All() ([]Host, error) {
 	}
 	var all []Host
 	for _, row := range table {
-		if h := row.describe(home); home != "" || row.name == Claude {
-			h.Name = row.name
+		if home != "" || row.name == Claude {
+			h, _ := Named(row.name)
 			all = append(all, h)
 		}
 	}
 	return all, nil
+}
+
+// Named returns one host.
+func Named(name string) (h Host, found bool) {
+	home, _ := os.UserHomeDir()
+	for _, row := range table {
+		if row.name == name {
+			h = row.describe(home)
+			h.Name, h.Hooks.Source, h.Hooks.Profile = name, cmp.Or(h.Hooks.Source, name), h.Folder
+			return h, true
+		}
+	}
+	return h, false
+}
+
+// Shell is what the host runs its status line with.
+func (h Host) Shell() shellcmd.Shell {
+	if h.UsesCmd && runtime.GOOS == "windows" {
+		return shellcmd.Cmd
+	}
+	return shellcmd.Current()
 }
 
 // Names lists what --host takes.

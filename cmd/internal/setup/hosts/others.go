@@ -2,11 +2,18 @@ package hosts
 
 import (
 	"bytes"
+	_ "embed"
+	"encoding/json"
 	"fmt"
+	"os"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/topicline/topicline/cmd/internal/paths"
+	"github.com/topicline/topicline/cmd/internal/window/hook"
 	"github.com/topicline/topicline/internal/files"
 )
 
@@ -20,6 +27,15 @@ func codex(home string) Host {
 	return Host{
 		Title: "Codex", Program: "codex", Folder: dir, Skills: sharedSkills(home),
 		ServerFile: filepath.Join(dir, "config.toml"), Servers: "mcp_servers", FiltersEnv: true,
+		Passes: []string{
+			"HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy", "NO_PROXY", "no_proxy", "SSL_CERT_FILE", "SSL_CERT_DIR",
+			"CLAUDE_CONFIG_DIR", "APRA_FLEET_DATA_DIR", "DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR",
+		},
+		Hooks: Hooks{
+			File: filepath.Join(dir, "hooks.json"), Handler: asyncHandler,
+			Dialect: hook.Dialect{Events: usualEvents("", hook.Subscription{Name: "Interrupt", Kind: hook.Interrupt})},
+			Note:    "Codex runs new hooks only once you have reviewed them: type /hooks there.",
+		},
 	}
 }
 
@@ -32,7 +48,17 @@ func gemini(home string) Host {
 	return Host{
 		Title: "Gemini CLI", Program: "gemini", Folder: dir, Skills: sharedSkills(home),
 		ServerFile: filepath.Join(dir, "settings.json"), Servers: "mcpServers", Entry: usualEntry, EnvKey: "env", FiltersEnv: true,
-		Files: map[string]string{filepath.Join(dir, "policies", "topicline.toml"): policy},
+		Files:          map[string]string{filepath.Join(dir, "policies", "topicline.toml"): policy},
+		AllowedServers: "mcp.allowed", ExcludedServers: "mcp.excluded",
+		Hooks: Hooks{
+			// It has no asynchronous hooks, so it waits the few milliseconds that ours take.
+			File: filepath.Join(dir, "settings.json"), Handler: `{"type": "command", "command": %s, "name": "topicline", "timeout": 5000}`,
+			Dialect: hook.Dialect{Events: []hook.Subscription{
+				{Name: "SessionStart", Kind: hook.SessionStart}, {Name: "SessionEnd", Kind: hook.SessionEnd},
+				{Name: "BeforeAgent", Kind: hook.Prompt}, {Name: "AfterAgent", Kind: hook.TurnEnd},
+				{Name: "Notification", Kind: hook.Dialog}, {Name: "AfterTool", Kind: hook.ToolEnd},
+			}},
+		},
 	}
 }
 
@@ -43,18 +69,40 @@ func qwen(home string) Host {
 		Title: "Qwen Code", Program: "qwen", Folder: dir, Skills: sharedSkills(home),
 		ServerFile: settings, Servers: "mcpServers", Entry: usualEntry, EnvKey: "env",
 		SettingsFile: settings, StatusLine: "ui.statusLine", Allow: "permissions.allow",
+		AllowedServers: "mcp.allowed", ExcludedServers: "mcp.excluded",
+		LineSwitch: "respectUserColors", BuiltInLine: "preset", UsesCmd: true,
+		Hooks: Hooks{File: settings, Handler: asyncHandler, Dialect: hook.Dialect{Events: usualEvents("", failureEvents("")...)}},
 	}
 }
 
 func copilot(home string) Host {
 	dir := paths.Named("COPILOT_HOME", home, ".copilot")
+	events := []hook.Subscription{
+		{Name: "sessionStart", Kind: hook.SessionStart}, {Name: "sessionEnd", Kind: hook.SessionEnd},
+		{Name: "userPromptSubmitted", Kind: hook.Prompt}, {Name: "agentStop", Kind: hook.TurnEnd},
+		{Name: "notification", Kind: hook.Dialog}, {Name: "postToolUse", Kind: hook.ToolEnd},
+		{Name: "errorOccurred", Kind: hook.TurnFailure},
+	}
+	hooksFile := func(command string, _ []string) string {
+		hooks := map[string]any{}
+		for _, e := range events {
+			run := command + " --event " + e.Name // Its input does not name the event.
+			hooks[e.Name] = []any{map[string]any{"type": "command", "bash": run, "powershell": run, "timeoutSec": 5}}
+		}
+		text, _ := json.MarshalIndent(map[string]any{"version": 1, "hooks": hooks}, "", "  ") // It has only text and numbers.
+		return string(text) + "\n"
+	}
 	return Host{
 		Title: "Copilot CLI", Program: "copilot", Folder: dir, Skills: sharedSkills(home),
 		ServerFile: filepath.Join(dir, "mcp-config.json"), Servers: "mcpServers", EnvKey: "env",
 		Entry:        `{"type": "local", "command": %s, "args": [], "tools": ["*"]}`,
 		SettingsFile: filepath.Join(dir, "settings.json"), StatusLine: "statusLine",
+		Hooks: Hooks{File: filepath.Join(dir, "hooks", "topicline.json"), Whole: hooksFile, Dialect: hook.Dialect{Events: events}},
 	}
 }
+
+//go:embed opencode.js
+var opencodePlugin string
 
 func opencode(home string) Host {
 	dir := filepath.Join(paths.Named("XDG_CONFIG_HOME", home, ".config"), "opencode")
@@ -66,6 +114,14 @@ func opencode(home string) Host {
 	return Host{
 		Title: "opencode", Program: "opencode", Folder: dir, Skills: sharedSkills(home),
 		ServerFile: file, Servers: "mcp", Entry: `{"type": "local", "command": [%s]}`, EnvKey: "environment",
+		Hooks: Hooks{
+			File:    filepath.Join(dir, "plugins", "topicline.js"),
+			Dialect: hook.Dialect{Events: usualEvents("", append(failureEvents(""), hook.Subscription{Name: "Interrupt", Kind: hook.Interrupt})...)},
+			Whole: func(_ string, args []string) string {
+				list, _ := json.Marshal(args) // Text always encodes.
+				return strings.Replace(opencodePlugin, `["topicline", "hook"]`, string(list), 1)
+			},
+		},
 	}
 }
 
@@ -76,8 +132,15 @@ func cursor(home string) Host {
 		ServerFile: filepath.Join(dir, "mcp.json"), Servers: "mcpServers", Entry: usualEntry, EnvKey: "env",
 	}
 	// Only its command-line agent has a status line, and that writes this file itself.
-	if settings := filepath.Join(dir, "cli-config.json"); exists(settings) {
-		h.SettingsFile, h.StatusLine, h.NoInterval = settings, "statusLine", true
+	folders := []string{os.Getenv("CURSOR_CONFIG_DIR"), dir}
+	if base := os.Getenv("XDG_CONFIG_HOME"); base != "" && runtime.GOOS == "linux" {
+		folders = slices.Insert(folders, 1, filepath.Join(base, "cursor"))
+	}
+	for _, folder := range folders {
+		if settings, _ := filepath.Abs(filepath.Join(folder, "cli-config.json")); folder != "" && exists(settings) {
+			h.SettingsFile, h.StatusLine, h.NoInterval = settings, "statusLine", true
+			break
+		}
 	}
 	return h
 }

@@ -45,7 +45,16 @@ func isRegular(path string) bool {
 	return err == nil && info.Mode().IsRegular()
 }
 
-const starterConfig = "# Try other looks with `topicline preview --gallery`. For topics alone, delete the next line.\n" + config.Starter + "\n"
+const starterConfig = "# Change the look with `topicline config pick`. For topics alone, delete the next line.\n" + config.Starter + `
+grow = true
+
+# When an agent runs one of these commands, its outcome becomes a topic.
+[checks]
+tests = ["go test", "npm test", "npm run test", "pnpm test", "yarn test", "bun test", "pytest", "python -m pytest", "python3 -m pytest",
+  "uv run pytest", "cargo test", "make test", "mvn test", "./gradlew test", "dotnet test"]
+build = ["go build", "npm run build", "pnpm build", "pnpm run build", "yarn build", "cargo build", "make build", "mvn package",
+  "./gradlew build", "dotnet build"]
+`
 
 // offerConfig gives a whole line to someone who has neither a status line nor a config.
 // The file stays for as long as any host draws with it.
@@ -54,7 +63,7 @@ func (s session) offerConfig(hasNoLine bool) {
 	if _, err := os.Lstat(path); s.record.Homes[path] != nil {
 		s.share(path)
 	} else if hasNoLine && errors.Is(err, fs.ErrNotExist) && checkWritable(path) == nil {
-		s.installFile(s.share(path), path, starterConfig, "show the folder, branch, model, context, limits and cost above the topics")
+		s.installFile(s.share(path), path, starterConfig, "show the folder, branch, model, context, limits, cost and who needs you")
 		s.noteFolders(s.share(path), path, firstStep)
 	}
 }

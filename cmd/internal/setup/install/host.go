@@ -10,6 +10,7 @@ import (
 	"github.com/topicline/topicline/cmd/internal/config"
 	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/setup/hosts"
+	"github.com/topicline/topicline/cmd/internal/setup/jsonedit"
 )
 
 // A session is a plan's work on one host.
@@ -17,9 +18,9 @@ type session struct {
 	*Plan
 	host    hosts.Host
 	changes *changes
-	// settings is nil if the host has no such file.
-	settings *editor
-	servers  serverFile
+	// settings and hooks are nil if the host has no such file. They may be one editor, and the servers' too.
+	settings, hooks *editor
+	servers         serverFile
 }
 
 func (p *Plan) begin(h hosts.Host, c *changes) (s session, err error) {
@@ -31,66 +32,96 @@ func (p *Plan) begin(h hosts.Host, c *changes) (s session, err error) {
 	}
 	if h.ServerFile == h.SettingsFile {
 		s.servers = jsonServers{h, s.settings}
-	} else {
-		s.servers, err = openServers(h, &c.State)
+	} else if s.servers, err = openServers(h, &c.State); err != nil {
+		return s, err
+	}
+	switch {
+	case h.Hooks.Handler == "":
+	case h.Hooks.File == h.SettingsFile:
+		s.hooks = s.settings
+	case h.Hooks.File == h.ServerFile:
+		s.hooks = s.servers.(jsonServers).editor
+	default:
+		s.hooks, err = edit(h.Hooks.File, h.Strict, &c.Hooks)
 	}
 	return s, err
 }
 
 // Install plans to set the hosts up with the programs that lie where the running one does.
-func Install(targets []hosts.Host, where paths.Paths) (*Plan, error) {
-	p, err := newPlan(where)
-	if err != nil {
-		return nil, err
-	}
+// With topicsOnly it gives only the server, the line and the permission, and takes back the rest.
+func Install(targets []hosts.Host, where paths.Paths, topicsOnly bool) (*Plan, error) {
 	programs, err := findPrograms()
 	if err != nil {
 		return nil, err
 	}
-	for _, h := range targets {
-		if err := p.install(h, programs); err != nil {
-			return nil, err
-		}
-	}
-	return p, p.check()
+	return newPlan(where, targets, func(p *Plan, h hosts.Host) error { return p.install(h, programs, topicsOnly) })
 }
 
-func (p *Plan) install(h hosts.Host, programs programs) error {
+func (p *Plan) install(h hosts.Host, programs programs, topicsOnly bool) error {
 	firstStep := len(p.Steps)
 	isFirst := p.record.Homes[h.Folder] == nil
 	s, err := p.begin(h, p.record.home(h.Folder))
 	if err != nil {
 		return err
 	}
-	if h.StatusLine != "" {
-		s.offerConfig(isFirst && s.settings.get(h.StatusLine+".command") == "")
+	if h.StatusLine != "" && !topicsOnly {
+		earlier, _ := s.servers.server()
+		command := jsonedit.Unquote(s.settings.get(h.StatusLine + ".command"))
+		call, ours := h.Shell().Find(command)
+		s.offerConfig(isFirst && command == "" || earlier.IsTopicsOnly() && ours && call.Flag("--base") == "")
 	}
-	if h.StatusLine == "" {
-		p.note(
-			"%s has no status line to draw in. `topicline render --format tmux` shows the topics in tmux, and `topicline board` in a browser.",
-			h.Title,
-		)
-	} else if err := installStatusLine(s.settings, h, programs); err != nil {
+	if err := s.installLine(programs); err != nil {
 		return err
 	}
-	hasPlugin, server, unused := HasPlugin(h), hosts.ServerName, hosts.PluginServer
-	if !hasPlugin {
-		s.installSkills()
-	}
-	if hasPlugin && s.yieldToPlugin() {
-		server, unused = unused, server
-	} else if err := installServer(s.servers, h, programs.server, config.Load(p.paths)); err != nil {
+	if err := s.installTools(programs, topicsOnly); err != nil {
 		return err
 	}
-	if err := allow(s.settings, h, server, unused); err != nil {
+	if topicsOnly {
+		s.uninstallHooks()
+		s.uninstallSkills(h.Skills, s.changes)
+		s.leaveShared()
+	} else if err := s.installHooks(programs); err != nil {
 		return err
-	}
-	for _, path := range slices.Sorted(maps.Keys(h.Files)) {
-		p.installFile(s.changes, path, h.Files[path], "allow the tools")
 	}
 	s.save(firstStep)
 	p.noteFolders(s.changes, h.Folder, firstStep)
 	return nil
+}
+
+func (s session) installLine(programs programs) error {
+	switch h := s.host; {
+	case h.StatusLine == "":
+		s.note("%s has no status line to draw in. `topicline render --format tmux` shows the topics in tmux, "+
+			"and `topicline board` in a browser.", h.Title)
+	case h.BuiltInLine != "" && jsonedit.Unquote(s.settings.get(h.StatusLine+".type")) == h.BuiltInLine:
+		s.note("%s draws a status line of its own (%s has the type %q), which stays. To see topics there, "+
+			"remove that setting from %s and install again.", h.Title, h.StatusLine, h.BuiltInLine, h.SettingsFile)
+	default:
+		programs.shell = h.Shell()
+		return installStatusLine(s.settings, h, programs)
+	}
+	return nil
+}
+
+// installTools gives the agent the server, the permission to use it, and the skills.
+func (s session) installTools(programs programs, topicsOnly bool) error {
+	h, hasPlugin := s.host, HasPlugin(s.host)
+	if !hasPlugin && !topicsOnly {
+		s.installSkills()
+	}
+	server, unused := hosts.ServerName, hosts.PluginServer
+	if hasPlugin && s.yieldToPlugin() {
+		server, unused = unused, server
+	} else if err := installServer(s.servers, h, programs.server, config.Load(s.paths), topicsOnly); err != nil {
+		return err
+	}
+	if entry, _ := s.servers.server(); entry.BlockedBy != "" {
+		s.note("%s will not start the server until you change %s in %s.", h.Title, entry.BlockedBy, h.ServerFile)
+	}
+	for _, path := range slices.Sorted(maps.Keys(h.Files)) {
+		s.installFile(s.changes, path, h.Files[path], "allow the tools")
+	}
+	return allow(s.settings, h, server, unused)
 }
 
 // save puts the host's own files first among its steps, and a change by its command, which is slow, last.
@@ -98,6 +129,9 @@ func (s session) save(firstStep int) {
 	var steps []Step
 	if s.settings != nil {
 		steps = append(steps, s.settings.step())
+	}
+	if file := s.host.Hooks.File; s.hooks != nil && file != s.host.SettingsFile && file != s.host.ServerFile {
+		steps = append(steps, s.hooks.step())
 	}
 	if s.host.ServerFile != s.host.SettingsFile {
 		if step := s.servers.step(); step.command == nil {
@@ -134,40 +168,37 @@ func (s session) share(folder string) *changes {
 
 // Uninstall plans to put back what Install found.
 func Uninstall(targets []hosts.Host, where paths.Paths) (*Plan, error) {
-	p, err := newPlan(where)
-	if err != nil {
-		return nil, err
-	}
-	p.undoing = true
-	for _, h := range targets {
-		if err := p.uninstall(h); err != nil {
-			return nil, err
-		}
-	}
-	return p, p.check()
+	return newPlan(where, targets, (*Plan).uninstall)
 }
 
 func (p *Plan) uninstall(h hosts.Host) error {
+	p.undoing = true
 	firstStep := len(p.Steps)
 	s, err := p.begin(h, cmp.Or(p.record.Homes[h.Folder], assumedChanges(h)))
 	if err != nil {
 		return err
 	}
+	s.uninstallHooks()
 	uninstallServer(s.servers)
 	if s.settings != nil {
 		uninstallSettings(s.settings, h)
 	}
 	s.save(firstStep)
 	p.removeOwn(h.Folder, s.changes)
-	for _, folder := range slices.Sorted(maps.Keys(p.record.Homes)) {
-		if c := p.record.Homes[folder]; c != nil && slices.Contains(c.Users, h.Folder) {
-			c.Users = slices.DeleteFunc(c.Users, func(user string) bool { return user == h.Folder })
+	s.leaveShared()
+	return nil
+}
+
+// leaveShared undoes share, and removes what no other host needs.
+func (s session) leaveShared() {
+	for _, folder := range slices.Sorted(maps.Keys(s.record.Homes)) {
+		if c := s.record.Homes[folder]; c != nil && slices.Contains(c.Users, s.host.Folder) {
+			c.Users = slices.DeleteFunc(c.Users, func(user string) bool { return user == s.host.Folder })
 			if len(c.Users) == 0 {
-				p.removeOwn(folder, c)
+				s.removeOwn(folder, c)
 			}
 		}
 	}
-	return nil
 }
 
 // removeOwn removes the skills, files and folders that install put in a home.

@@ -9,8 +9,10 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/topicline/topicline/cmd/internal/paths"
+	"github.com/topicline/topicline/cmd/internal/setup/hosts"
 	"github.com/topicline/topicline/internal/files"
 )
 
@@ -27,6 +29,8 @@ type Plan struct {
 	undoing bool
 	// emptied are the folders to remove at the end, if nothing is left in them.
 	emptied []string
+	// again makes the plan anew, from the files as they are then.
+	again func() (*Plan, error)
 }
 
 // A Step changes one file or folder.
@@ -47,9 +51,18 @@ type write struct {
 	data []byte
 }
 
-func newPlan(p paths.Paths) (*Plan, error) {
-	r, err := readRecord(recordFile(p))
-	return &Plan{paths: p, record: r}, err
+func newPlan(where paths.Paths, targets []hosts.Host, work func(*Plan, hosts.Host) error) (*Plan, error) {
+	r, err := readRecord(recordFile(where))
+	if err != nil {
+		return nil, err
+	}
+	p := &Plan{paths: where, record: r, again: func() (*Plan, error) { return newPlan(where, targets, work) }}
+	for _, h := range targets {
+		if err := work(p, h); err != nil {
+			return nil, err
+		}
+	}
+	return p, p.check()
 }
 
 func (p *Plan) add(s Step) {
@@ -92,11 +105,17 @@ func (p *Plan) check() error {
 
 // Apply carries out the whole plan, or else puts back what it has changed.
 func (p *Plan) Apply() error {
-	unlock, err := files.Lock(recordFile(p.paths), files.WriterWait)
+	unlock, err := files.Lock(recordFile(p.paths), 2*time.Minute) // Its holder may be waiting for a host's command.
 	if err != nil {
 		return err
 	}
 	defer unlock()
+	// Another install may have changed the record, or a file that hosts share, since the plan was made.
+	current, err := p.again()
+	if err != nil {
+		return fmt.Errorf("nothing was changed: %w", err)
+	}
+	*p = *current
 	// Ctrl-C must not stop it half-way. It still reaches a host's command, whose failure undoes the rest.
 	interrupts := make(chan os.Signal, 1)
 	signal.Notify(interrupts, os.Interrupt, syscall.SIGTERM)

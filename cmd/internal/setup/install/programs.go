@@ -1,6 +1,7 @@
 package install
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -13,18 +14,19 @@ import (
 
 // programs are the paths to write into a host's files.
 type programs struct {
-	statusline, server string
-	shell              shellcmd.Shell
+	statusline, server, cli string
+	shell                   shellcmd.Shell
 	// variables are those that decide where topicline's files are.
 	variables map[string]string
 }
 
 func findPrograms() (p programs, err error) {
 	p = programs{shell: shellcmd.Current(), variables: paths.Variables()}
-	if p.statusline, err = lastingPath(shellcmd.FastProgram); err == nil {
-		p.server, err = lastingPath("topicline-mcp")
-	}
-	return p, err
+	var statuslineErr, serverErr, cliErr error
+	p.statusline, statuslineErr = lastingPath(shellcmd.FastProgram)
+	p.server, serverErr = lastingPath("topicline-mcp")
+	p.cli, cliErr = lastingPath("topicline")
+	return p, cmp.Or(statuslineErr, serverErr, cliErr)
 }
 
 // lastingPath prefers a link to one of our programs over the real file. Package

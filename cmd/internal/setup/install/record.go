@@ -29,6 +29,8 @@ type changes struct {
 	// Settings is for the file with the status line, and State for the one with the servers.
 	Settings fileChanges `json:"settings"`
 	State    fileChanges `json:"state"`
+	// Hooks is for a file that has only hooks.
+	Hooks fileChanges `json:"hooks,omitzero"`
 	// Skills has the sha256 of each file that was copied, by skill and name.
 	Skills map[string]map[string]string `json:"skills"`
 	// Files has the sha256 of each other file that was written whole, by path.
@@ -108,12 +110,20 @@ func IsSetUp(h hosts.Host, p paths.Paths) bool {
 // settings from a dotfiles repository: all that is ours was added by us.
 func assumedChanges(h hosts.Host) *changes {
 	c := &changes{Skills: map[string]map[string]string{}, Files: map[string]string{}}
-	c.serverChanges(h).remember(serverPlace(h), "")
+	c.inFile(h, h.ServerFile).remember(serverPlace(h), "")
 	for _, place := range slices.Concat(rulePlaces(h, hosts.ServerName), rulePlaces(h, hosts.PluginServer), containers(h.Allow), containers(h.StatusLine)) {
 		c.Settings.remember(place, "")
 	}
 	c.Settings.remember(h.StatusLine+".command", "")
 	c.Settings.remember(h.StatusLine+".refreshInterval", "")
+	c.Settings.remember(h.StatusLine+"."+h.LineSwitch, "")
+	for _, event := range h.Hooks.Events {
+		c.inFile(h, h.Hooks.File).remember("hooks", "")
+		c.inFile(h, h.Hooks.File).remember("hooks."+event.Name, "")
+	}
+	if p, err := findPrograms(); err == nil && h.Hooks.Whole != nil {
+		c.Files[h.Hooks.File] = files.SHA256([]byte(h.Hooks.Whole(p.hookCommand(h))))
+	}
 	for name, skill := range bundledSkills() {
 		c.Skills[name] = skill.digests()
 	}
@@ -123,9 +133,14 @@ func assumedChanges(h hosts.Host) *changes {
 	return c
 }
 
-func (c *changes) serverChanges(h hosts.Host) *fileChanges {
-	if h.ServerFile == h.SettingsFile {
+// inFile returns the changes to one of a host's files.
+func (c *changes) inFile(h hosts.Host, path string) *fileChanges {
+	switch path {
+	case h.SettingsFile:
 		return &c.Settings
+	case h.ServerFile:
+		return &c.State
+	default:
+		return &c.Hooks
 	}
-	return &c.State
 }

@@ -19,7 +19,12 @@ type Server struct {
 	Env     map[string]string
 	// Passed are the variables that the host is told to hand on from its own environment.
 	Passed []string
+	// BlockedBy names the setting that keeps the host from starting it, if there is one.
+	BlockedBy string
 }
+
+// IsTopicsOnly reports whether the entry is that of `install --topics-only`.
+func (s Server) IsTopicsOnly() bool { return slices.Contains(s.Args, hosts.TopicsOnly) }
 
 // IsOurs reports whether the entry runs topicline-mcp.
 func (s Server) IsOurs() bool {
@@ -58,27 +63,34 @@ func ReadServer(h hosts.Host) (Server, bool, error) {
 
 func serverPlace(h hosts.Host) string { return h.Servers + "." + hosts.ServerName }
 
-func installServer(file serverFile, h hosts.Host, program string, cfg config.Config) error {
+func installServer(file serverFile, h hosts.Host, program string, cfg config.Config, topicsOnly bool) error {
 	before, found := file.server()
 	if found && !before.IsOurs() {
 		return fmt.Errorf("%s has another MCP server named %s; remove it there, then try again", h.ServerFile, hosts.ServerName)
 	}
 	want := Server{Command: program, Args: before.Args, Env: map[string]string{}, Passed: slices.Clone(before.Passed)}
+	if topicsOnly != before.IsTopicsOnly() {
+		want.Args = slices.DeleteFunc(append([]string{}, before.Args...), func(arg string) bool { return arg == hosts.TopicsOnly })
+		if topicsOnly {
+			want.Args = append(want.Args, hosts.TopicsOnly)
+		}
+	}
 	if isLasting(before.Command, program) {
 		want.Command = before.Command
 	}
 	// A host may start the server with little more than HOME and PATH.
 	maps.Copy(want.Env, before.Env)
 	maps.Copy(want.Env, paths.Variables())
-	for _, name := range cfg.SecretVariables() {
+	for _, name := range slices.Concat(h.Passes, cfg.SecretVariables()) {
 		if h.FiltersEnv && want.Env[name] == "" && !slices.Contains(want.Passed, name) {
 			want.Passed = append(want.Passed, name)
 		}
 	}
-	if want.Command == before.Command && maps.Equal(want.Env, before.Env) && len(want.Passed) == len(before.Passed) {
+	if want.Command == before.Command && slices.Equal(want.Args, before.Args) && maps.Equal(want.Env, before.Env) &&
+		len(want.Passed) == len(before.Passed) {
 		return nil
 	}
-	file.did("register the MCP server " + want.Command)
+	file.did("register the MCP server " + strings.Join(append([]string{want.Command}, want.Args...), " "))
 	return file.update(want)
 }
 

@@ -43,6 +43,14 @@ func (j jsonServers) server() (s Server, found bool) {
 			s.Env[name] = value.String()
 		}
 	}
+	switch allowed, excluded := j.host.AllowedServers, j.host.ExcludedServers; {
+	case entry.Get("enabled").Type == gjson.False:
+		s.BlockedBy = serverPlace(j.host) + ".enabled"
+	case allowed != "" && j.get(allowed) != "" && !isEmpty(j.get(allowed)) && j.get(allowed+"."+hosts.ServerName) == "":
+		s.BlockedBy = allowed
+	case excluded != "" && j.get(excluded+"."+hosts.ServerName) != "":
+		s.BlockedBy = excluded
+	}
 	return s, entry.Exists()
 }
 
@@ -61,6 +69,9 @@ func (j jsonServers) update(s Server) error {
 		first := gjson.Parse(jsonedit.Standard(command)).Array()[0]
 		j.put(place+".command", strings.Replace(command, first.Raw, jsonedit.Quote(s.Command), 1))
 	}
+	if s.IsTopicsOnly() != before.IsTopicsOnly() {
+		j.setTopicsOnly(s.IsTopicsOnly())
+	}
 	env, envPlace := maps.Clone(s.Env), place+"."+j.host.EnvKey
 	for _, name := range s.Passed {
 		env[name] = "$" + name
@@ -74,6 +85,20 @@ func (j jsonServers) update(s Server) error {
 		}
 	}
 	return nil
+}
+
+func (j jsonServers) setTopicsOnly(on bool) {
+	list, value := serverPlace(j.host)+".command", ""
+	if !strings.HasPrefix(j.get(list), "[") {
+		list = serverPlace(j.host) + ".args"
+	}
+	if !strings.HasPrefix(j.get(list), "[") {
+		j.put(list, "[]")
+	}
+	if on {
+		value = jsonedit.Quote(hosts.TopicsOnly)
+	}
+	j.put(list+"."+hosts.TopicsOnly, value)
 }
 
 func (j jsonServers) restore() bool {

@@ -1,6 +1,7 @@
 package install
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -38,50 +39,54 @@ func (t *tomlServers) server() (Server, bool) {
 	var s struct {
 		Server
 		Variables []string `json:"env_vars"`
+		Enabled   *bool
 	}
 	data, _ := json.Marshal(entry)
 	_ = json.Unmarshal(data, &s) // A field of another type is left out.
 	s.Passed = s.Variables
+	if s.Enabled != nil && !*s.Enabled {
+		s.BlockedBy = "enabled = false under [" + serverPlace(t.host) + "]"
+	}
 	return s.Server, found
 }
 
-func (t *tomlServers) set(value any, key ...string) {
+func (t *tomlServers) set(value any, key ...string) error {
 	key = append([]string{t.host.Servers, hosts.ServerName}, key...)
+	text, err := tomledit.Set(t.text, value, key...)
+	if err != nil {
+		return fmt.Errorf("%s: %w", t.host.ServerFile, err)
+	}
 	t.changes.remember(strings.Join(key, "."), tomledit.Get(t.text, key...))
-	t.text = tomledit.Set(t.text, tomledit.Line(key[len(key)-1], value), key...)
+	t.text = text
+	return nil
 }
 
-func (t *tomlServers) update(s Server) error {
+func (t *tomlServers) update(s Server) (err error) {
 	before, found := t.server()
 	if !found {
 		t.changes.Created = t.changes.Created || t.missing
 		t.changes.remember(serverPlace(t.host), "")
 	}
 	if s.Command != before.Command {
-		t.set(s.Command, "command")
+		err = t.set(s.Command, "command")
+	}
+	if !slices.Equal(s.Args, before.Args) {
+		err = cmp.Or(err, t.set(s.Args, "args"))
 	}
 	if len(s.Passed) != len(before.Passed) {
-		t.set(s.Passed, "env_vars")
+		err = cmp.Or(err, t.set(s.Passed, "env_vars"))
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.Env)) {
 		if s.Env[name] != before.Env[name] {
-			t.set(s.Env[name], "env", name)
+			err = cmp.Or(err, t.set(s.Env[name], "env", name))
 		}
 	}
 	for _, tool := range hosts.Tools {
 		if !found {
-			t.set("approve", "tools", tool, "approval_mode")
+			err = cmp.Or(err, t.set("approve", "tools", tool, "approval_mode"))
 		}
 	}
-	if after, _ := t.server(); after.Command != s.Command || !maps.Equal(after.Env, s.Env) {
-		return fmt.Errorf(
-			"%s writes %s in a form that cannot be added to; write it as [%s] tables, then try again",
-			t.host.ServerFile,
-			t.host.Servers,
-			serverPlace(t.host),
-		)
-	}
-	return nil
+	return err
 }
 
 func (t *tomlServers) restore() bool {
@@ -91,7 +96,7 @@ func (t *tomlServers) restore() bool {
 		return t.text != text
 	}
 	for place, lines := range t.changes.Before {
-		t.text = tomledit.Set(t.text, lines, strings.Split(place, ".")...)
+		t.text = tomledit.Restore(t.text, lines, strings.Split(place, ".")...)
 	}
 	if server, _ := t.server(); len(server.Env) == 0 {
 		t.text = tomledit.Remove(t.text, t.host.Servers, hosts.ServerName, "env")

@@ -72,7 +72,7 @@ func installStatusLine(e *editor, h hosts.Host, p programs) error {
 	command := p.newCommand(current, interval)
 	if ours {
 		command = p.upgrade(call, current)
-	} else if _, readable := p.shell.Find(command); !readable || strings.Contains(current, "\x00") {
+	} else if _, readable := p.shell.Find(command); !readable || !p.shell.CanQuote(current) {
 		return fmt.Errorf("%s: %s has characters that no command line can hold; mend it, then try again", e.path, commandPlace)
 	}
 	if command != current {
@@ -82,6 +82,10 @@ func installStatusLine(e *editor, h hosts.Host, p programs) error {
 	if !h.NoInterval && (interval < 1 || !ours && interval != 1) {
 		e.set(intervalPlace, "1")
 		e.did("set its refreshInterval to 1")
+	}
+	if place := h.StatusLine + "." + h.LineSwitch; h.LineSwitch != "" && e.get(place) == "" {
+		e.set(place, "true")
+		e.did("set its " + h.LineSwitch + " to true")
 	}
 	return nil
 }
@@ -129,17 +133,20 @@ func (p programs) withVariables(command string) string {
 
 // uninstallSettings undoes allow and installStatusLine, except where the user has changed things since.
 func uninstallSettings(e *editor, h hosts.Host) {
-	if call, ours := shellcmd.Current().Find(jsonedit.Unquote(e.get(h.StatusLine + ".command"))); ours {
-		uninstallStatusLine(e, h.StatusLine, call)
+	if call, ours := h.Shell().Find(jsonedit.Unquote(e.get(h.StatusLine + ".command"))); ours {
+		if place := h.StatusLine + "." + h.LineSwitch; e.get(place) == "true" {
+			e.restore(place)
+		}
+		uninstallStatusLine(e, h.StatusLine, h.Shell(), call)
 	}
 	disallow(e, h, hosts.ServerName)
 	disallow(e, h, hosts.PluginServer)
 	e.restoreEmpty(h.Allow)
 }
 
-func uninstallStatusLine(e *editor, place string, call shellcmd.Call) {
+func uninstallStatusLine(e *editor, place string, shell shellcmd.Shell, call shellcmd.Call) {
 	typePlace, commandPlace, intervalPlace := place+".type", place+".command", place+".refreshInterval"
-	shell, current, base := shellcmd.Current(), jsonedit.Unquote(e.get(commandPlace)), call.Flag("--base")
+	current, base := jsonedit.Unquote(e.get(commandPlace)), call.Flag("--base")
 	before, changed := e.changes.Before[commandPlace]
 	earlier := jsonedit.Unquote(before)
 	_, wasOurs := shell.Find(earlier)

@@ -26,6 +26,8 @@ var settingsSeeds = []string{
 	`{"statusLine":null,"permissions":null}`,
 	`{"statusLine":{ },"permissions":{"allow":null,"deny":[]}}`,
 	`{"statusLine":{"padding":0}}`,
+	`{"hooks":{"Stop":[{"hooks":[{"type":"command","command":"say topicline hook"}]}, "x"],"PostToolUse":[ ]}}`,
+	"{\n  \"hooks\": { // mine\n  }\n}",
 	`{"statusLine":{"type":"command","command":"topicline statusline --base x","refreshInterval":0}}`,
 	`{"permissions":{"allow":["mcp__topicline__publish_status"]},"permissions":{"allow":[1,{}]}}`,
 	"// mine\n{\n  \"a\": 1 // why\n  /* more */\n} // end",
@@ -39,11 +41,18 @@ var fuzzedHosts = []hosts.Host{
 	{StatusLine: "ui.statusLine", Allow: "permissions.allow", Servers: "mcpServers", EnvKey: "env", Entry: `{"command": [%s]}`},
 }
 
-var oddPrograms = programs{statusline: "/it's here/topicline-statusline", variables: map[string]string{"XDG_STATE_HOME": "/a b"}}
+var oddPrograms = programs{statusline: "/it's here/topicline-statusline", cli: "/it's here/topicline", variables: map[string]string{"XDG_STATE_HOME": "/a b"}}
+
+func sessionOf(e *editor, h hosts.Host) session {
+	claude, _ := hosts.Named(hosts.Claude)
+	h.Hooks = claude.Hooks
+	h.Hooks.Events = h.Hooks.Events[4:6]
+	return session{host: h, changes: new(changes), hooks: e}
+}
 
 func installInto(e *editor, h hosts.Host) error {
 	return errors.Join(installStatusLine(e, h, oddPrograms), allow(e, h, hosts.ServerName, hosts.PluginServer),
-		installServer(jsonServers{h, e}, h, "/it's here/topicline-mcp", config.Config{}))
+		installServer(jsonServers{h, e}, h, "/it's here/topicline-mcp", config.Config{}, true), sessionOf(e, h).installHooks(oddPrograms))
 }
 
 func FuzzSettings(f *testing.F) {
@@ -88,6 +97,7 @@ func FuzzSettings(f *testing.F) {
 			t.Fatal(err)
 		}
 		e = open(installed)
+		sessionOf(e, h).uninstallHooks()
 		uninstallServer(jsonServers{h, e})
 		uninstallSettings(e, h)
 		if back, _ := e.result(); back != original {

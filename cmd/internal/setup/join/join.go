@@ -61,11 +61,11 @@ func Join(ctx context.Context, p paths.Paths, channel string, i invitation.Invit
 			text = tomledit.Append(text, "["+toml.Key{"channels", channel}.String()+"]\n"+tomledit.Line("type", config.NATS)+
 				tomledit.Line("creds", invitationFile(p, channel)))
 		}
-		text = tomledit.Set(text, tomledit.Line("url", login.URL), "channels", channel, "url")
-		if old.Name != i.Name {
-			text = tomledit.Set(text, tomledit.Line("name", i.Name), "channels", channel, "name")
+		text, err := tomledit.Set(text, login.URL, "channels", channel, "url")
+		if old.Name != i.Name && err == nil {
+			text, err = tomledit.Set(text, i.Name, "channels", channel, "name")
 		}
-		if err := checkEdit(p, text); err != nil {
+		if err := cmp.Or(err, checkEdit(p, text)); err != nil {
 			return "", err
 		}
 		return text, files.Replace(invitationFile(p, channel), []byte(i.String()+"\n"))

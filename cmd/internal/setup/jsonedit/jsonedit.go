@@ -9,11 +9,13 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/tailscale/hujson"
 
+	"github.com/topicline/topicline/cmd/internal/text/nesting"
 	"github.com/topicline/topicline/internal/files"
 )
 
@@ -34,6 +36,9 @@ func Parse(text string, strict bool) (*Document, error) {
 		if r == utf8.RuneError && !strings.HasPrefix(body[i:], string(r)) {
 			return nil, fmt.Errorf("%s: this is not UTF-8; save the file as UTF-8", files.Position(body, i))
 		}
+	}
+	if err := nesting.JSON.Check(body); err != nil {
+		return nil, err
 	}
 	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(body), new(json.RawMessage))); ok && strict {
 		return nil, fmt.Errorf("%s: %w; it must be JSON without comments or trailing commas", files.Position(body, int(syntax.Offset)-1), syntax)
@@ -100,11 +105,24 @@ func Unquote(value string) (s string) {
 
 // An item is a member of an object or an element of an array.
 type item struct {
-	// key is a member's name, or the text of an element that is a string.
+	// key is a member's name, the text of an element that is a string, or else the element's position.
 	key   string
 	start int
 	lead  string
 	value *hujson.Value
+}
+
+// position is the key of an element that is no string. Its first byte keeps it apart from the keys of strings.
+func position(i int) string { return "\x00" + strconv.Itoa(i) }
+
+// Keys returns the keys of an object's or array's items, and the key that one more object in an array would get.
+func (d *Document) Keys(path ...string) (keys []string, next string) {
+	if container := d.find(path); container != nil {
+		for _, item := range items(container) {
+			keys = append(keys, item.key)
+		}
+	}
+	return keys, position(len(keys))
 }
 
 func items(container *hujson.Value) (all []item) {
@@ -116,7 +134,7 @@ func items(container *hujson.Value) (all []item) {
 	case *hujson.Array:
 		for i, e := range c.Elements {
 			literal, _ := e.Value.(hujson.Literal)
-			all = append(all, item{Unquote(string(literal)), e.StartOffset, string(e.BeforeExtra), &c.Elements[i]})
+			all = append(all, item{cmp.Or(Unquote(string(literal)), position(i)), e.StartOffset, string(e.BeforeExtra), &c.Elements[i]})
 		}
 	}
 	return all

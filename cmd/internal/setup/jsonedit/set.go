@@ -93,11 +93,8 @@ func (d *Document) remove(parent *hujson.Value, key string) {
 	}
 	own, comma := splice{from: len(strings.TrimRight(d.text[:all[i].start], space)), to: all[i].value.EndOffset}, d.commaAfter(all[i])
 	// The line break that ends a comment can go only if another follows.
-	if rest := strings.TrimLeft(
-		d.text[own.to:],
-		" \t,",
-	); endsInLineComment(strings.TrimRight(all[i].lead, space)) && rest[0] != '\r' &&
-		rest[0] != '\n' {
+	rest := strings.TrimLeft(d.text[own.to:], " \t,")
+	if endsInLineComment(strings.TrimRight(all[i].lead, space)) && rest[0] != '\r' && rest[0] != '\n' {
 		own.from = all[i].start
 	}
 	switch {

@@ -38,7 +38,15 @@ func spanOf(node syntax.Node) span { return span{int(node.Pos().Offset()), int(n
 
 // Find reports whether a command runs our status line, however that was
 // written. Our name in another program's arguments does not count.
-func (s Shell) Find(command string) (c Call, found bool) {
+func (s Shell) Find(command string) (c Call, found bool) { return s.find(command, "statusline") }
+
+// FindHook is Find for `topicline hook`.
+func (s Shell) FindHook(command string) (c Call, found bool) {
+	c, found = s.find(command, "hook")
+	return c, found && !c.IsFast()
+}
+
+func (s Shell) find(command, subcommand string) (c Call, found bool) {
 	source := command
 	if rest, isCall := strings.CutPrefix(command, "& "); isCall {
 		source = "  " + rest // PowerShell's way to run a quoted path
@@ -50,7 +58,7 @@ func (s Shell) Find(command string) (c Call, found bool) {
 	for node := range syntax.Preorder(file) {
 		if stmt, ok := node.(*syntax.Stmt); ok {
 			c = Call{shell: s, text: command, file: file, stmt: stmt}
-			if call, ok := stmt.Cmd.(*syntax.CallExpr); ok && c.read(call.Args) {
+			if call, ok := stmt.Cmd.(*syntax.CallExpr); ok && c.read(call.Args, subcommand) {
 				return c, true
 			}
 		}
@@ -58,7 +66,7 @@ func (s Shell) Find(command string) (c Call, found bool) {
 	return Call{}, false
 }
 
-func (c *Call) read(words []*syntax.Word) bool {
+func (c *Call) read(words []*syntax.Word, subcommand string) bool {
 	isOurs := func(word *syntax.Word) bool { return c.name(word) == "topicline" || c.name(word) == FastProgram }
 	at := slices.IndexFunc(words, isOurs)
 	if at < 0 || at > 0 && !slices.Contains(wrappers, c.name(words[0])) {
@@ -66,10 +74,9 @@ func (c *Call) read(words []*syntax.Word) bool {
 	}
 	// In `env other topicline statusline`, the program is other.
 	for _, word := range words[min(1, at):at] {
-		if text := c.value(
-			word,
-		); !slices.Contains(wrappers, c.name(word)) && strings.ToUpper(text) != text && !strings.ContainsAny(text, "=0123456789") &&
-			text[0] != '-' {
+		text := c.value(word)
+		isOption := strings.ToUpper(text) == text || strings.ContainsAny(text, "=0123456789") || text[0] == '-'
+		if !isOption && !slices.Contains(wrappers, c.name(word)) {
 			return false
 		}
 	}
@@ -80,7 +87,7 @@ func (c *Call) read(words []*syntax.Word) bool {
 		case ours || isValue || strings.HasPrefix(text, "-"):
 			c.Args, c.args = append(c.Args, text), append(c.args, spanOf(word))
 			isValue = !isValue && !strings.Contains(text, "=")
-		case text == "statusline":
+		case text == subcommand:
 			ours, c.subcommand = true, spanOf(word)
 		default:
 			return false
@@ -101,6 +108,9 @@ func (c *Call) value(word *syntax.Word) string {
 	text := c.source(spanOf(word))
 	if len(text) > 2 && text[1:3] == `:\` {
 		return text // A bare Windows path, whose backslashes are no escapes.
+	}
+	if c.shell == Cmd {
+		return strings.Trim(text, `"`)
 	}
 	if c.shell == PowerShell && len(text) > 1 && text[0] == '\'' && text[len(text)-1] == '\'' {
 		return strings.ReplaceAll(text[1:len(text)-1], "''", "'")

@@ -73,6 +73,11 @@ func (c Call) WithFlag(name string, values []string) string {
 // Alone reports whether the command does nothing but the call.
 func (c Call) Alone() bool { return len(c.file.Stmts) == 1 && c.file.Stmts[0] == c.stmt }
 
+// IsPlain reports whether the command is the call alone, with nothing before its program and no redirection.
+func (c Call) IsPlain() bool {
+	return c.Alone() && len(c.stmt.Redirs) == 0 && strings.Trim(c.text[:c.program.start], "& ") == ""
+}
+
 // Replaced returns a command that does more than the call, with another in the call's place, or none.
 func (c Call) Replaced(other string) string {
 	call := spanOf(c.stmt.Cmd)

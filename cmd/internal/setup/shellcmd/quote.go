@@ -17,6 +17,8 @@ type Shell int
 const (
 	POSIX Shell = iota
 	PowerShell
+	// Cmd is cmd.exe, which has no way to quote a " or a %.
+	Cmd
 )
 
 // Current is the one that a host would use on this machine.
@@ -29,6 +31,10 @@ func Current() Shell {
 
 // Quote makes one word of any text.
 func (s Shell) Quote(text string) string {
+	if s == Cmd {
+		// Backslashes before the closing quote would escape it.
+		return `"` + text + text[len(strings.TrimRight(text, `\`)):] + `"`
+	}
 	if s == PowerShell {
 		return "'" + strings.ReplaceAll(text, "'", "''") + "'"
 	}
@@ -39,10 +45,15 @@ func (s Shell) Quote(text string) string {
 	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }
 
+// CanQuote reports whether Quote keeps a text as it is.
+func (s Shell) CanQuote(text string) bool {
+	return !strings.Contains(text, "\x00") && (s != Cmd || !strings.ContainsAny(text, "\"%\r\n"))
+}
+
 // Program writes a path as the first word of a command.
 func (s Shell) Program(path string) string {
 	path = filepath.ToSlash(path)
-	if s == POSIX {
+	if s != PowerShell {
 		return s.Quote(path)
 	}
 	if strings.Trim(path, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-:") == "" {

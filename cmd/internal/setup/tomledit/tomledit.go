@@ -10,19 +10,23 @@ import (
 
 	"github.com/BurntSushi/toml"
 
+	"github.com/topicline/topicline/cmd/internal/text/nesting"
 	"github.com/topicline/topicline/internal/files"
 )
 
 // A statement is a table's header or a key with its value, in whole lines.
 type statement struct {
 	start, end int
-	// key is the whole path from the file's root.
-	key      []string
-	isHeader bool
+	// key is the whole path from the file's root, and table that of the header above it.
+	key, table []string
+	isHeader   bool
 }
 
 // Decode reads a file's values. An error starts with the line and column.
 func Decode(text string, into any) error {
+	if err := nesting.TOML.Check(text); err != nil {
+		return err
+	}
 	_, err := toml.Decode(text, into)
 	if parseErr, ok := errors.AsType[toml.ParseError](err); ok {
 		// The library's message quotes the line, which may hold a secret.
@@ -50,6 +54,7 @@ func statements(text string) (all []statement) {
 			if s.isHeader {
 				s.key, table = key, key
 			}
+			s.table = table
 			all = append(all, s)
 		}
 		start = end
@@ -116,22 +121,45 @@ func Get(text string, key ...string) string {
 	return ""
 }
 
-// Set puts lines in the place of those that set a key, or else last in the
-// key's table, which it adds if need be. Empty lines remove the key.
-func Set(text, lines string, key ...string) string {
+// Set gives a key a value, or removes it if that is nil, and keeps the comments on its lines. A new key goes last in its table.
+//
+// It holds to the rules of TOML 1.0 itself, because the library lets a header extend an inline table, and stricter parsers do not.
+func Set(text string, value any, key ...string) (string, error) {
 	table, all := key[:len(key)-1], statements(text)
-	if i := slices.IndexFunc(all, func(s statement) bool { return !s.isHeader && slices.Equal(s.key, key) }); i >= 0 {
-		return splice(text, all[i].start, all[i].end, lines)
+	assignment := func(under []string) string {
+		if value == nil {
+			return ""
+		}
+		line, _ := toml.Marshal(map[string]any{"k": value}) // Text, numbers and lists of them always encode.
+		return toml.Key(key[len(under):]).String() + strings.TrimPrefix(string(line), "k")
 	}
-	if lines == "" {
-		return text
-	}
-	for _, s := range slices.Backward(all) {
-		if s.isHeader && slices.Equal(s.key, table) || !s.isHeader && slices.Equal(s.key[:len(s.key)-1], table) {
-			return splice(text, s.end, s.end, lines)
+	for _, s := range all {
+		isValue := !s.isHeader || strings.HasPrefix(strings.TrimSpace(text[s.start:s.end]), "[[")
+		switch {
+		case !s.isHeader && slices.Equal(s.key, key):
+			return splice(text, s.start, s.end, withComments(assignment(s.table), text[s.start:s.end])), nil
+		case isValue && startsWith(key, s.key):
+			return "", fmt.Errorf("%s is written in a form that cannot be added to; write it as [%s] tables, then try again",
+				toml.Key(s.key), toml.Key(table))
 		}
 	}
-	return Append(text, "["+toml.Key(table).String()+"]\n"+lines)
+	if value == nil {
+		return text, nil
+	}
+	for _, s := range slices.Backward(all) {
+		// This is the table's own header, a key under it, or a dotted key that has defined the table.
+		if startsWith(s.key, table) && len(s.table) <= len(table) {
+			return splice(text, s.end, s.end, assignment(s.table)), nil
+		}
+	}
+	if len(table) > 0 {
+		return Append(text, "["+toml.Key(table).String()+"]\n"+assignment(table)), nil
+	}
+	if len(all) == 0 {
+		return Append(text, assignment(nil)), nil
+	}
+	start := len(text) - len(strings.TrimPrefix(text, files.BOM))
+	return splice(text, start, start, assignment(nil)), nil
 }
 
 // splice keeps the file's kind of line end, and whether its last line has one.
@@ -154,4 +182,28 @@ func splice(text string, start, end int, lines string) string {
 func Line(key string, value any) string {
 	line, _ := toml.Marshal(map[string]any{key: value}) // Text and lists of it always encode.
 	return string(line)
+}
+
+// Restore puts lines that Get returned in the place of those that now set the key. Empty lines remove the key.
+func Restore(text, lines string, key ...string) string {
+	for _, s := range statements(text) {
+		if !s.isHeader && slices.Equal(s.key, key) {
+			return splice(text, s.start, s.end, lines)
+		}
+	}
+	return text
+}
+
+func startsWith(key, prefix []string) bool {
+	return len(key) >= len(prefix) && slices.Equal(key[:len(prefix)], prefix)
+}
+
+// withComments adds the comments of the old lines to a new one. The last stays at its end, and the others go above it.
+func withComments(line, old string) string {
+	comments := nesting.TOML.Comments(old)
+	if last := len(comments) - 1; last >= 0 && line != "" && strings.HasSuffix(strings.TrimRight(old, "\r\n"), comments[last]) {
+		before := strings.TrimSuffix(strings.TrimRight(old, "\r\n"), comments[last])
+		line, comments = strings.TrimSpace(line)+before[len(strings.TrimRight(before, " \t")):]+comments[last], comments[:last]
+	}
+	return strings.Join(append(comments, line), "\n")
 }

@@ -21,8 +21,13 @@ func FuzzAddingIsUndone(f *testing.F) {
 			strings.Contains(strings.ToLower(fmt.Sprint(before["ours"])), "x") {
 			return
 		}
-		added := Set(Set(text, Line("a", "first"), "ours", "x", "a"), Line("b", "it's\n"), "ours", "x", "b")
-		added = Set(Set(added, Line("a", "1"), "ours", "x", "a"), Line("c", []string{"2"}), "ours", "x", "sub", "c")
+		added := text
+		for _, step := range [][]string{{"first", "a"}, {"it's\n", "b"}, {"1", "a"}, {"2", "sub", "c"}} {
+			var err error
+			if added, err = Set(added, step[0], append([]string{"ours", "x"}, step[1:]...)...); err != nil {
+				return
+			}
+		}
 		if err := Decode(added, &after); err != nil || after.Ours.X.A != "1" || after.Ours.X.B != "it's\n" {
 			t.Fatalf("%q became %q: %v", text, added, err)
 		}

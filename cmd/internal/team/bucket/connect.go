@@ -20,9 +20,6 @@ import (
 // answerTime is how long the server may take over anything. It is what finds a silent network.
 const answerTime = 2 * time.Second
 
-// maxReaders is above the server's default, which a thousand members would use up.
-const maxReaders = 8192
-
 // A Conn is one connection. After an error it is closed and another made,
 // because the client's own reconnecting misses changes and repeats writes.
 type Conn struct {
@@ -147,35 +144,3 @@ func (c *Conn) entry(subject string, header nats.Header, body []byte, stored tim
 	e.Stored, e.revision = stored, revision
 	return e
 }
-
-// Check reports whether the bucket can be read, and whether it exists.
-func (c *Conn) Check(ctx context.Context) (exists bool, err error) {
-	s, err := c.stream(ctx)
-	return s != nil, err
-}
-
-// Create makes the bucket, with three copies on a cluster that has room for them.
-func (c *Conn) Create(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, 3*answerTime)
-	defer cancel()
-	settings := jetstream.StreamConfig{
-		Name: "KV_" + c.bucket, Subjects: []string{c.prefix() + ">"}, MaxMsgsPerSubject: 1, DenyDelete: true,
-		MaxAge: 30 * 24 * time.Hour, MaxMsgs: maxEntries, Discard: jetstream.DiscardOld, MaxMsgSize: 32 << 10, MaxBytes: 128 * files.MiB,
-		MaxConsumers: maxReaders,
-	}
-	if c.nats.ConnectedClusterName() != "" {
-		settings.Replicas = 3
-	}
-	_, err := c.js.CreateStream(ctx, settings)
-	if apiErr, ok := errors.AsType[*jetstream.APIError](err); ok && apiErr.ErrorCode == replicasNotSupported {
-		settings.Replicas = 1
-		_, err = c.js.CreateStream(ctx, settings)
-	}
-	if err != nil && !errors.Is(err, jetstream.ErrStreamNameAlreadyInUse) {
-		return c.explain(err)
-	}
-	return nil
-}
-
-// replicasNotSupported is the answer of a single server that has a cluster's name.
-const replicasNotSupported jetstream.ErrorCode = 10074

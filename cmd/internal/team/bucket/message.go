@@ -3,6 +3,7 @@ package bucket
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -40,6 +41,8 @@ type Entry struct {
 	// ID is the outbox item's, or empty if another program wrote it.
 	ID   string
 	Tick bool
+	// At is when it was published. The topic's own time is earlier if its value was put back.
+	At time.Time
 	// Stored is when it reached the bucket, by the server's clock.
 	Stored   time.Time
 	revision uint64
@@ -67,13 +70,14 @@ func decodeKey(key string) string {
 	return key
 }
 
-// encode makes the message for a topic that has waited for a while. Its times
+// encode makes the message for an entry. Its times
 // are relative, so that they are right whatever the two machines' clocks say.
-func encode(e Entry, age time.Duration) (header nats.Header, body []byte) {
+func encode(e Entry, now time.Time) (header nats.Header, body []byte) {
+	at := cmp.Or(e.At, e.Updated)
 	if e.Value == "" {
 		return nats.Header{
 			operationHeader: {"DEL"}, idHeader: {e.ID}, fromHeader: {url.PathEscape(e.From)},
-			ageHeader: {strconv.FormatFloat(age.Seconds(), 'f', -1, 64)},
+			ageHeader: {strconv.FormatFloat(max(now.Sub(at), 0).Seconds(), 'f', -1, 64)},
 		}, nil
 	}
 	var left *float64
@@ -83,15 +87,16 @@ func encode(e Entry, age time.Duration) (header nats.Header, body []byte) {
 	text, _ := printable.JSON(struct { // Every field always encodes.
 		Version int `json:"topicline"`
 		status.Status
-		Size   int           `json:"size,omitempty"`
-		TTL    core.Duration `json:"ttl,omitempty"`
-		Expect core.Duration `json:"expect,omitempty"`
-		Left   *float64      `json:"left,omitempty"`
-		Tick   bool          `json:"tick,omitempty"`
-		From   string        `json:"from"`
-		ID     string        `json:"id"`
-		Age    float64       `json:"age"`
-	}{1, status.Of(e.Topic), e.Size, e.TTL, e.Expect, left, e.Tick, e.From, e.ID, age.Seconds()})
+		Size    int           `json:"size,omitempty"`
+		TTL     core.Duration `json:"ttl,omitempty"`
+		Expect  core.Duration `json:"expect,omitempty"`
+		Left    *float64      `json:"left,omitempty"`
+		Tick    bool          `json:"tick,omitempty"`
+		From    string        `json:"from"`
+		ID      string        `json:"id"`
+		Age     float64       `json:"age"`
+		Earlier float64       `json:"earlier,omitempty"`
+	}{1, status.Of(e.Topic), e.Size, e.TTL, e.Expect, left, e.Tick, e.From, e.ID, max(now.Sub(e.Updated), 0).Seconds(), at.Sub(e.Updated).Seconds()})
 	return nats.Header{}, []byte(text)
 }
 
@@ -120,6 +125,7 @@ func decode(key string, header nats.Header, body []byte, arrived time.Time) (e E
 	default:
 		e.Value = strings.TrimRight(string(body[:min(len(body), limits.ValueBytes)]), "\r\n")
 	}
+	e.At = cmp.Or(e.At, e.Updated)
 	// The copies let go of the rest of a large message.
 	e.Value = strings.Clone(strings.ToValidUTF8(e.Value[:min(len(e.Value), limits.ValueBytes)], ""))
 	e.ID, e.From = strings.Clone(e.ID[:min(len(e.ID), 64)]), Sender(e.From)
@@ -136,7 +142,9 @@ func Sender(name string) string {
 
 func (e *Entry) setFields(fields gjson.Result) {
 	e.Value, e.ID, e.From, e.Tick = fields.Get("value").String(), fields.Get("id").Str, fields.Get("from").Str, fields.Get("tick").Bool()
-	e.Updated = e.Updated.Add(-max(seconds(fields.Get("age").Num), 0))
+	age := max(seconds(fields.Get("age").Num), 0)
+	e.Updated = e.Updated.Add(-age)
+	e.At = e.Updated.Add(min(max(seconds(fields.Get("earlier").Num), 0), age))
 	if level, _ := core.ParseLevel(fields.Get("level").Str); level != core.Info {
 		e.Level = core.Level(strings.Clone(string(level)))
 	}

@@ -37,10 +37,10 @@ func TestTimesTravelWhateverTheClocksSay(t *testing.T) {
 		Name: "ci", Value: "✓", Level: core.OK, Size: 9, TTL: core.Never, Expect: core.Duration(time.Minute),
 		URL: "https://example.com/a?b&c", From: "box", Updated: noon, Until: noon.Add(10 * time.Minute),
 	}, ID: "a.b"}
-	header, body := encode(sent, 3*time.Minute)
+	header, body := encode(sent, sent.Updated.Add(3*time.Minute))
 	for _, skew := range []time.Duration{0, time.Hour, -time.Hour} {
 		want := sent
-		want.Updated, want.Until = noon.Add(skew), sent.Until.Add(skew)
+		want.At, want.Updated, want.Until = noon.Add(skew), noon.Add(skew), sent.Until.Add(skew)
 		if got := decode("ci", header, body, noon.Add(3*time.Minute+skew)); got != want {
 			t.Errorf("%v apart:\ngot  %+v\nwant %+v", skew, got, want)
 		}
@@ -75,7 +75,7 @@ func TestWhatOtherClientsWrite(t *testing.T) {
 func TestStoredMessages(t *testing.T) {
 	body, err := os.ReadFile("testdata/message-v1.json")
 	got := decode("ci", nil, body, noon)
-	_, again := encode(got, noon.Sub(got.Updated))
+	_, again := encode(got, noon)
 	if err != nil || !reflect.DeepEqual(gjson.ParseBytes(again).Value(), gjson.ParseBytes(body).Value()) {
 		t.Errorf("%v\ngot  %s\nwant %s", err, again, body)
 	}

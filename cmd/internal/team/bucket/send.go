@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"time"
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
@@ -13,16 +12,13 @@ import (
 	"github.com/topicline/topicline/core"
 )
 
-// ErrOvertaken means that the bucket has a newer value, which stays.
-var ErrOvertaken = errors.New("a newer value is there")
-
 // Send puts an item of a box into the bucket, at most once and never over a newer value. It
 // is safe to call again after any error, and while another process sends the same box.
 // The item keeps the options of the topic that it replaces, unless that has expired.
 func (c *Conn) Send(ctx context.Context, box outbox.Box, item outbox.Item, expiry core.Registry) error {
 	// Each lost race means that another write got in, and soon that one is the newer.
 	for range 20 {
-		waited := c.now().Sub(item.At)
+
 		s, err := c.stream(ctx)
 		if err == nil && s == nil {
 			if err = c.Create(ctx); err == nil {
@@ -33,21 +29,21 @@ func (c *Conn) Send(ctx context.Context, box outbox.Box, item outbox.Item, expir
 			return err
 		}
 		last, err := c.last(ctx, s, item.Topic)
-		switch isMine := outbox.OriginOf(last.ID) == outbox.OriginOf(item.ID); {
+		switch {
 		case err != nil:
 			return err
 		case last.ID == item.ID:
 			return nil
-		case !isMine && last.revision != 0 && c.now().Sub(last.Updated) < waited:
-			return ErrOvertaken
+		case last.revision != 0 && last.Updated.After(item.Updated()) && !box.Follows(item, last.ID):
+			return outbox.ErrOvertaken
 		case !box.Holds(item):
 			return nil // This is asked after reading, so that the revision guards against its successor too.
 		case expiry.Expired(last.Topic, c.now()):
 			last.Topic = core.Topic{}
 		}
-		next := Entry{Topic: item.Over(last.Topic), ID: item.ID, Tick: item.Tick}
+		next := Entry{Topic: item.Over(last.Topic), ID: item.ID, Tick: item.Tick, At: item.At}
 		next.From = item.From
-		err = c.write(ctx, next, max(c.now().Sub(item.At), 0), last.revision)
+		err = c.write(ctx, next, last.revision)
 		if apiErr, ok := errors.AsType[*jetstream.APIError](err); ok && slices.Contains(lostRace, apiErr.ErrorCode) {
 			continue
 		} else if err != nil {
@@ -61,6 +57,15 @@ func (c *Conn) Send(ctx context.Context, box outbox.Box, item outbox.Item, expir
 // lostRace has the answers to a write that expected an older revision: from one server, and from a cluster.
 var lostRace = []jetstream.ErrorCode{jetstream.JSErrCodeStreamWrongLastSequence, 10164}
 
+// Get returns the bucket's latest entry for a topic, which is zero if there is none.
+func (c *Conn) Get(ctx context.Context, topic string) (Entry, error) {
+	s, err := c.stream(ctx)
+	if s == nil {
+		return Entry{}, err
+	}
+	return c.last(ctx, s, topic)
+}
+
 func (c *Conn) last(ctx context.Context, s jetstream.Stream, topic string) (Entry, error) {
 	ctx, cancel := context.WithTimeout(ctx, answerTime)
 	defer cancel()
@@ -73,11 +78,11 @@ func (c *Conn) last(ctx context.Context, s jetstream.Stream, topic string) (Entr
 	return c.entry(m.Subject, m.Header, m.Data, m.Time, m.Sequence), nil
 }
 
-func (c *Conn) write(ctx context.Context, e Entry, age time.Duration, over uint64) error {
+func (c *Conn) write(ctx context.Context, e Entry, over uint64) error {
 	ctx, cancel := context.WithTimeout(ctx, answerTime)
 	defer cancel()
 	m := &nats.Msg{Subject: c.prefix() + encodeKey(e.Name)}
-	m.Header, m.Data = encode(e, age)
+	m.Header, m.Data = encode(e, c.now())
 	_, err := c.js.PublishMsg(ctx, m, jetstream.WithExpectLastSequencePerSubject(over), jetstream.WithRetryAttempts(0))
 	return err
 }

@@ -79,6 +79,8 @@ func explain(err error) error {
 		return Trouble{Unreachable, "JetStream does not answer; is it enabled on the server?"}
 	case is(nats.ErrMaxPayload):
 		return Trouble{Rejected, "the message is larger than the server allows"}
+	case isAnswer && apiErr.ErrorCode == tooLittleStorage:
+		return Trouble{Rejected, "the server has less than 1 MiB of storage for the bucket; raise the account's max_file"}
 	case isAnswer && (apiErr.Code < 500 || apiErr.ErrorCode == storeFailed):
 		return Trouble{Rejected, "the server says: " + printable.Short(apiErr.Description, 200)}
 	case isAnswer:

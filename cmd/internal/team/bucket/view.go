@@ -12,7 +12,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 )
 
-// maxEntries is the most messages in a bucket that topicline makes, and about the most that a View holds.
+// maxEntries is how many entries a View keeps once it has grown to twice as many.
 const maxEntries = 2000
 
 // ErrStale means that a View may have missed something, and that a new one will be right.
@@ -29,6 +29,8 @@ type View struct {
 	News []Entry
 	// Through is the server's time of the latest entry.
 	Through time.Time
+	// Partial is set once the bucket has had more topics than a View holds.
+	Partial bool
 
 	wants     func(string) bool
 	entries   map[string]Entry
@@ -125,10 +127,20 @@ func (v *View) Apply(m jetstream.Msg) error {
 		v.News = slices.Delete(v.News, 0, maxEntries)
 	}
 	if len(v.entries) > 2*maxEntries {
-		oldestFirst := slices.SortedFunc(v.Entries(), func(a, b Entry) int { return cmp.Compare(a.revision, b.revision) })
-		v.forgetBefore(oldestFirst[maxEntries].revision)
+		v.shrink()
 	}
 	return nil
+}
+
+// shrink forgets clears before it forgets any topic, and the oldest of each first.
+func (v *View) shrink() {
+	order := slices.SortedFunc(v.Entries(), func(a, b Entry) int {
+		return cmp.Or(min(len(a.Value), 1)-min(len(b.Value), 1), cmp.Compare(a.revision, b.revision))
+	})
+	for _, e := range order[:len(order)-maxEntries] {
+		delete(v.entries, e.Name)
+		v.Partial = v.Partial || e.Value != ""
+	}
 }
 
 func (v *View) forgetBefore(revision uint64) (forgot bool) {

@@ -11,6 +11,7 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/nats-io/nats-server/v2/server"
@@ -31,11 +32,13 @@ const maxConnections = 4096
 type Hub struct {
 	// Address is where it listens.
 	Address string
-	dir     Dir
-	gate    *gate
 	// Own lets the hub in as a client of itself, for as long as it runs.
-	Own  invitation.Invitation
-	stop func()
+	Own invitation.Invitation
+
+	dir     Dir
+	address *net.TCPAddr
+	gate    *gate
+	stop    func()
 }
 
 // Start returns once members can connect.
@@ -52,71 +55,100 @@ func Start(ctx context.Context, d Dir, listen string) (h *Hub, err error) {
 		return nil, err
 	}
 	ctx, cancel := context.WithCancel(ctx)
-	h = &Hub{dir: d, Own: invitation.Invitation{Name: "hub", Secret: rand.Text()[:invitation.SecretLength]}}
+	h = &Hub{dir: d, address: address, Own: invitation.Invitation{Name: "hub", Secret: rand.Text()[:invitation.SecretLength]}}
 	h.gate = &gate{dir: d, own: Credential{Name: h.Own.Name, Role: Machine, Hash: hash(h.Own.Secret)}, clients: map[uint64]string{}}
+	var chores sync.WaitGroup
 	h.stop = func() {
 		cancel()
-		if h.gate.server != nil {
-			h.gate.server.Shutdown()
-			h.gate.server.WaitForShutdown()
-		}
+		chores.Wait()
+		h.shutDown()
 		unlock()
 	}
-	if err := h.start(ctx, address); err != nil {
+	if _, err = d.Members(); err == nil {
+		err = h.start(ctx)
+	}
+	if err != nil {
 		h.stop()
 		return nil, err
 	}
-	go h.gate.keep(ctx)
+	chores.Go(func() { h.gate.keep(ctx) })
+	chores.Go(func() { h.keepWritable(ctx) })
 	return h, nil
 }
 
 // Stop closes every connection and the store.
 func (h *Hub) Stop() { h.stop() }
 
-func (h *Hub) start(ctx context.Context, address *net.TCPAddr) error {
-	_, membersErr := h.dir.Members()
-	certificate, err := h.dir.certificate()
-	if err = cmp.Or(membersErr, err); err != nil {
-		return err
-	}
-	options := &server.Options{
-		ServerName: "topicline-hub", Port: cmp.Or(address.Port, server.RANDOM_PORT), NoSigs: true, MaxConn: maxConnections, MaxPayload: 64 << 10,
-		TLSConfig: &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS13}, TLSTimeout: 5, AuthTimeout: 5,
-		CustomClientAuthentication: h.gate, JetStream: true, StoreDir: string(h.dir), SyncAlways: true,
-	}
-	if address.IP != nil {
-		options.Host = address.IP.String()
-	}
-	s, err := server.NewServer(options)
-	if err != nil {
-		return err
-	}
-	log := &serverLog{fatal: make(chan error, 1)}
-	s.SetLogger(log, false, false)
-	h.gate.server = s
-	s.Start()
-	if len(log.fatal) > 0 {
-		return <-log.fatal
-	}
-	if !s.ReadyForConnections(time.Minute) {
-		return errors.New("the server did not start")
-	}
-	port, advertised, local := strconv.Itoa(s.Addr().(*net.TCPAddr).Port), options.Host, options.Host
-	if address.IP == nil || address.IP.IsUnspecified() {
-		advertised, _ = os.Hostname()
-		local = "127.0.0.1"
-	}
-	h.Address = s.Addr().String()
-	h.Own.Address, h.Own.Pin = net.JoinHostPort(local, port), invitation.PinOf(certificate.Leaf)
-	conn, err := bucket.Connect(bucket.Login{URL: "tls://" + h.Own.Address, Invitation: h.Own}, config.DefaultBucket, time.Now)
+func (h *Hub) start(ctx context.Context) error {
+	conn, err := h.listen(true)
 	if err != nil {
 		return err
 	}
 	defer conn.Close()
-	if err := conn.Create(ctx); err != nil {
+	if err := conn.Prepare(ctx); err != nil {
 		return fmt.Errorf("cannot make the bucket: %w", err)
 	}
-	return files.Replace(h.dir.path("address"), []byte(net.JoinHostPort(advertised, port)+"\n"))
+	host := h.address.IP.String()
+	if h.listensEverywhere() {
+		host, _ = os.Hostname()
+	}
+	return files.Replace(h.dir.path("address"), []byte(net.JoinHostPort(host, strconv.Itoa(h.address.Port))+"\n"))
+}
+
+func (h *Hub) listensEverywhere() bool { return h.address.IP == nil || h.address.IP.IsUnspecified() }
+
+// maxStoreBytes takes the place of the server's own limit, which goes by the free space. With
+// that, a bucket that could be made might not open again once it had used some of the space.
+const maxStoreBytes = 1 << 30
+
+// listen starts the server, and returns the hub's own connection to it.
+func (h *Hub) listen(withStore bool) (*bucket.Conn, error) {
+	certificate, err := h.dir.certificate()
+	if err != nil {
+		return nil, err
+	}
+	options := &server.Options{
+		ServerName: "topicline-hub", Port: cmp.Or(h.address.Port, server.RANDOM_PORT), NoSigs: true,
+		MaxConn: maxConnections, MaxPayload: 64 << 10, CustomClientAuthentication: h.gate, TLSTimeout: 5, AuthTimeout: 5,
+		TLSConfig: &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS13},
+		JetStream: withStore, StoreDir: string(h.dir), SyncAlways: true, JetStreamMaxStore: maxStoreBytes, JetStreamMaxMemory: maxStoreBytes,
+	}
+	if h.address.IP != nil {
+		options.Host = h.address.IP.String()
+	}
+	s, err := server.NewServer(options)
+	if err != nil {
+		return nil, err
+	}
+	log := &serverLog{fatal: make(chan error, 1)}
+	s.SetLogger(log, false, false)
+	h.gate.mutex.Lock()
+	h.gate.server = s
+	clear(h.gate.clients)
+	h.gate.mutex.Unlock()
+	s.Start()
+	if len(log.fatal) > 0 {
+		return nil, <-log.fatal
+	}
+	if !s.ReadyForConnections(time.Minute) {
+		return nil, errors.New("the server did not start")
+	}
+	if h.Address == "" { // A restart keeps the port and the key.
+		host := options.Host
+		if h.listensEverywhere() {
+			host = "127.0.0.1"
+		}
+		h.Address, h.address.Port = s.Addr().String(), s.Addr().(*net.TCPAddr).Port
+		h.Own.Address, h.Own.Pin = net.JoinHostPort(host, strconv.Itoa(h.address.Port)), invitation.PinOf(certificate.Leaf)
+	}
+	return bucket.Connect(bucket.Login{URL: "tls://" + h.Own.Address, Invitation: h.Own}, config.DefaultBucket, time.Now)
+}
+
+func (h *Hub) shutDown() {
+	if h.gate.server != nil {
+		h.gate.server.Shutdown()
+		h.gate.server.WaitForShutdown()
+	}
 }
 
 // serverLog passes on the server's errors. Those about one client are left out: a port scan would fill the log with them.

@@ -58,8 +58,22 @@ func (m Mirror) FailedSince(after time.Time) bool {
 }
 
 // LastingTrouble returns the reason that Fail kept.
-func (m Mirror) LastingTrouble() error {
-	if text, _ := files.ReadStored(m.path("trouble"), files.MiB); len(text) > 0 {
+func (m Mirror) LastingTrouble() error { return m.reason("trouble") }
+
+// NoteRefusal keeps the reason for which the server did not take an item. With nil, it forgets the reason.
+func (m Mirror) NoteRefusal(reason error) {
+	if reason == nil {
+		_ = os.Remove(m.path("refusal"))
+	} else {
+		_ = files.WriteCached(m.path("refusal"), []byte(reason.Error()))
+	}
+}
+
+// Refusal returns the reason that NoteRefusal kept.
+func (m Mirror) Refusal() error { return m.reason("refusal") }
+
+func (m Mirror) reason(name string) error {
+	if text, _ := files.ReadStored(m.path(name), files.MiB); len(text) > 0 {
 		return errors.New(string(text))
 	}
 	return nil

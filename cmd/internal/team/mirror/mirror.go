@@ -7,6 +7,7 @@ package mirror
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -44,6 +45,14 @@ type State struct {
 	Topics []core.Topic
 	// Through is the server's time of the last message that it reflects.
 	Through time.Time
+	// Partial is set if the bucket has topics for which there was no room.
+	Partial bool
+}
+
+// Partial reports whether the bucket has topics for which the mirror had no room.
+func (m Mirror) Partial() bool {
+	_, err := os.Stat(m.path("partial"))
+	return err == nil
 }
 
 // Update replaces the mirror with what change makes of it, unless that returns
@@ -55,22 +64,36 @@ func (m Mirror) Update(change func(*State) bool) error {
 	}
 	defer unlock()
 	data, _ := files.ReadStored(m.File(), files.MiB)
-	// A default size of -1 marks the topics that have none of their own.
-	state := State{m.Read(core.Registry{Size: -1}, time.Time{}), gjson.GetBytes(data, "through").Time()}
+	state := State{m.AsPublished(), gjson.GetBytes(data, "through").Time(), m.Partial()}
 	if !change(&state) {
 		return nil
 	}
 	slices.SortStableFunc(state.Topics, func(a, b core.Topic) int { return cmp.Or(b.Updated.Compare(a.Updated), cmp.Compare(a.Name, b.Name)) })
 	var records []registryfile.Record
 	for _, t := range state.Topics[:min(len(state.Topics), limits.Topics)] {
-		t.Size = max(t.Size, 0) // Zero leaves it to the reader's config.
 		records = append(records, registryfile.Record{Topic: t})
 	}
-	data, _, err = registryfile.Encode(fmt.Sprintf(`, "through": %q`, state.Through.UTC().Format(time.RFC3339Nano)), records, maxBytes)
+	data, fitted, err := registryfile.Encode(fmt.Sprintf(`, "through": %q`, state.Through.UTC().Format(time.RFC3339Nano)), records, maxBytes)
 	if err != nil {
 		return err
 	}
-	return files.ReplaceCached(m.File(), data)
+	// In this order, no reader takes a partial mirror for a whole one.
+	if state.Partial || fitted < len(state.Topics) {
+		return cmp.Or(files.WriteCached(m.path("partial"), nil), files.ReplaceCached(m.File(), data))
+	}
+	if err = files.ReplaceCached(m.File(), data); err == nil {
+		_ = os.Remove(m.path("partial"))
+	}
+	return err
+}
+
+// AsPublished returns every topic, expired or not. One that was published without a size has the size zero.
+func (m Mirror) AsPublished() []core.Topic {
+	topics := m.Read(core.Registry{Size: -1}, time.Time{})
+	for i := range topics {
+		topics[i].Size = max(topics[i].Size, 0)
+	}
+	return topics
 }
 
 // maxBytes, with limits.Topics, bounds what a flood adds to each drawing.

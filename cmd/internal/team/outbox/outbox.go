@@ -14,6 +14,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/topicline/topicline/cmd/internal/status"
@@ -39,11 +40,21 @@ type Item struct {
 	Expect *time.Duration `json:"expect,omitempty"`
 	// Tick marks a running command's progress, which no history records.
 	Tick bool `json:"tick,omitempty"`
+	// Since, if set, is the earlier time from which the change counts, as it is for a value that is put back.
+	Since time.Time `json:"since,omitzero"`
+	// Undoes is the ID of the item that this one takes back. It replaces that item, and otherwise only what is older than Since.
+	Undoes string `json:"undoes,omitempty"`
 }
+
+// Updated is the time from which the change counts.
+func (i Item) Updated() time.Time { return cmp.Or(i.Since, i.At) }
+
+// ErrOvertaken means that the topic has a newer value, which stays.
+var ErrOvertaken = errors.New("a newer value is there")
 
 // Over returns the topic that the item makes of what was there.
 func (i Item) Over(old core.Topic) core.Topic {
-	t := i.On(core.Topic{Name: i.Topic, Updated: i.At})
+	t := i.On(core.Topic{Name: i.Topic, Updated: i.Updated()})
 	if old.Value == "" {
 		old = core.Topic{}
 	}
@@ -64,7 +75,8 @@ func In(folder string) Box { return Box(filepath.Join(folder, "outbox")) }
 
 func (b Box) file(topic string) string { return filepath.Join(string(b), files.Key(topic)+".json") }
 
-// Origin tells this box's items from all others'. It is empty until the first Put.
+// Origin marks the items that show as this machine's own. A copy of the home folder has the same one.
+// It is empty until the first Put.
 func (b Box) Origin() string {
 	data, _ := files.ReadStored(string(b)+".origin", files.MiB)
 	return strings.TrimSpace(string(data))
@@ -77,34 +89,90 @@ func OriginOf(id string) string {
 }
 
 // Put stores an item durably, in place of any for its topic, and returns it as stored.
+// If the item has an ID, the new one keeps its origin.
 func (b Box) Put(i Item) (Item, error) {
-	unlock, err := files.Lock(string(b), files.WriterWait)
+	stored, err := b.PutLatest(func() ([]Item, error) { return []Item{i}, nil })
 	if err != nil {
 		return i, err
+	}
+	return stored[0], nil
+}
+
+// PutLatest stores the items that latest returns. It asks for them while no other
+// process can store any, so what the last caller has read is what stays.
+func (b Box) PutLatest(latest func() ([]Item, error)) (stored []Item, err error) {
+	unlock, err := files.Lock(string(b), files.WriterWait)
+	if err != nil {
+		return nil, err
 	}
 	defer unlock()
 	origin := b.Origin()
 	if origin == "" {
 		origin = rand.Text()[:12]
 		if err := files.Replace(string(b)+".origin", []byte(origin+"\n")); err != nil {
-			return i, err
+			return nil, err
 		}
 	}
-	i.Version, i.ID, i.At = formatVersion, origin+"."+rand.Text()[:12], i.At.UTC()
+	items, err := latest()
+	for _, i := range items {
+		i.Version, i.ID, i.At = formatVersion, cmp.Or(OriginOf(i.ID), origin)+"."+rand.Text()[:12], i.At.UTC()
+		if putErr := b.put(&i); putErr != nil {
+			err = putErr
+		} else {
+			stored = append(stored, i)
+		}
+	}
+	return stored, err
+}
+
+func (b Box) put(i *Item) error {
 	switch old, err := read(b.file(i.Topic)); {
-	case err == nil && old.Value == "":
+	case err != nil && len(b.files()) >= limits.Topics:
+		return fmt.Errorf("the outbox is at its limit of %d topics", limits.Topics)
+	case err != nil:
+	case i.Undoes != "" && i.Undoes != old.ID:
+		return ErrOvertaken
+	case old.Value == "":
 		// The clear that this replaces would have forgotten the options.
 		i.Size, i.TTL, i.Expect = cmp.Or(i.Size, new(0)), cmp.Or(i.TTL, new(time.Duration)), cmp.Or(i.Expect, new(time.Duration))
-	case err == nil:
+	default:
 		i.Size, i.TTL, i.Expect = cmp.Or(i.Size, old.Size), cmp.Or(i.TTL, old.TTL), cmp.Or(i.Expect, old.Expect)
-	case len(b.files()) >= limits.Topics:
-		return i, fmt.Errorf("the outbox is at its limit of %d topics", limits.Topics)
 	}
 	data, err := json.Marshal(i)
-	if err != nil {
-		return i, err
+	if err == nil && i.Undoes == "" {
+		err = files.AppendLines(b.issuedFile(), []byte(i.ID+"\n"), maxIssuedBytes, files.WriterWait)
 	}
-	return i, files.Replace(b.file(i.Topic), append(data, '\n'))
+	if err != nil {
+		return err
+	}
+	return files.Replace(b.file(i.Topic), append(data, '\n'))
+}
+
+// maxIssuedBytes holds the IDs of more items than a box can.
+const maxIssuedBytes = 32 << 10
+
+func (b Box) issuedFile() string { return string(b) + ".issued" }
+
+// Issued returns a test of whether an ID is that of a recent publish or clear of this very box.
+// The origin cannot tell, because a machine that was cloned from this one has it too.
+func (b Box) Issued() func(id string) bool {
+	ids := sync.OnceValue(func() string {
+		recent, _ := files.ReadStored(b.issuedFile(), files.MiB)
+		earlier, _ := files.ReadStored(b.issuedFile()+".1", files.MiB)
+		return "\n" + string(earlier) + string(recent)
+	})
+	origin := b.Origin()
+	return func(id string) bool {
+		return origin != "" && OriginOf(id) == origin && strings.Contains(ids(), "\n"+id+"\n")
+	}
+}
+
+// Follows reports whether an item is known to come after the one with an ID, whatever their times say.
+func (b Box) Follows(i Item, id string) bool {
+	if i.Undoes != "" {
+		return id == i.Undoes
+	}
+	return b.Issued()(id)
 }
 
 func (b Box) files() (all []string) {

@@ -5,8 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"reflect"
 	"strings"
 	"testing"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/topicline/topicline/cmd/internal/status"
 	"github.com/topicline/topicline/core"
@@ -15,7 +18,8 @@ import (
 func TestAStoredItemOpensWhole(t *testing.T) {
 	stored, _ := os.ReadFile("testdata/item-v1.json")
 	items, err := Box("testdata").Items()
-	if again, _ := json.Marshal(items); err != nil || string(again) != "["+strings.TrimSpace(string(stored))+"]" {
+	again, _ := json.Marshal(items)
+	if err != nil || !reflect.DeepEqual(gjson.ParseBytes(again).Value(), []any{gjson.ParseBytes(stored).Value()}) {
 		t.Errorf("%v\ngot  %s\nwant %s", err, again, stored)
 	}
 }

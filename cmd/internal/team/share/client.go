@@ -56,6 +56,42 @@ func (m Client) Queue(c core.Change, from string) (outbox.Item, error) {
 	return m.box.Put(item)
 }
 
+// QueueCopies queues local topics as they are once it is this process's turn, so the team ends
+// up with the latest whichever publisher comes last. A topic with no value stands for its clear.
+func (m Client) QueueCopies(read func() ([]core.Topic, error)) ([]outbox.Item, error) {
+	return m.box.PutLatest(func() (items []outbox.Item, err error) {
+		topics, err := read()
+		for _, t := range topics {
+			if t.Run.Live {
+				t.Expect = core.Duration(time.Minute) // Others cannot see the command, and must notice if its reports stop.
+			}
+			items = append(items, m.copyOf(t))
+		}
+		return items, err
+	})
+}
+
+// copyOf returns the item that makes exactly this topic, with its age.
+func (m Client) copyOf(t core.Topic) outbox.Item {
+	item := outbox.Item{At: m.now(), From: m.settings.Name, Topic: t.Name, Status: status.Of(t)}
+	if t.Value != "" {
+		item.Size, item.TTL, item.Expect = &t.Size, (*time.Duration)(&t.TTL), (*time.Duration)(&t.Expect)
+		item.Since, item.Tick = t.LastSeen().UTC(), !t.Seen.IsZero()
+	}
+	return item
+}
+
+// QueueUndo queues the item that takes another back, and puts the entry that it replaced back as it was.
+func (m Client) QueueUndo(done outbox.Item, before bucket.Entry) (outbox.Item, error) {
+	before.Name = done.Topic
+	item := m.copyOf(before.Topic)
+	item.Undoes, item.ID, item.From = done.ID, before.ID, before.From
+	if before.Value == "" {
+		item.Since, item.ID, item.From = done.At, "", done.From
+	}
+	return m.box.Put(item)
+}
+
 // Waiting returns what is in the outbox.
 func (m Client) Waiting() ([]outbox.Item, error) { return m.box.Items() }
 
@@ -77,11 +113,11 @@ func (m Client) connect() (*bucket.Conn, error) {
 	return conn, err
 }
 
-// Check reports whether the bucket can be read and whether it exists. It sends nothing.
-func (m Client) Check(ctx context.Context) (exists bool, err error) {
+// Check reads the bucket's state. It sends nothing.
+func (m Client) Check(ctx context.Context) (bucket.Health, error) {
 	conn, err := m.connect()
 	if err != nil {
-		return false, err
+		return bucket.Health{}, err
 	}
 	defer conn.Close()
 	return conn.Check(ctx)
@@ -92,13 +128,16 @@ func (m Client) flush(ctx context.Context, conn *bucket.Conn) (sent int, err err
 	items, _ := m.box.Items() // Doctor reports a damaged one.
 	for _, item := range items {
 		switch sendErr := m.send(ctx, conn, item); {
-		case sendErr == nil || errors.Is(sendErr, bucket.ErrOvertaken):
+		case sendErr == nil || errors.Is(sendErr, outbox.ErrOvertaken):
 			sent++
 		case isAboutOneItem(sendErr):
 			err = fmt.Errorf("%s: %w", item.Topic, sendErr)
 		default:
 			return sent, sendErr
 		}
+	}
+	if err == nil {
+		m.mirror.NoteRefusal(nil)
 	}
 	return sent, err
 }
@@ -109,11 +148,17 @@ func isAboutOneItem(err error) bool {
 
 func (m Client) send(ctx context.Context, conn *bucket.Conn, item outbox.Item) error {
 	err := conn.Send(ctx, m.box, item, m.expiry)
-	if err == nil || errors.Is(err, bucket.ErrOvertaken) {
+	if isAboutOneItem(err) {
+		m.mirror.NoteRefusal(err)
+	}
+	if err == nil || errors.Is(err, outbox.ErrOvertaken) {
 		return cmp.Or(m.box.Done(item), err)
 	}
 	return err
 }
+
+// Refusal says why the server does not take what waits in the outbox, if it has said.
+func (m Client) Refusal() error { return m.mirror.Refusal() }
 
 // Deliver sends one item of the outbox now, and brings the mirror up to date.
 func (m Client) Deliver(ctx context.Context, item outbox.Item) error {
@@ -122,7 +167,7 @@ func (m Client) Deliver(ctx context.Context, item outbox.Item) error {
 		return m.fail(err)
 	}
 	defer conn.Close()
-	if err = m.send(ctx, conn, item); err == nil || errors.Is(err, bucket.ErrOvertaken) {
+	if err = m.send(ctx, conn, item); err == nil || errors.Is(err, outbox.ErrOvertaken) {
 		// The item has arrived whatever happens here, and a huge bucket must not hold up its publisher.
 		ctx, cancel := context.WithTimeout(ctx, time.Second)
 		defer cancel()
@@ -146,7 +191,7 @@ func (m Client) Once(ctx context.Context) (sent int, err error) {
 }
 
 func (m Client) copyOnce(ctx context.Context, conn *bucket.Conn) error {
-	view, err := conn.Open(ctx, m.wants)
+	view, err := m.open(ctx, conn)
 	if err != nil {
 		return err
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/topicline/topicline/cmd/internal/team/bucket"
+	"github.com/topicline/topicline/cmd/internal/team/outbox"
 	"github.com/topicline/topicline/cmd/internal/topic/history"
 	"github.com/topicline/topicline/core"
 )
@@ -154,7 +155,7 @@ func TestFaultTwoMembersWriteOneTopic(t *testing.T) {
 		var writers sync.WaitGroup
 		for _, m := range all.members[:2] {
 			writers.Go(func() {
-				if err := m.publish("one", fmt.Sprint(round, m.settings.Name)); err != nil && !errors.Is(err, bucket.ErrOvertaken) {
+				if err := m.publish("one", fmt.Sprint(round, m.settings.Name)); err != nil && !errors.Is(err, outbox.ErrOvertaken) {
 					t.Error(err)
 				}
 			})

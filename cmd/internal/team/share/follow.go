@@ -4,16 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"strings"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
-	"github.com/fsnotify/fsnotify"
 
 	"github.com/topicline/topicline/cmd/internal/team/bucket"
 	"github.com/topicline/topicline/cmd/internal/team/mirror"
-	"github.com/topicline/topicline/cmd/internal/text/say"
 	"github.com/topicline/topicline/internal/files"
+	"github.com/topicline/topicline/internal/watch"
 )
 
 // lastingPause is the time between tries while a person has to mend something.
@@ -21,7 +19,7 @@ const lastingPause = 5 * time.Second
 
 // follow keeps the mirror right and the outbox empty until ctx ends. It tells of each change in how that goes.
 func (m Client) follow(ctx context.Context, tell func(string)) {
-	queued := m.watchOutbox(ctx)
+	queued := watch.Folders(ctx, string(m.box))
 	pauses := &backoff.ExponentialBackOff{
 		InitialInterval:     100 * time.Millisecond,
 		RandomizationFactor: 0.3,
@@ -55,30 +53,6 @@ func (m Client) follow(ctx context.Context, tell func(string)) {
 	}
 }
 
-// watchOutbox signals new items. A session also looks at each beat, so without a watch they are only later.
-func (m Client) watchOutbox(ctx context.Context) <-chan struct{} {
-	queued := make(chan struct{}, 1)
-	watcher, err := fsnotify.NewWatcher()
-	if err != nil {
-		return queued
-	}
-	context.AfterFunc(ctx, func() { watcher.Close() })
-	say.Warning(cmp.Or(files.MakeFolder(string(m.box)), watcher.Add(string(m.box))))
-	go func() {
-		for open := true; open; {
-			var event fsnotify.Event
-			select {
-			case event, open = <-watcher.Events:
-			case _, open = <-watcher.Errors:
-			}
-			if event.Has(fsnotify.Create) && strings.HasSuffix(event.Name, ".json") && len(queued) == 0 {
-				queued <- struct{}{}
-			}
-		}
-	}()
-	return queued
-}
-
 // session is one connection, from a full copy of the bucket to the first sign that it may be wrong.
 func (m Client) session(ctx context.Context, queued <-chan struct{}, inStep func()) error {
 	conn, err := m.connect()
@@ -90,7 +64,7 @@ func (m Client) session(ctx context.Context, queued <-chan struct{}, inStep func
 	if _, err := s.flush(ctx); err != nil {
 		return err
 	}
-	view, err := conn.Open(ctx, m.wants)
+	view, err := m.open(ctx, conn)
 	if err != nil {
 		return err
 	}
@@ -149,7 +123,7 @@ func (s *sender) flush(ctx context.Context) (sent int, err error) {
 // A writer puts a view into the mirror at once, but in a flood for only a small part of the time.
 type writer struct {
 	Client
-	view      *bucket.View
+	view      *liveView
 	due       <-chan time.Time
 	notBefore time.Time
 	// stamp is the mirror's after the last write. Another means that someone else wrote it.

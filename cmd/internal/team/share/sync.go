@@ -65,7 +65,7 @@ func Run(ctx context.Context, p paths.Paths, tell func(string), done func(config
 
 // Background is the task that autosync.Start starts. The function beside runs for as long as
 // the sync does, so that overdue topics are noticed with no window open.
-func Background(beside func(context.Context, paths.Paths)) task.Func {
+func Background(beside func(context.Context, paths.Paths) (stop func())) task.Func {
 	return refresh.Task(4, func(slot refresh.Slot, args []string) (string, func(), error) {
 		p, err := paths.Find(args[0], "", "")
 		program, programErr := os.Executable()
@@ -74,12 +74,12 @@ func Background(beside func(context.Context, paths.Paths)) task.Func {
 		}
 		// Staying in the folder of whoever drew first would keep it from being removed or unmounted.
 		_ = os.Chdir(filepath.VolumeName(p.State) + string(filepath.Separator))
-		p.Folder, p.Project, p.Launch = "", "", ""
+		p.Folder, p.Project, p.Launch, p.Window = "", "", "", 0
 		return "", func() {
 			ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 			defer stop()
 			runtime.GOMAXPROCS(1) // Waking a second thread costs more than the work that it would share.
-			go beside(ctx, p)
+			defer beside(ctx, p)()
 			// After an upgrade, or once its files are removed, the next drawing starts a new one.
 			identity := func() string {
 				count, at := slot.Attempts()

@@ -70,3 +70,6 @@ func Escape(encoded string) string {
 	}
 	return out.String()
 }
+
+// EnterScreen switches a terminal to its second screen, without a cursor or wrapping, and LeaveScreen back.
+const EnterScreen, LeaveScreen = "\x1b[?1049h\x1b[?25l\x1b[?7l", "\x1b[?7h\x1b[?25h\x1b[?1049l"

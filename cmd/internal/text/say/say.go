@@ -20,3 +20,18 @@ func Warning(err error) {
 		fmt.Fprint(os.Stderr, printable.Lines("topicline: warning: ", err.Error()))
 	}
 }
+
+// Once is for a loop that may meet the same trouble at every turn. It holds the last message.
+type Once string
+
+// Warning prints err unless it is nil, or the same as the one before.
+func (o *Once) Warning(err error) {
+	text := Once("")
+	if err != nil {
+		text = Once(err.Error())
+	}
+	if text != *o {
+		Warning(err)
+	}
+	*o = text
+}

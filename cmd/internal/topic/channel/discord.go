@@ -23,11 +23,20 @@ func discord(address string, e Event) (message, error) {
 	if e.URL != "" && len(e.URL) < maxCharacters/2 && !strings.ContainsAny(e.URL, "<>") {
 		link = "\n<" + e.URL + ">"
 	}
-	// The first group is a list's mark at the start of a line.
-	markup := regexp.MustCompile("(?m)^( *\\d*)([-+.])|([\\\\*_~`|<>#@\\[\\]()])")
-	content := func(body string) string { return markup.ReplaceAllString(e.heading()+body, `$1\$2$3`) + link }
+	content := func(body string) string { return escapeMarkdown(e.heading()+body) + link }
 	body := shorten(e.body(), func(body string) bool { return len(utf16.Encode([]rune(content(body)))) <= maxCharacters })
 	return message{url: u.String(), confirms: always, reasonField: "message", body: map[string]any{
 		"content": content(body), "allowed_mentions": map[string]any{"parse": []string{}}, "flags": suppressEmbeds,
 	}}, nil
+}
+
+// escapeMarkdown leaves addresses as they are, because Discord reads no markup in one and would keep the backslashes.
+func escapeMarkdown(text string) string {
+	const address, listMark, markup = `https?://[^\s<]*[^\s<.,:;"')\]]`, `^ *\d*[-+.]`, "[\\\\*_~`|<>#@\\[\\]()]"
+	return regexp.MustCompile("(?m)"+address+"|"+listMark+"|"+markup).ReplaceAllStringFunc(text, func(match string) string {
+		if strings.HasPrefix(match, "http") {
+			return match
+		}
+		return match[:len(match)-1] + `\` + match[len(match)-1:]
+	})
 }

@@ -30,6 +30,9 @@ var errWithdrawn = errors.New("it was withdrawn")
 
 // Post sends an event to a webhook, tries again for a while where that may help, and says how it went. No error repeats the URL.
 func Post(ctx context.Context, name string, c config.Channel, e Event) (string, error) {
+	if c.Type == config.Desktop {
+		return "sent to " + name, notify(ctx, e)
+	}
 	p, err := newPoster(c, e)
 	if err != nil {
 		return "", err
@@ -116,9 +119,8 @@ func (p poster) attempt(ctx context.Context) answer {
 	a := answer{status: response.StatusCode}
 	start, _ := io.ReadAll(io.LimitReader(response.Body, 1024))
 	word := strings.TrimSpace(string(start))
-	if isWord := len(word) <= 64 &&
-		strings.Trim(word, "abcdefghijklmnopqrstuvwxyz_") == ""; word == "ok" ||
-		isWord && !strings.Contains(p.url, word) {
+	isWord := len(word) <= 64 && strings.Trim(word, "abcdefghijklmnopqrstuvwxyz_") == ""
+	if word == "ok" || isWord && !strings.Contains(p.url, word) {
 		a.word = word
 	} else {
 		a.word = p.reason(start)
@@ -179,4 +181,33 @@ func connectionFailure(ctx context.Context, err error) answer {
 	default:
 		return answer{err: errors.New("the connection failed"), retry: true}
 	}
+}
+
+// A Refusal is a failure that says when another try may help.
+type Refusal struct {
+	error
+	// Final is set if the channel will most likely refuse this same event again.
+	Final      bool
+	RetryAfter time.Duration
+}
+
+// Try makes one attempt to deliver an event to a channel of any type but a shared one.
+func Try(ctx context.Context, c config.Channel, state string, e Event) error {
+	switch c.Type {
+	case config.Log:
+		_, err := Append(c, state, e)
+		return err
+	case config.Desktop:
+		return notify(ctx, e)
+	}
+	p, err := newPoster(c, e)
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, totalTime)
+	defer cancel()
+	if a := p.attempt(ctx); a.err != nil {
+		return Refusal{a.err, a.status != 0 && !a.retry, a.retryAfter}
+	}
+	return nil
 }

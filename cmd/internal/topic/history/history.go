@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -39,14 +40,37 @@ type Entry struct {
 	Publisher string `json:"publisher"`
 	Repo      string `json:"repo,omitempty"`
 	Channel   string `json:"channel,omitempty"`
+	Window    int    `json:"window,omitempty"`
+	// Overdue marks the moment at which a promised update was missed. Nobody published this entry.
+	Overdue bool `json:"overdue,omitempty"`
 }
 
 // NewEntry describes a topic as it now is. For a clear, the caller empties its value.
 func NewEntry(t core.Topic, project, publisher string, now time.Time) Entry {
 	return Entry{
 		Time: now.UTC(), Topic: t.Name, Status: status.Of(t).WithLevel(), Scope: t.Scope(),
-		Project: cmp.Or(t.Project, project), Publisher: publisher, Repo: t.Repo, Channel: t.Channel,
+		Project: cmp.Or(t.Project, project), Publisher: publisher, Repo: t.Repo, Channel: t.Channel, Window: t.Window,
 	}
+}
+
+// Changes returns the entries for a topic that has been published again or cleared, which are none if it says
+// the same as before. If it was overdue meanwhile, that comes first, and even the same value is then a change.
+func Changes(before, after core.Topic, project, publisher string, now time.Time) (entries []Entry) {
+	wasOverdue := before.Overdue(now) && !after.Overdue(now)
+	if wasOverdue {
+		entries = append(entries, WentOverdue(before, project))
+	}
+	if wasOverdue || IsChange(before, after) {
+		entries = append(entries, NewEntry(after, project, publisher, now))
+	}
+	return entries
+}
+
+// WentOverdue describes the moment at which a topic became overdue.
+func WentOverdue(t core.Topic, project string) Entry {
+	e := NewEntry(t, project, "topicline", t.LastSeen().Add(t.Promise()))
+	e.Level, e.Overdue = core.Error, true
+	return e
 }
 
 // IsChange reports whether a topic says something other than it did. A run's updates do not count.
@@ -59,19 +83,23 @@ func IsChange(before, after core.Topic) bool {
 
 // AsTopic has enough of the topic to tell where it shows.
 func (e Entry) AsTopic() core.Topic {
-	t := e.On(core.Topic{Name: e.Topic, Updated: e.Time, Repo: e.Repo, Channel: e.Channel})
-	if e.Scope != core.Global {
+	t := e.On(core.Topic{Name: e.Topic, Updated: e.Time, Repo: e.Repo, Channel: e.Channel, Window: e.Window})
+	if e.Scope != core.Global && e.Scope != core.Window {
 		t.Project = e.Project
 	}
 	return t
 }
 
-// File is the history of the topics in a folder: the state folder, or a shared channel's.
+// File is the history of the topics in a folder: the state folder, a window's or a shared channel's.
 func File(folder string) string { return filepath.Join(folder, "history.jsonl") }
 
 // allFiles has a file for each shared channel, so that a flood there pushes out nothing local.
 func allFiles(p paths.Paths) []string {
 	all := []string{File(p.State)}
+	windows, _ := p.WindowFolders(0)
+	for _, folder := range windows {
+		all = append(all, File(folder))
+	}
 	channels, _ := os.ReadDir(p.Shared(""))
 	for _, channel := range channels {
 		all = append(all, File(filepath.Join(p.Shared(""), channel.Name())))
@@ -104,8 +132,8 @@ func Append(file string, entries ...Entry) error {
 
 // Erase empties every history.
 func Erase(p paths.Paths) error {
-	shared := files.Glob(p.State, filepath.ToSlash(File("shared*/*")))
-	for _, link := range append(shared, File(p.State)) {
+	others := slices.Concat(files.Glob(p.State, "shared*/*/history.jsonl"), files.Glob(p.State, "windows/*/topics/*/history.jsonl"))
+	for _, link := range append(others, File(p.State)) {
 		file, err := files.RealPath(link)
 		if err != nil {
 			return err
@@ -144,4 +172,12 @@ func parse(data []byte, since time.Time, topic string) (entries []Entry) {
 		}
 	}
 	return entries
+}
+
+// Text is the value, or what happened in place of one.
+func (e Entry) Text() string {
+	if e.Overdue {
+		return e.Value + " (overdue)"
+	}
+	return cmp.Or(e.Value, "(cleared)")
 }

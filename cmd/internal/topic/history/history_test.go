@@ -1,13 +1,15 @@
 package history
 
 import (
-	"bytes"
 	"errors"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/status"
@@ -55,7 +57,9 @@ func TestFormatVersion1OpensWhole(t *testing.T) {
 	stored, _ := os.ReadFile("testdata/history-v1.jsonl")
 	file := File(t.TempDir())
 	err := Append(file, parse(stored, time.Time{}, "")...)
-	if again, _ := os.ReadFile(file); err != nil || len(stored) == 0 || !bytes.Equal(again, stored) {
+	again, _ := os.ReadFile(file)
+	values := func(lines []byte) any { return gjson.GetBytes(lines, "..@this").Value() }
+	if err != nil || len(values(stored).([]any)) != 2 || !reflect.DeepEqual(values(again), values(stored)) {
 		t.Errorf("%v: %s", err, again)
 	}
 }

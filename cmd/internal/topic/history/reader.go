@@ -42,14 +42,11 @@ func (r *Reader) Only(topic string) *Reader {
 
 // Next returns the entries that were added since the last call, oldest first.
 func (r *Reader) Next() (entries []Entry, err error) {
-	all := allFiles(r.paths)
-	for _, file := range all {
+	for _, file := range allFiles(r.paths) {
 		data, readErr := r.next(file)
 		entries, err = append(entries, parse(data, r.since, r.topic)...), errors.Join(err, readErr)
 	}
-	if len(all) > 1 {
-		slices.SortStableFunc(entries, func(a, b Entry) int { return a.Time.Compare(b.Time) })
-	}
+	slices.SortStableFunc(entries, func(a, b Entry) int { return a.Time.Compare(b.Time) })
 	return entries, err
 }
 

@@ -6,14 +6,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/topicline/topicline/cmd/internal/config"
 	"github.com/topicline/topicline/cmd/internal/paths"
-	"github.com/topicline/topicline/cmd/internal/text/glob"
-	"github.com/topicline/topicline/cmd/internal/topic/history"
+	"github.com/topicline/topicline/cmd/internal/team/outbox"
 	"github.com/topicline/topicline/cmd/internal/topic/store"
 	"github.com/topicline/topicline/core"
 	"github.com/topicline/topicline/render"
@@ -39,11 +37,19 @@ type Result struct {
 	Text string
 	// Warning is what went wrong without stopping the publish.
 	Warning error
+	// Changed is set if a topic is now other than it was.
+	Changed bool
 	// Nowhere is set if the channel is not configured, which Text explains.
 	Nowhere bool
 	// Queued is set if a shared channel cannot be reached, and gets the change later.
 	Queued bool
+	// Undo is set if the request asked for it and changed a topic. It puts back what was
+	// there, as it was, and fails with ErrOvertaken if the topic has been published since.
+	Undo func(context.Context) error
 }
+
+// ErrOvertaken means that a topic has a newer value, which stays.
+var ErrOvertaken = outbox.ErrOvertaken
 
 // An InvalidError is a mistake in a request, as against trouble with carrying it out.
 type InvalidError struct{ error }
@@ -55,6 +61,8 @@ func (p *Publisher) Publish(ctx context.Context, r Request) (Result, error) {
 		return Result{}, InvalidError{err}
 	}
 	s := store.Open(p.Paths)
+	inProject := s.Config.WithProject(p.Paths)
+	s.Config.Size, s.Config.DefaultScope = inProject.Size, inProject.DefaultScope
 	r.Publisher = cmp.Or(r.Publisher, p.Name)
 	if r.FitSize {
 		// Measured wide, because the line may be drawn with another config.
@@ -81,108 +89,4 @@ func (p *Publisher) Publish(ctx context.Context, r Request) (Result, error) {
 func (p *Publisher) Register(topic string) error {
 	receipt, err := store.Open(p.Paths).Writer().Register(topic, time.Time{})
 	return errors.Join(err, setAsideWarning(receipt))
-}
-
-func (p *Publisher) store(s store.Store, r Request, change core.Change) (Result, error) {
-	var historyErr, shareErr error
-	var sharedWith []string
-	change.Stored = func(receipt core.Receipt) {
-		topic := cmp.Or(receipt.After, cleared(receipt.Before))
-		if s.Config.History && history.IsChange(receipt.Before, receipt.After) {
-			historyErr = p.record(r.Publisher, topic)
-		}
-		if receipt.Before != receipt.After {
-			sharedWith, shareErr = p.queueShared(s, topic)
-		}
-	}
-	receipt, err := s.Writer().Publish(change, time.Time{})
-	if err != nil {
-		return Result{}, err
-	}
-	// A job on a fresh machine can clear what an earlier one shared.
-	if change.Clears() && receipt.Before.Name == "" && len(change.OnlyOver) == 0 && cmp.Or(change.Scope, core.Global) == core.Global {
-		sharedWith, shareErr = p.queueShared(s, core.Topic{Name: change.Topic})
-	}
-	result := Result{
-		Text:    describe(change, receipt, s.Config.Options(0).Ruler),
-		Warning: errors.Join(setAsideWarning(receipt), historyErr, shareErr),
-	}
-	if len(sharedWith) > 0 {
-		result.Text += " (sharing with " + strings.Join(sharedWith, ", ") + ")"
-	} else if change.Clears() {
-		result.Text += sharedHint(s, change.Topic)
-	}
-	isNews := receipt.Before.Value != receipt.After.Value || receipt.Before.Level != receipt.After.Level
-	if isNews && history.IsChange(receipt.Before, receipt.After) && !change.Clears() {
-		p.forwardByLevel(s.Config, newEvent(change), &result)
-	}
-	return result, nil
-}
-
-func cleared(t core.Topic) core.Topic {
-	t.Value = ""
-	return t
-}
-
-func (p *Publisher) record(publisher string, topics ...core.Topic) error {
-	entries := make([]history.Entry, len(topics))
-	for i, t := range topics {
-		entries[i] = history.NewEntry(t, p.Paths.Project, publisher, time.Now())
-	}
-	return history.Append(history.File(p.Paths.State), entries...)
-}
-
-// Clear removes the topics whose names match a pattern: those that this project
-// sees as its own, or with everywhere those of every project.
-func (p *Publisher) Clear(patterns []string, everywhere bool) (names []string, warning, err error) {
-	if err := glob.Check(patterns...); err != nil {
-		return nil, nil, err
-	}
-	s, view := store.Open(p.Paths), store.NewView(p.Paths)
-	topics, err := s.Writer().Clear(func(live []core.Topic) []core.Topic {
-		if !everywhere {
-			live = slices.DeleteFunc(view.Filter(live), func(t core.Topic) bool { return !view.Owns(t) })
-		}
-		return slices.DeleteFunc(live, func(t core.Topic) bool { return !glob.Match(patterns, t.Name) })
-	}, time.Time{})
-	topics = slices.DeleteFunc(topics, func(t core.Topic) bool { return t.Value == "" })
-	for i, t := range topics {
-		names, topics[i] = append(names, t.Name), cleared(t)
-	}
-	_, warning = p.queueShared(s, topics...)
-	warning = errors.Join(s.Config.Err, warning)
-	if s.Config.History {
-		warning = errors.Join(warning, p.record(p.Name, topics...))
-	}
-	return names, warning, err
-}
-
-func setAsideWarning(receipt core.Receipt) error {
-	if receipt.SetAside == "" {
-		return nil
-	}
-	return fmt.Errorf("the registry was corrupt; it is kept as %s, and a new one was started", receipt.SetAside)
-}
-
-func describe(change core.Change, receipt core.Receipt, ruler render.Ruler) string {
-	topic := receipt.After
-	value := render.Clean(topic.Value)
-	switch {
-	case change.Clears() && receipt.Before.Name == "":
-		return change.Topic + ": cleared (it was not set)"
-	case change.Clears():
-		return change.Topic + ": cleared"
-	case value == "":
-		return change.Topic + ": stored, but it has no visible text"
-	}
-	shown := ruler.Cut(value, topic.Size)
-	text := change.Topic + ": " + shown
-	if shown != value {
-		text += fmt.Sprintf(" (cut from %d cells to size %d)", ruler.Width(value), topic.Size)
-	}
-	text += map[core.Scope]string{core.Project: " (this project only)", core.Repo: " (this repository's worktrees)"}[topic.Scope()]
-	if receipt.Hidden {
-		text += " (hidden here by this project's topic of that name)"
-	}
-	return text
 }

@@ -25,6 +25,8 @@ type Request struct {
 	FitSize bool
 	// OnlyOver skips the publish unless the topic holds one of these values.
 	OnlyOver []string
+	// Undoable asks for Result.Undo.
+	Undoable bool
 	// InPlace keeps the topic's place in the line.
 	InPlace bool
 	// Run is the command that the value reports on.
@@ -33,14 +35,18 @@ type Request struct {
 	Publisher string
 	// From, if set, is who a shared channel's members see in place of this machine.
 	From string
-	// Project, if set, takes the place of the Publisher's.
+	// Project and Window, if set, take the place of the Publisher's.
 	Project string
+	Window  int
 	// InOrder, if set, is called when no later request can overtake this one,
 	// if the publish then has to wait for the network.
 	InOrder func()
 }
 
 const howToCall = `call it like {"topic":"ci","value":"CI ✓ passed"}, or without "value" to clear the topic`
+
+// IsHostArgument reports whether an argument is one that a host adds to every tool for its own use, as Gemini CLI does.
+func IsHostArgument(name string) bool { return name == "wait_for_previous" }
 
 // ParseArguments reads the JSON arguments of publish_status. A missing value
 // deletes, so a name that it does not know is an error, never ignored.
@@ -55,6 +61,7 @@ func ParseArguments(data []byte) (Request, error) {
 		"size": &r.Size, "level": &r.Level, "ttl": &r.TTL, "scope": &r.Scope,
 		"expect": &r.Expect, "until": &r.Until, "url": &r.URL,
 	}
+	maps.DeleteFunc(given, func(name string, _ json.RawMessage) bool { return IsHostArgument(name) })
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		field, known := fields[name]
 		if !known {
@@ -99,6 +106,8 @@ func (r Request) options() (names []string) {
 	return names
 }
 
+func (r Request) isForWindow() bool { return option(r.Scope) == string(core.Window) }
+
 // Check reports the first mistake in a request for a project.
 func (r Request) Check(project string) error {
 	_, err := r.change(project, time.Now())
@@ -131,8 +140,11 @@ func (r Request) change(project string, now time.Time) (c core.Change, err error
 	if option(r.URL) != "" {
 		c.URL = strings.TrimSpace(r.URL)
 	}
-	if c.Scope == core.Repo {
+	switch c.Scope {
+	case core.Repo:
 		c.Repo = repo.Find(project).ID()
+	case core.Window:
+		c.Scope = "" // See placeFor.
 	}
 	return c, c.Validate()
 }

@@ -94,7 +94,7 @@ func (p *Publisher) postAndWait(ctx context.Context, name string, c config.Chann
 func (p *Publisher) forwardByLevel(cfg config.Config, e channel.Event, result *Result) {
 	for _, name := range slices.Sorted(maps.Keys(cfg.Channels)) {
 		if c := cfg.Channels[name]; slices.Contains(c.Forward, string(e.Level)) {
-			err := p.Forward(name, c, e)
+			err := p.forward(name, c, e)
 			result.Warning = errors.Join(result.Warning, err)
 			if err == nil && c.Type != config.Log {
 				result.Text += " (forwarding to " + name + ")"
@@ -103,13 +103,16 @@ func (p *Publisher) forwardByLevel(cfg config.Config, e channel.Event, result *R
 	}
 }
 
-// Forward passes an event on to a log or a webhook, and waits for no webhook.
-func (p *Publisher) Forward(name string, c config.Channel, e channel.Event) error {
+// Wait returns once the posts that went on in the background have ended, or have been dropped.
+func (p *Publisher) Wait() { p.posts.drain() }
+
+// forward passes an event on to a log or a webhook, and waits for no webhook.
+func (p *Publisher) forward(name string, c config.Channel, e channel.Event) error {
 	if c.Type == config.Log {
 		_, err := channel.Append(c, p.Paths.State, e)
 		return failed(e, name, err)
 	}
-	if _, err := c.URL(); err != nil {
+	if err := c.CheckSecrets(); err != nil {
 		return failed(e, name, err)
 	}
 	return p.posts.add(post{context.Background(), name, c, e, func(o outcome) {
@@ -118,6 +121,3 @@ func (p *Publisher) Forward(name string, c config.Channel, e channel.Event) erro
 		}
 	}})
 }
-
-// Wait returns once the posts that went on in the background have ended, or have been dropped.
-func (p *Publisher) Wait() { p.posts.drain() }

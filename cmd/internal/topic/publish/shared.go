@@ -6,12 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/topicline/topicline/cmd/internal/config"
 	"github.com/topicline/topicline/cmd/internal/team/autosync"
 	"github.com/topicline/topicline/cmd/internal/team/bucket"
 	"github.com/topicline/topicline/cmd/internal/team/mirror"
+	"github.com/topicline/topicline/cmd/internal/team/outbox"
 	"github.com/topicline/topicline/cmd/internal/team/share"
 	"github.com/topicline/topicline/cmd/internal/text/glob"
 	"github.com/topicline/topicline/cmd/internal/text/say"
@@ -21,10 +23,14 @@ import (
 
 // sendShared publishes to a shared channel. Once the change is in the outbox it is not lost.
 func (p *Publisher) sendShared(ctx context.Context, s store.Store, name string, r Request, change core.Change) (Result, error) {
-	if change.Scope == core.Project || change.Scope == core.Repo {
-		return Result{}, InvalidError{fmt.Errorf("a topic in %s shows on every member's line, so it takes no scope %s", name, change.Scope)}
+	if scope := option(r.Scope); scope != "" && scope != string(core.Global) {
+		return Result{}, InvalidError{fmt.Errorf("a topic in %s shows on every member's line, so it takes no scope %s", name, scope)}
 	}
 	m := share.In(s.Paths, s.Config, name)
+	var replaced bucket.Entry
+	if r.Undoable {
+		replaced = m.Present(ctx, change.Topic)
+	}
 	item, err := m.Queue(change, r.From)
 	if err != nil {
 		return Result{}, failed(newEvent(change), name, err)
@@ -33,23 +39,43 @@ func (p *Publisher) sendShared(ctx context.Context, s store.Store, name string, 
 	if r.InOrder != nil {
 		r.InOrder()
 	}
-	before.Name, after.Size = change.Topic, cmp.Or(max(after.Size, 0), s.Config.Size) // The mirror may not know all that is set.
-	result := Result{Text: describe(change, core.Receipt{Before: before, After: after}, s.Config.Options(0).Ruler), Warning: warning}
+	before.Name, after.Size = change.Topic, cmp.Or(after.Size, s.Config.Size) // The mirror may not know all that is set.
+	result := Result{
+		Text:    describe(change, core.Receipt{Before: before, After: after}, s.Config.Options(0).Ruler),
+		Warning: warning,
+		Changed: true,
+	}
+	if r.Undoable {
+		result.Undo = func(ctx context.Context) error { return p.undoShared(ctx, m, item, replaced) }
+	}
 	switch err := m.Deliver(ctx, item); {
 	case err == nil:
 		result.Text += " (sent to " + name + ")"
-	case errors.Is(err, bucket.ErrOvertaken):
-		result.Text = change.Topic + ": " + name + " already has a newer value, which stays"
+	case errors.Is(err, ErrOvertaken):
+		result.Text, result.Undo = change.Topic+": "+name+" already has a newer value, which stays", nil
 	case bucket.KindOf(err) == bucket.Unreachable:
 		result.Text += " (queued in the outbox, to be sent later; " + name + " is offline or " + err.Error() + ")"
 		result.Queued, result.Warning = true, errors.Join(warning, p.startSync())
 	default:
+		_ = p.startSync() // It sends the item once the trouble is mended, and the error below matters more.
 		return Result{}, fmt.Errorf("%w; it waits in the outbox, and topicline doctor says what to do", failed(newEvent(change), name, err))
 	}
 	if local, found, _ := s.Find(change.Topic, time.Now()); found && local.Channel == "" && !change.Clears() {
 		result.Text += " (hidden here by a local topic of that name)"
 	}
 	return result, nil
+}
+
+func (p *Publisher) undoShared(ctx context.Context, m share.Client, done outbox.Item, replaced bucket.Entry) error {
+	item, err := m.QueueUndo(done, replaced)
+	if err == nil {
+		err = m.Deliver(ctx, item)
+	}
+	if bucket.KindOf(err) != bucket.Unreachable {
+		return err
+	}
+	_, _, err = m.Show(item, "")
+	return errors.Join(err, p.startSync())
 }
 
 func (p *Publisher) startSync() error {
@@ -59,44 +85,54 @@ func (p *Publisher) startSync() error {
 	return autosync.Start(p.Paths)
 }
 
-// queueShared puts global topics, as they now are, into the outbox of each channel that shares
-// their names. It returns those channels, and waits for no network.
-func (p *Publisher) queueShared(s store.Store, topics ...core.Topic) (channels []string, err error) {
-	for _, name := range s.Config.Shared() {
-		for _, t := range topics {
-			if t.Project != "" || !glob.Match(s.Config.Channels[name].Share, t.Name) {
-				continue
+// queueShared puts global topics, as the registry now has them, into the outbox of each channel that
+// shares their names. It returns those channels, and waits for no network.
+func (p *Publisher) queueShared(s store.Store, changed ...core.Topic) (channels []string, err error) {
+	for _, channel := range s.Config.Shared() {
+		var names []string
+		for _, t := range changed {
+			if t.Scope() == core.Global && glob.Match(s.Config.Channels[channel].Share, t.Name) {
+				names = append(names, t.Name)
 			}
-			if t.Run.Live {
-				t.Expect = core.Duration(time.Minute) // Others cannot see the command, and must notice if its reports stop.
-			}
-			m := share.In(s.Paths, s.Config, name)
-			item, queueErr := m.Queue(core.Change{
-				Topic:   t.Name,
-				Value:   t.Value,
-				Level:   t.Level,
-				Size:    &t.Size,
-				TTL:     &t.TTL,
-				Expect:  &t.Expect,
-				Until:   t.Until,
-				URL:     t.URL,
-				InPlace: !t.Seen.IsZero(),
-			}, "")
-			if queueErr != nil {
-				err = fmt.Errorf("%s is not shared with %s: %w", t.Name, name, queueErr)
-				continue
-			}
-			if t.Value == "" {
+		}
+		if len(names) == 0 {
+			continue
+		}
+		m := share.In(s.Paths, s.Config, channel)
+		items, queueErr := m.QueueCopies(func() ([]core.Topic, error) { return globalTopics(s, names) })
+		if queueErr != nil {
+			err = fmt.Errorf("%.200s is not shared with %s: %w", strings.Join(names, ", "), channel, queueErr)
+		}
+		for _, item := range items {
+			if item.Value == "" {
 				// Otherwise the shared copy, which the local topic hid, would show until the clear has arrived.
 				_, _, _ = m.Show(item, "")
 			}
-			channels = append(channels, name)
+		}
+		if len(items) > 0 {
+			channels = append(channels, channel)
 		}
 	}
 	if len(channels) > 0 {
 		err = errors.Join(err, p.startSync())
 	}
-	return slices.Compact(channels), err
+	return channels, err
+}
+
+// globalTopics returns a topic for each name, which has no value if the registry lacks it.
+func globalTopics(s store.Store, names []string) (topics []core.Topic, err error) {
+	all, err := s.Writer().Read(time.Now())
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range names {
+		topic := core.Topic{Name: name}
+		if i := slices.IndexFunc(all, func(t core.Topic) bool { return store.SameTopic(t, topic) }); i >= 0 {
+			topic = all[i]
+		}
+		topics = append(topics, topic)
+	}
+	return topics, nil
 }
 
 // sharedHint explains why a topic that was cleared here still shows.
@@ -118,10 +154,20 @@ func (p *Publisher) ClearShared(ctx context.Context, channel string, patterns []
 	if err := glob.Check(patterns...); err != nil {
 		return nil, err
 	}
-	say.Warning(s.CatchUp())
-	for _, t := range mirror.Of(s.Paths, channel).Read(s.Reader(), time.Now()) {
-		if glob.Match(patterns, t.Name) {
-			result, err := p.Publish(ctx, Request{Topic: t.Name, Channel: channel})
+	for more := true; more; {
+		var names []string
+		if names, more, err = share.In(s.Paths, s.Config, channel).Names(ctx, patterns); err != nil {
+			say.Warning(fmt.Errorf("%s: %w; only the topics that this machine knows of are cleared", channel, err))
+		}
+		// The mirror also has what this machine has yet to send.
+		for _, t := range mirror.Of(s.Paths, channel).Read(s.Reader(), time.Now()) {
+			if glob.Match(patterns, t.Name) {
+				names = append(names, t.Name)
+			}
+		}
+		slices.Sort(names)
+		for _, name := range slices.Compact(names) {
+			result, err := p.Publish(ctx, Request{Topic: name, Channel: channel})
 			if err != nil {
 				return results, err
 			}

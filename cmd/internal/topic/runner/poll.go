@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,7 +25,8 @@ import (
 )
 
 const (
-	maxPollSlots = 256
+	// maxPollSlots is how many projects one poll remembers its last run in.
+	maxPollSlots = 2048
 	// maxReasonCells keeps a failure from taking the whole line.
 	maxReasonCells = 60
 )
@@ -44,7 +47,11 @@ func Poll(args []string) error {
 			return "", nil, nil
 		}
 		r := publish.Request{Topic: name, Scope: c.Scope, Size: strconv.Itoa(cmp.Or(c.Size, cfg.Size))}
-		if r.Value, err = lastLine(c, cmp.Or(project, home)); err != nil {
+		r.Value, err = lastLine(c, cmp.Or(project, home))
+		if err == nil {
+			r.Level, err = levelOf(c, r.Value)
+		}
+		if err != nil {
 			r.Value, r.Level, r.FitSize = printable.Short("✗ "+name+": "+err.Error(), maxReasonCells), string(core.Error), true
 		}
 		r.InPlace = r.Value == slot.Last().Output
@@ -52,6 +59,30 @@ func Poll(args []string) error {
 		_, err = publisher.Publish(context.Background(), r)
 		return r.Value, publisher.Wait, err
 	})(args)
+}
+
+// levelOf returns the worst level whose pattern matches a value, or "".
+func levelOf(c config.Poll, value string) (level string, err error) {
+	for _, rule := range [][2]string{{"ok", c.OK}, {"warn", c.Warn}, {"error", c.Error}} {
+		matches, err := regexp.MatchString(rule[1], value)
+		if err != nil {
+			return "", fmt.Errorf("%s: %w", rule[0], err)
+		}
+		if matches && rule[1] != "" {
+			level = rule[0]
+		}
+	}
+	return level, nil
+}
+
+// CheckPolls reports the patterns that are no regular expressions, which reading the config does not.
+func CheckPolls(c config.Config) (err error) {
+	for _, name := range slices.Sorted(maps.Keys(c.Polls)) {
+		if _, wrong := levelOf(c.Polls[name], ""); wrong != nil {
+			err = errors.Join(err, fmt.Errorf("poll.%s.%w", name, wrong))
+		}
+	}
+	return err
 }
 
 func lastLine(c config.Poll, dir string) (string, error) {

@@ -2,8 +2,8 @@
 package store
 
 import (
+	"errors"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/topicline/topicline/cmd/internal/config"
@@ -46,27 +46,19 @@ func (s Store) Writer() core.Registry {
 	return registry
 }
 
-// All returns the live topics of every project and shared channel, newest first.
+// All returns the live topics of every project, window and shared channel, newest first.
 func (s Store) All(now time.Time) ([]core.Topic, error) {
-	topics, err := s.Reader().Read(now)
-	for _, name := range s.Config.Shared() {
-		show := s.Config.Channels[name].Show
-		shared := mirror.Of(s.Paths, name).Read(s.Reader(), now)
-		if !slices.Contains(show, "*") {
-			shared = slices.DeleteFunc(shared, func(t core.Topic) bool { return !glob.Match(show, t.Name) })
-		}
-		for i := range shared {
-			shared[i].Channel = name
-		}
-		topics = merge(topics, shared)
-	}
-	return topics, err
+	windows, _ := s.Paths.WindowFolders(0)
+	return s.read(windows, now)
 }
 
 // merge makes one list of two that are newest first.
 func merge(a, b []core.Topic) []core.Topic {
 	if len(a) == 0 {
 		return b
+	}
+	if len(b) == 0 {
+		return a
 	}
 	all := make([]core.Topic, 0, len(a)+len(b))
 	for len(a) > 0 && len(b) > 0 {
@@ -85,20 +77,18 @@ func (s Store) CatchUp() error { return autosync.Await(s.Paths, s.Config) }
 
 // Visible returns the live topics that show here, newest first.
 func (s Store) Visible(now time.Time) ([]core.Topic, error) {
-	topics, err := s.All(now)
+	var own map[int]string
+	if s.Paths.Window != 0 {
+		own, _ = s.Paths.WindowFolders(s.Paths.Window)
+	}
+	topics, err := s.read(own, now)
 	return NewView(s.Paths).Filter(topics), err
 }
 
-// Find returns the topic of a name that shows here and has a value. Another
-// worktree's counts only if this one has none.
+// Find returns the topic of a name that shows here and has a value.
 func (s Store) Find(name string, now time.Time) (found core.Topic, ok bool, err error) {
-	topics, err := s.Visible(now)
-	view := NewView(s.Paths)
-	for _, t := range topics {
-		if t.Name == strings.TrimSpace(name) && t.Value != "" && view.Distance(t) < view.Distance(found) {
-			found = t
-		}
-	}
+	topics, err := s.All(now)
+	found = NewView(s.Paths).Pick(topics, name)
 	return found, found.Name != "", err
 }
 
@@ -108,4 +98,34 @@ func (s Store) Options(columns int) render.Options {
 	options.Projects = s.Paths.Projects()
 	options.Offline = slices.DeleteFunc(s.Config.Shared(), func(name string) bool { return !mirror.Of(s.Paths, name).OutOfDate(time.Now()) })
 	return options
+}
+
+// read leaves out the topics of all windows but those whose folders it is given.
+func (s Store) read(windows map[int]string, now time.Time) ([]core.Topic, error) {
+	topics, err := s.Reader().Read(now)
+	for pid, folder := range windows {
+		own, readErr := InWindow(s.Reader(), folder).Read(now)
+		for i := range own {
+			own[i].Window = pid
+		}
+		topics, err = merge(topics, own), errors.Join(err, readErr)
+	}
+	for _, name := range s.Config.Shared() {
+		show := s.Config.Channels[name].Show
+		shared := mirror.Of(s.Paths, name).Read(s.Reader(), now)
+		if !slices.Contains(show, "*") {
+			shared = slices.DeleteFunc(shared, func(t core.Topic) bool { return !glob.Match(show, t.Name) })
+		}
+		for i := range shared {
+			shared[i].Channel = name
+		}
+		topics = merge(topics, shared)
+	}
+	return topics, err
+}
+
+// InWindow returns the registry in a window's folder, with the settings of another.
+func InWindow(like core.Registry, folder string) core.Registry {
+	like.Path = paths.RegistryIn(folder)
+	return like
 }

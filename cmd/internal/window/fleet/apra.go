@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/topicline/topicline/cmd/internal/window/roster"
 	"github.com/topicline/topicline/internal/files"
 )
 
@@ -26,7 +27,7 @@ func apraFiles() (registry, states string) {
 	return filepath.Join(dir, "registry.json"), filepath.Join(dir, "statusline-state.json")
 }
 
-func apraMembers(context.Context) ([]Member, error) {
+func apraMembers(context.Context) ([]roster.Member, error) {
 	registryFile, statesFile := apraFiles()
 	// The registry also holds secrets, so only these fields are decoded.
 	var registry struct {
@@ -39,12 +40,12 @@ func apraMembers(context.Context) ([]Member, error) {
 	if err := readInPlaceJSON(statesFile, &states); err != nil {
 		return nil, err
 	}
-	var members []Member
+	var members []roster.Member
 	for _, agent := range registry.Agents {
 		state, _, _ := strings.Cut(states[agent.ID], "(") // as in busy(02:14)
 		members = append(
 			members,
-			Member{id: agent.ID, Name: cmp.Or(agent.FriendlyName, agent.ID), State: cmp.Or(strings.TrimSpace(state), "idle")},
+			roster.Member{ID: agent.ID, Name: cmp.Or(agent.FriendlyName, agent.ID), State: cmp.Or(strings.TrimSpace(state), "idle")},
 		)
 	}
 	return members, nil

@@ -8,13 +8,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/topicline/topicline/cmd/internal/paths"
+	"github.com/topicline/topicline/cmd/internal/window/roster"
 	"github.com/topicline/topicline/internal/files"
 	"github.com/topicline/topicline/internal/proc"
 )
@@ -26,10 +26,10 @@ const (
 
 // claudeMembers asks Claude Code for its windows. Unlike hooks, that is right
 // after an interrupt and after a kill.
-func claudeMembers(ctx context.Context) ([]Member, error) {
+func claudeMembers(ctx context.Context) ([]roster.Member, error) {
 	program, err := exec.LookPath("claude")
 	if err != nil {
-		return nil, nil // it is not installed
+		return nil, errNoList
 	}
 	ctx, cancel := context.WithTimeout(ctx, claudeTime)
 	defer cancel()
@@ -40,7 +40,7 @@ func claudeMembers(ctx context.Context) ([]Member, error) {
 	case ctx.Err() != nil:
 		return nil, fmt.Errorf("`claude agents --json` did not answer within %v", claudeTime)
 	case err != nil && agentViewIsOff():
-		return nil, nil
+		return nil, errNoList
 	case err != nil:
 		return nil, fmt.Errorf("`claude agents --json` failed (%w) %s", err, stderr.Bytes)
 	}
@@ -49,7 +49,7 @@ func claudeMembers(ctx context.Context) ([]Member, error) {
 	if !json.Valid(stdout.Bytes) || !windows.IsArray() {
 		return nil, unexpected
 	}
-	var members []Member
+	var members []roster.Member
 	for _, window := range windows.Array() {
 		if !window.IsObject() {
 			return nil, unexpected
@@ -65,14 +65,14 @@ func claudeMembers(ctx context.Context) ([]Member, error) {
 			}
 		}
 		name := cmp.Or(window.Get("name").Str, window.Get("cwd").Str, window.Get("pid").String(), "unnamed")
-		m := Member{
+		m := roster.Member{
 			Name:       name,
-			State:      cmp.Or(status, state, "idle"),
+			State:      cmp.Or(status, state, roster.Idle),
 			Folder:     window.Get("cwd").Str,
 			WaitingFor: window.Get("waitingFor").Str,
-			id:         window.Get("pid").String(),
 		}
-		if info, err := os.Stat(filepath.Join(sessionsFolder(), strconv.FormatInt(window.Get("pid").Int(), 10)+".json")); err == nil {
+		m.ID, m.PID = window.Get("pid").String(), int(window.Get("pid").Int())
+		if info, err := os.Stat(roster.SessionFile(m.PID)); err == nil {
 			m.Since = info.ModTime()
 		}
 		members = append(members, m)
@@ -94,13 +94,10 @@ func agentViewIsOff() bool {
 	return false
 }
 
-func sessionsFolder() string { return filepath.Join(paths.ClaudeFolder(), "sessions") }
-
-// claudeHint has the times of the files that Claude Code touches at each
-// change. They are undocumented and some hold keys, so none is opened.
+// claudeHint has the times of the files that Claude Code touches at each change.
 func claudeHint() string {
 	var hint strings.Builder
-	entries, _ := os.ReadDir(sessionsFolder())
+	entries, _ := os.ReadDir(filepath.Dir(roster.SessionFile(0)))
 	for _, entry := range entries {
 		if info, err := entry.Info(); err == nil && strings.HasSuffix(entry.Name(), ".json") {
 			hint.WriteString(entry.Name() + files.Stamp(info))

@@ -10,35 +10,47 @@ import (
 	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/text/printable"
 	"github.com/topicline/topicline/cmd/internal/topic/publish"
+	"github.com/topicline/topicline/cmd/internal/window/roster"
+	"github.com/topicline/topicline/internal/files"
 	"github.com/topicline/topicline/render"
 )
 
 // A Report is the fleet at one moment.
 type Report struct {
-	Summary string   `json:"summary"`
-	Members []Member `json:"members"`
+	Summary string `json:"summary"`
+	// Members has those who need a person first, in the order of the segment agents.
+	Members []roster.Member `json:"members"`
 	// Errors has an entry for each source that failed.
 	Errors []string `json:"errors"`
 }
 
-// Survey asks the configured sources for their members, and lists the longest wait first.
-func Survey(ctx context.Context, p paths.Paths) Report {
-	sources := config.Load(p).Fleet.Sources
-	r := Report{Members: []Member{}, Errors: []string{}}
-	for _, s := range allSources() {
-		if slices.Contains(sources, s.name) {
-			members, err := s.read(ctx)
-			if err != nil {
-				r.Errors = append(r.Errors, err.Error())
-				continue
-			}
-			noteSince(p.Cache, s.name, members, time.Now())
-			r.Members = append(r.Members, members...)
+func report(known *roster.Roster, c config.Config, now time.Time) Report {
+	r := Report{Members: []roster.Member{}, Errors: []string{}}
+	for _, source := range c.Fleet.Sources {
+		if trouble := known.Troubles[source]; trouble != "" {
+			r.Errors = append(r.Errors, trouble)
 		}
 	}
-	slices.SortStableFunc(r.Members, byLongestWait)
+	for _, m := range roster.InOrder(known.Members(now), c.StaleAfter, now) {
+		if slices.Contains(c.Fleet.Sources, m.Source) {
+			m.Since = m.Since.Truncate(time.Second)
+			r.Members = append(r.Members, m)
+		}
+	}
 	r.Summary = summarize(r.Members).text
 	return r
+}
+
+// Survey asks the configured sources for their members. While one fails, its last answer counts for two minutes.
+func Survey(ctx context.Context, p paths.Paths) Report {
+	c := config.Load(p)
+	var answers []answer
+	for _, s := range allSources() {
+		if slices.Contains(c.Fleet.Sources, s.name) {
+			answers = append(answers, s.ask(ctx, true))
+		}
+	}
+	return report(store(p, answers...), c, time.Now())
 }
 
 // Status surveys the configured sources and publishes the summary.
@@ -61,10 +73,19 @@ func (r Report) String() string {
 		for i, m := range r.Members {
 			rows[i] = []string{m.Name, m.Source, m.State}
 			if m.NeedsPerson() {
-				rows[i] = append(rows[i], render.Age(time.Since(m.Since)), m.WaitingFor, m.Folder)
+				rows[i] = append(rows[i], render.Age(time.Since(m.Since)), m.Why(), m.Folder, m.Said)
 			}
 		}
 		text = r.Summary + "\n" + printable.Table(rows, render.Ruler{})
 	}
 	return strings.TrimSpace(text + printable.Lines("error: ", strings.Join(r.Errors, "\n")))
+}
+
+// Current is Survey, unless a watcher keeps the roster up to date. It then answers at once.
+func Current(ctx context.Context, p paths.Paths) Report {
+	now := time.Now()
+	if known := roster.Read(p, now); files.Age(newLease(p.State).file, now) < 2*lookEvery && now.Sub(known.Asked).Abs() < askEvery {
+		return report(known, config.Load(p), now)
+	}
+	return Survey(ctx, p)
 }

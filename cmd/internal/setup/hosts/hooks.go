@@ -1,0 +1,39 @@
+package hosts
+
+import "github.com/topicline/topicline/cmd/internal/window/hook"
+
+// Hooks describes how a host is told to run `topicline hook`.
+type Hooks struct {
+	hook.Dialect
+	// File is where they go. It is empty for a host that has none.
+	File string
+	// Handler is the JSON of one hook, with %s for its command. It goes into a group under hooks.EVENT, beside the user's own.
+	Handler string
+	// Whole, if set, returns the text of File, which is then all ours. It gets the command, both for a shell and as arguments.
+	Whole func(command string, args []string) string
+	// Note is what a person must do before they run.
+	Note string
+}
+
+const asyncHandler = `{"type": "command", "command": %s, "async": true}`
+
+// usualEvents are Claude Code's, whose names several hosts have borrowed. tools is the pattern for the tools that matter.
+func usualEvents(tools string, more ...hook.Subscription) []hook.Subscription {
+	return append([]hook.Subscription{
+		{Name: "SessionStart", Kind: hook.SessionStart},
+		{Name: "SessionEnd", Kind: hook.SessionEnd},
+		{Name: "UserPromptSubmit", Kind: hook.Prompt},
+		{Name: "PermissionRequest", Kind: hook.Dialog},
+		{Name: "PostToolUse", Matcher: tools, Kind: hook.ToolEnd},
+		{Name: "Stop", Kind: hook.TurnEnd},
+		{Name: "SubagentStart", Kind: hook.SubagentStart},
+		{Name: "SubagentStop", Kind: hook.SubagentEnd},
+	}, more...)
+}
+
+func failureEvents(tools string) []hook.Subscription {
+	return []hook.Subscription{
+		{Name: "PostToolUseFailure", Matcher: tools, Kind: hook.ToolFailure},
+		{Name: "StopFailure", Kind: hook.TurnFailure},
+	}
+}

@@ -1,0 +1,142 @@
+package install
+
+import (
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/topicline/topicline/cmd/internal/setup/hosts"
+	"github.com/topicline/topicline/cmd/internal/setup/jsonedit"
+	"github.com/topicline/topicline/cmd/internal/setup/shellcmd"
+	"github.com/topicline/topicline/cmd/internal/window/hook"
+)
+
+// hookCommand returns what a host's hooks run, both for a shell and as arguments.
+func (p programs) hookCommand(h hosts.Host) (command string, args []string) {
+	command, args = p.shell.Program(p.cli)+" hook", []string{p.cli, "hook"}
+	if h.Name != hosts.Claude {
+		command, args = command+" --host "+h.Name, append(args, "--host", h.Name)
+	}
+	for _, name := range slices.Sorted(maps.Keys(p.variables)) {
+		setting := name + "=" + p.variables[name]
+		command, args = command+" --env "+p.shell.Quote(setting), append(args, "--env", setting)
+	}
+	return command, args
+}
+
+// ownHooks returns the places of the handlers that run `topicline hook` for an event. They come
+// last first, so that removing one does not move the others.
+func ownHooks(e *editor, event string) (places []string) {
+	groups, _ := e.doc.Keys("hooks", event)
+	for _, group := range groups {
+		handlers, _ := e.doc.Keys("hooks", event, group, "hooks")
+		for _, handler := range handlers {
+			place := strings.Join([]string{"hooks", event, group, "hooks", handler}, ".")
+			if _, ours := shellcmd.Current().FindHook(jsonedit.Unquote(e.get(place + ".command"))); ours {
+				places = append(places, place)
+			}
+		}
+	}
+	slices.Reverse(places)
+	return places
+}
+
+func (s session) installHooks(p programs) error {
+	hooks := s.host.Hooks
+	command, args := p.hookCommand(s.host)
+	if hooks.Whole != nil {
+		s.installFile(s.changes, hooks.File, hooks.Whole(command, args), "add hooks that tell when a window needs you")
+	}
+	if s.hooks == nil {
+		return nil
+	}
+	before := s.hooks.doc.String()
+	for _, event := range hooks.Events {
+		if err := installHook(s.hooks, event, hooks.Handler, command, p); err != nil {
+			return err
+		}
+	}
+	if s.hooks.doc.String() != before {
+		s.hooks.did("add hooks that tell when a window needs you: " + command)
+		if hooks.Note != "" {
+			s.note("%s", hooks.Note)
+		}
+	}
+	return nil
+}
+
+func installHook(e *editor, event hook.Subscription, handler, command string, p programs) error {
+	places := ownHooks(e, event.Name)
+	for _, place := range places {
+		// A command that leads here stays as the user has spelt it, because other machines may share it.
+		call, _ := p.shell.FindHook(jsonedit.Unquote(e.get(place + ".command")))
+		if call.Program == filepath.ToSlash(p.cli) && call.IsPlain() || !isLasting(call.Program, p.cli) {
+			e.put(place+".command", jsonedit.Quote(command))
+		}
+	}
+	if len(places) > 0 {
+		return nil
+	}
+	if err := e.container("hooks."+event.Name, "[]"); err != nil {
+		return err
+	}
+	group := `{"hooks": [` + fmt.Sprintf(handler, jsonedit.Quote(command)) + `]}`
+	if event.Matcher != "" {
+		group = `{"matcher": ` + jsonedit.Quote(event.Matcher) + ", " + group[1:]
+	}
+	_, next := e.doc.Keys("hooks", event.Name)
+	e.put("hooks."+event.Name+"."+next, e.doc.Indent(group, 3))
+	return nil
+}
+
+// uninstallHooks leaves the user's own, also those in a group of ours.
+func (s session) uninstallHooks() {
+	if file := s.host.Hooks.File; s.changes.Files[file] != "" {
+		s.uninstallFiles(&changes{Files: map[string]string{file: s.changes.Files[file]}})
+		delete(s.changes.Files, file)
+	}
+	if s.hooks == nil {
+		return
+	}
+	e, before := s.hooks, s.hooks.doc.String()
+	for _, event := range slices.Backward(s.host.Hooks.Events) {
+		for _, place := range ownHooks(e, event.Name) {
+			outer := containers(place)
+			e.put(place, "")
+			if group, handlers := outer[2], outer[3]; isEmpty(e.get(handlers)) {
+				e.put(group, "")
+			}
+		}
+		e.restoreEmpty("hooks." + event.Name)
+	}
+	if e.doc.String() != before {
+		e.did("remove the hooks")
+	}
+}
+
+// Hooked returns the events for which a host has no hook of ours, and the programs that the others run.
+func Hooked(h hosts.Host) (missing, programs []string) {
+	if h.Hooks.Whole != nil {
+		if _, isMissing, _ := readText(h.Hooks.File); isMissing {
+			return []string{"any event"}, nil
+		}
+		return nil, nil
+	}
+	e, err := edit(h.Hooks.File, h.Strict, nil)
+	if err != nil {
+		return []string{"any event"}, nil
+	}
+	for _, event := range h.Hooks.Events {
+		places := ownHooks(e, event.Name)
+		if len(places) == 0 {
+			missing = append(missing, event.Name)
+		}
+		for _, place := range places {
+			call, _ := shellcmd.Current().FindHook(jsonedit.Unquote(e.get(place + ".command")))
+			programs = append(programs, call.Program)
+		}
+	}
+	return missing, slices.Compact(programs)
+}

@@ -1,0 +1,76 @@
+// Package hook takes in what a host tells its hooks.
+package hook
+
+import (
+	"bufio"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"io"
+	"os"
+	"strconv"
+	"time"
+
+	"github.com/topicline/topicline/cmd/internal/paths"
+	"github.com/topicline/topicline/cmd/internal/window/checks"
+	"github.com/topicline/topicline/cmd/internal/window/jump"
+	"github.com/topicline/topicline/cmd/internal/window/roster"
+	"github.com/topicline/topicline/internal/files"
+)
+
+// MaxInputBytes has room for a tool's whole output, which the input repeats.
+const MaxInputBytes = 16 * files.MiB
+
+// Handle notes an event in its window's record, and publishes the checks that it tells of.
+func Handle(p paths.Paths, d Dialect, e Event) error {
+	var err error
+	if e.Command.Command != "" {
+		err = checks.Publish(p, e.Folder, e.Command, e.At)
+	}
+	pid := d.window()
+	if pid <= 0 {
+		return err
+	}
+	isClosed := false
+	_, rosterErr := roster.Update(p, time.Now(), func(r *roster.Roster) {
+		w := r.Window(d.Source, strconv.Itoa(pid), pid)
+		w.Profile, w.Terminal = d.Profile, jump.Whereabouts()
+		if w.Listing.State == "" && e.Subagent == "" {
+			w.Folder = cmp.Or(w.Folder, e.Folder)
+		}
+		e.apply(w)
+		isClosed = w.Turn.Phase == roster.Closed
+	})
+	if folder := p.WindowFolder(pid); isClosed && folder != "" {
+		err = errors.Join(err, os.RemoveAll(folder))
+	}
+	return errors.Join(err, rosterErr)
+}
+
+func (d Dialect) window() int {
+	if d.PID == "" {
+		return roster.Starter()
+	}
+	pid, _ := strconv.ParseInt(os.Getenv(d.PID), 10, 32)
+	return int(pid)
+}
+
+// ReadInput returns the first JSON value on stdin, or nil. A host may keep stdin open, so it waits only so long for that.
+func ReadInput(stdin io.Reader) []byte {
+	read := make(chan []byte, 1)
+	go func() {
+		input := bufio.NewReader(io.LimitReader(stdin, MaxInputBytes))
+		if start, _ := input.Peek(len(files.BOM)); string(start) == files.BOM {
+			_, _ = input.Discard(len(start))
+		}
+		var value json.RawMessage
+		_ = json.NewDecoder(input).Decode(&value) // What is no JSON is no event.
+		read <- value
+	}()
+	select {
+	case value := <-read:
+		return value
+	case <-time.After(5 * time.Second):
+		return nil
+	}
+}

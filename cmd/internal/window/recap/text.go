@@ -1,0 +1,76 @@
+package recap
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/topicline/topicline/cmd/internal/text/printable"
+	"github.com/topicline/topicline/render"
+)
+
+// These keep the text to one screen.
+const maxWaiting, maxBroken, maxOthers, maxOutputLines = 6, 4, 3, 3
+
+// Text is the recap for a person, cut to a width.
+func (r Recap) Text(columns int, now time.Time) string {
+	age := func(t time.Time) string { return render.Age(now.Sub(t)) }
+	var waiting, broken, recovered, finished [][]string
+	for _, m := range r.NeedsYou {
+		waiting = append(waiting, []string{m.Sign() + " " + m.Name, "for " + age(m.Since), strings.TrimSuffix(m.Why()+": "+m.Said, ": ")})
+	}
+	var outputs []string
+	for _, i := range r.Broken {
+		broken, outputs = append(broken, []string{"✗ " + i.name(), "for " + age(i.Since), i.Value}), append(outputs, i.Output)
+	}
+	for _, i := range r.Recovered {
+		was := fmt.Sprintf("%s, after %s of %s", cmp.Or(i.Value, "cleared"), render.Age(i.At.Sub(i.Since)), i.Error)
+		recovered = append(recovered, []string{"✓ " + i.name(), age(i.At) + " ago", was})
+	}
+	for _, i := range r.Finished {
+		finished = append(finished, []string{"✓ " + i.name(), age(i.At) + " ago", i.Value})
+	}
+	lines := slices.Concat(section("Needs you", waiting, maxWaiting, nil), section("Still broken", broken, maxBroken, outputs),
+		section("Broke and recovered", recovered, maxOthers, nil), section("Finished", finished, maxOthers, nil))
+	if len(lines) == 0 && len(r.Errors) == 0 {
+		return "Nobody needs you, nothing is broken, and nothing has recovered or finished in that time.\n"
+	}
+	var out strings.Builder
+	for _, line := range lines {
+		out.WriteString(render.Ruler{Ellipsis: "…"}.Cut(line, columns) + "\n")
+	}
+	return out.String() + printable.Lines("error: ", strings.Join(r.Errors, "\n"))
+}
+
+func (i Item) name() string {
+	switch where := cmp.Or(i.Window, filepath.Base(i.Where)); {
+	case i.Topic == "":
+		return i.Window
+	case i.Where == "" && i.Window == "":
+		return i.Topic
+	default:
+		return i.Topic + " in " + where
+	}
+}
+
+// section puts the end of each output under its row, for the first two that have any.
+func section(title string, rows [][]string, most int, outputs []string) []string {
+	if len(rows) == 0 {
+		return nil
+	}
+	lines, quoted := []string{title}, 0
+	for i, row := range strings.Split(strings.TrimSpace(printable.Table(rows[:min(len(rows), most)], render.Ruler{})), "\n") {
+		lines = append(lines, "  "+row)
+		if i < len(outputs) && outputs[i] != "" && quoted < 2 {
+			output := strings.Split(strings.TrimSuffix(printable.Lines("      ", outputs[i]), "\n"), "\n")
+			lines, quoted = append(lines, output[max(len(output)-maxOutputLines, 0):]...), quoted+1
+		}
+	}
+	if len(rows) > most {
+		lines = append(lines, fmt.Sprintf("  … and %d more, which --json lists", len(rows)-most))
+	}
+	return lines
+}

@@ -1,0 +1,42 @@
+package proc
+
+import (
+	"encoding/hex"
+	"os"
+	"runtime"
+	"sync"
+)
+
+// A Process is one that is running.
+type Process struct {
+	PID, Parent int
+	// Start tells it from every other process that has had its id, or will have it.
+	Start string
+}
+
+// maxAncestors bounds a walk that a reused id could send round in a circle.
+const maxAncestors = 64
+
+// Ancestors returns the process with an id, its parent, and so on.
+func Ancestors(pid int) (all []Process) {
+	for p, found := Find(pid); found && len(all) < maxAncestors; p, found = Find(p.Parent) {
+		all = append(all, p)
+	}
+	return all
+}
+
+// IsRunning reports whether the process that had an id and a Start still runs.
+func IsRunning(pid int, start string) bool {
+	p, found := Find(pid)
+	return found && p.Start == start
+}
+
+// Realm names the set of process ids that this process sees. Another machine or a
+// container that shares the home folder has another. It is fit to be a file's name.
+var Realm = sync.OnceValue(func() string {
+	if runtime.GOOS == "darwin" {
+		return "local" // There the host name changes with the network.
+	}
+	host, _ := os.Hostname()
+	return hex.EncodeToString([]byte(host[:min(len(host), 64)])) + "-" + namespace()
+})
