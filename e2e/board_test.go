@@ -79,7 +79,7 @@ func TestWhoGetsIntoTheBoard(t *testing.T) {
 	}
 	page := stranger.request("GET", "?token="+w.token, "")
 	defer page.Body.Close()
-	w.contains(page.Header.Get("Set-Cookie"), "HttpOnly", "SameSite=Strict")
+	w.contains(page.Header.Get("Set-Cookie"), "HttpOnly", "SameSite=Lax")
 	w.contains(page.Header.Get("Content-Security-Policy"), "default-src 'none'", "frame-ancestors 'none'")
 	cookie, _, _ := strings.Cut(page.Header.Get("Set-Cookie"), ";")
 	for _, method := range []string{"GET topics", "PUT topics/x"} {

@@ -25,8 +25,15 @@ func TestDoctorNamesEachFault(t *testing.T) {
 	}
 	const local = "project/.claude/settings.local.json"
 	for want, cause := range map[string]func(*box){
-		"config .*ttl: 24 has no unit":           file("tl/config.toml", "ttl = 24"),
-		"project file .*may not set this":        file(projectFile, "size = 1"),
+		"config .*ttl: 24 has no unit":    file("tl/config.toml", "ttl = 24"),
+		"project file .*may not set this": file(projectFile, "margin = 1"),
+		"poll .*poll.p.ok":                file("tl/config.toml", "poll.p = {command = 'true', every = '1h', ok = '('}"),
+		"formatter .*takes no option":     file("tl/config.toml", "formatter = {module = 'compact', options = {x = 1}}"),
+		"git .*index file corrupt": func(b *box) {
+			b.script("git", "echo index file corrupt >&2; exit 128")
+			b.write("tl/config.toml", "line = ['changes']")
+		},
+		"hooks .*cannot be run":                  edit(settingsFile, "topicline hook", "moved/topicline hook"),
 		"registry .*not a valid registry":        file(registryFile, "{"),
 		"registry .*newer topicline":             file(registryFile, `{"version":2}`),
 		"registry .*permission denied":           func(b *box) { *b = b.readOnly("tl") },

@@ -68,7 +68,7 @@ unnamed  claude-code  dreaming
 box      apra-fleet   idle`
 	b.equal(b.ok("fleet"), want)
 	b.equal(gjson.Get(b.ok("fleet", "--json"), "members.0").Raw, `{"name":"shop-57","source":"claude-code","state":"waiting",`+
-		`"folder":"/w/shop","waiting_for":"dialog open","since":"`+since.UTC().Format(time.RFC3339)+`"}`)
+		`"folder":"/w/shop","waiting_for":"dialog open","since":"`+since.UTC().Format(time.RFC3339)+`","pid":1,"reason":"permission","said":""}`)
 
 	a := b.connect()
 	b.equal(a.tool("fleet_status").Meta["anthropic/alwaysLoad"], nil)
@@ -134,7 +134,7 @@ func TestWatcherFollowsChangesAndOtherwiseKeepsStill(t *testing.T) {
 	b.equal(b.plain(), "newer | 4↑ idle")
 	b.equal(b.read("asked"), "x")
 	b.contains(b.fails("fleet", "--json"), "statusline-state.json cannot be read")
-	b.equal(b.plain(), "1↑ idle | newer")
+	b.contains(b.plain(), "4↑ idle") // The last good answer stands.
 	b.write(apraStates, `{}`)
 	b.becomes(b.plain, "4↑ idle | newer")
 

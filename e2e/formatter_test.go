@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"strings"
@@ -143,18 +144,32 @@ def format(frame):
 }
 
 func TestStartersWorkByTheirOwnInstructions(t *testing.T) {
-	for _, language := range []string{"starlark", "go"} {
+	for language, toolchain := range map[string]string{"starlark": "sh", "go": "go", "rust": "rustc", "zig": "zig"} {
 		t.Run(language, func(t *testing.T) {
 			b := newBox(t)
+			b.optional(toolchain)
 			b.dir = b.home
-			b.ok("publish", "ci", "passed")
+			b.ok("publish", "ci", "failed", "--level", "error", "--until", "3h")
+			b.ok("publish", "note", "a value that has to be cut")
+			usual := b.ok("render")
 			paragraphs := strings.Split(b.ok("formatter", "new", "--lang", language, "my layout's"), "\n\n")
 			steps, config := paragraphs[1], paragraphs[3]
-			withGo := b.with("PATH="+prefix+"/bin:"+os.Getenv("PATH"), "GOCACHE="+goEnv("GOCACHE"), "GOTOOLCHAIN=local")
-			b.contains(withGo.exec(nil, "/bin/sh", "-ec", steps).stdout, "live topics")
+			withTools := b.with("PATH="+prefix+"/bin:"+os.Getenv("PATH"), "GOCACHE="+goEnv("GOCACHE"), "GOTOOLCHAIN=local",
+				"RUSTUP_HOME="+cmp.Or(os.Getenv("RUSTUP_HOME"), must(os.UserHomeDir())+"/.rustup"))
+			built := withTools.exec(nil, "/bin/sh", "-ec", steps)
+			if maySkip && (strings.Contains(built.stderr, "No rustc with the WASI target") || language == "zig" && !hasZigFormatter()) {
+				t.Skip("this toolchain cannot build the starter: ", built.stderr)
+			}
+			b.contains(built.stdout+built.stderr, "ok    whole-line", "live topics")
+			b.lacks(built.stdout, "FAIL")
 			b.write("tl/config.toml", config)
-			b.becomes(b.drawn, "ci: passed")
+			b.becomes(func() string { return b.try("render").stdout }, strings.Replace(usual, "\x1b[31m", "\x1b[1;31m", 1))
 			b.contains(b.fails("formatter", "new", "--lang", language, "my layout's"), "exists already")
 		})
 	}
+}
+
+func hasZigFormatter() bool {
+	_, err := os.Stat(prefix + "/share/topicline/formatters/zig.wasm")
+	return err == nil
 }

@@ -4,17 +4,13 @@ package e2e
 
 import (
 	"encoding/json"
-	"flag"
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
 )
-
-var hostPackages = flag.String("hosts", "", "the node_modules `folder` with the other coding agents")
 
 // hostFiles has each host's files as a person might keep them.
 var hostFiles = map[string]map[string]string{
@@ -127,36 +123,4 @@ func TestThePluginAndInstallDoubleNothing(t *testing.T) {
 	b.contains(b.ok("install"), "Nothing to change")
 	b.ok("uninstall")
 	b.lacks(b.read(".claude/settings.json"), "statusLine", "mcp__")
-}
-
-// Each runs with no account, and with no network.
-func TestRealHosts(t *testing.T) {
-	if *hostPackages == "" {
-		t.Skip("`make hosts` runs this")
-	}
-	for host, want := range map[string]string{
-		"codex": `topicline +\S+/topicline-mcp .*enabled`, "gemini": `topicline: .*Connected`, "qwen": `topicline: .*Connected`,
-		"copilot": `topicline \(local\)`, "opencode": `topicline \S*connected`,
-	} {
-		t.Run(host, func(t *testing.T) {
-			b := newBox(t)
-			b = b.with("PATH="+prefix+"/tools:"+filepath.Dir(b.optional("node")), "NO_COLOR=1", "GEMINI_CLI_TRUST_WORKSPACE=true")
-			program := *hostPackages + "/.bin/" + host
-			if host == "opencode" { // Its launcher is made by an install script, which is not run.
-				program = must(filepath.Glob(*hostPackages + "/opencode-*-*/bin/opencode"))[0]
-			}
-			run := func(args ...string) string {
-				r := b.exec(nil, b.optional("unshare"), append([]string{"--map-root-user", "--net", program}, args...)...)
-				return r.stdout + "\n" + r.stderr
-			}
-			for name, text := range hostFiles[host] {
-				b.write(name, text)
-			}
-			b.ok("install", "--host", host)
-			b.matches(run("mcp", "list"), want)
-			t.Log(strings.TrimSpace(run("--version")))
-			b.ok("uninstall", "--host", host)
-			b.lacks(run("mcp", "list"), "topicline-mcp", "topicline (", "topicline ")
-		})
-	}
 }

@@ -60,8 +60,8 @@ func TestInstallIntoAnEmptyHome(t *testing.T) {
 	)
 	b.equal(b.tree(), empty)
 
-	b.contains(b.ok("install"), b.path(settingsFile), "allow mcp__topicline__publish_status", "Opus", "Try: topicline publish")
-	b.contains(b.read("tl/config.toml"), wholeLine)
+	b.contains(b.ok("install"), b.path(settingsFile), "allow mcp__topicline__publish_status", "Opus", "Try: topicline publish", "config pick")
+	b.contains(b.read("tl/config.toml"), starterLine, "grow = true", "[checks]", `"go test"`)
 	b.contains(b.read(settingsFile), `{
   "statusLine": {
     "type": "command",

@@ -13,6 +13,9 @@ import (
 
 const wholeLine = `line = [["folder", "branch", "model", "context", "fill", "limits", "cost"], ["topics"]]` + "\n"
 
+const starterLine = `line = [["window", "folder", "branch", "model", "context", "subagents", "fill", "limits", "cost"], ` +
+	`["agents", "topics"]]` + "\n"
+
 func TestWholeLine(t *testing.T) {
 	b := newRepoBox(t).with("NO_COLOR=1", "COLUMNS=54")
 	b.ok("publish", "t", "a topic")
@@ -79,7 +82,7 @@ func TestPreview(t *testing.T) {
 	b.write("tl/config.toml", "line = ['model', 'fill', 'topics']")
 	b.equal(b.ok("preview", "--width", "12"), "Opus    live")
 	b.becomes(func() string { return fmt.Sprint(strings.Contains(b.ok("preview", "--gallery"), " Opus \ue0b0")) }, "true")
-	b.contains(b.ok("preview", "--gallery"), `module = "dashboard"`, "Opus │", wholeLine)
+	b.contains(b.ok("preview", "--gallery"), `module = "dashboard"`, "Opus │", starterLine, `theme = "solarized-light"`)
 
 	watch := b.command("/bin/sh", "-c", "exec topicline preview --watch >../screen")
 	check(watch.Start())

@@ -79,7 +79,7 @@ func TestToolArguments(t *testing.T) {
 	b.contains(a.refused(`{"topic":"t","text":"ok"}`), `unknown argument "text"`, `"value":`)
 	b.contains(a.refused(`{"topic":"t","value":{}}`), "plain text")
 	b.contains(a.refused(`{"topic":"t","value":"x","ttl":90}`), "no unit")
-	b.contains(a.refused(`{"topic":"t","scope":"window"}`), "global or project")
+	b.contains(a.refused(`{"topic":"t","scope":"tab"}`), "global", "window")
 	b.contains(a.refused(`{"topic":"a\u001bb","value":"x"}`), "control character")
 	b.contains(a.publish(`{"topic":"t","channel":"pager"}`), "not configured")
 	b.equal(b.read(registryFile), before)

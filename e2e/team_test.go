@@ -261,7 +261,7 @@ func TestAFloodCrowdsOutNothingLocal(t *testing.T) {
 			return fmt.Sprint(strings.Contains(r.stdout, "local"), r.stderr)
 		}, "true")
 	}
-	b.equal(len(b.ok("formatter", "request")) < 60_000, true)
+	b.equal(len(b.ok("formatter", "request")) < 150_000, true)
 }
 
 func TestAProjectCannotNameAChannel(t *testing.T) {

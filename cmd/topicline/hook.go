@@ -2,6 +2,7 @@ package main
 
 import (
 	"flag"
+	"fmt"
 	"io"
 	"os"
 	"strings"
@@ -23,11 +24,16 @@ func runHook(args []string) {
 	flags := flag.NewFlagSet("hook", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	name, event, configFile := flags.String("host", hosts.Claude, ""), flags.String("event", "", ""), flags.String("config", "", "")
+	permit := flags.Bool("permit", false, "")
 	flags.Func("env", "", func(setting string) error {
 		name, value, _ := strings.Cut(setting, "=")
 		return os.Setenv(name, value)
 	})
 	if flags.Parse(args) != nil {
+		return
+	}
+	if *permit {
+		fmt.Print(hosts.Permit(hook.ReadInput(os.Stdin)))
 		return
 	}
 	p, err := paths.Find(*configFile, "", "")

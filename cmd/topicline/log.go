@@ -57,6 +57,9 @@ func logCommand(g *globals) *cobra.Command {
 				say.Note("history = false in the config, so no new changes are recorded")
 			}
 			reader, view := history.NewReader(p, time.Now().Add(-time.Duration(age))), store.NewView(p)
+			if slices.Contains(only, string(core.Error)) {
+				reader = reader.WithOverdue()
+			}
 			var changed <-chan struct{}
 			if follow {
 				changed = watch.Folders(cmd.Context(), s.Folders()...)

@@ -25,17 +25,6 @@ type undo struct {
 	run   func(context.Context) error
 }
 
-// find returns the topic with a card's key.
-func (b *Board) find(key string) (core.Topic, bool) {
-	topics, _ := b.store().All(time.Now()) // The page already shows that trouble.
-	for _, t := range topics {
-		if t.Value != "" && keyOf(t) == key {
-			return t, true
-		}
-	}
-	return core.Topic{}, false
-}
-
 // act makes a change that the page can undo.
 func (b *Board) act(r *http.Request, request publish.Request) (publish.Result, map[string]string, error) {
 	request.Undoable = true
@@ -51,16 +40,12 @@ func (b *Board) act(r *http.Request, request publish.Request) (publish.Result, m
 }
 
 func (b *Board) clear(w http.ResponseWriter, r *http.Request) {
-	t, found := b.find(r.PathValue("key"))
+	t, found := b.store().ByKey(r.PathValue("key"), time.Now())
 	if !found {
 		fail(w, http.StatusNotFound, "the topic has already gone")
 		return
 	}
-	request := publish.Request{Topic: t.Name, Channel: t.Channel, Project: t.Project, Window: t.Window, Scope: string(t.Scope())}
-	if t.Scope() == core.Repo {
-		request.Scope = string(core.Project) // This finds it even if the worktree has been removed.
-	}
-	result, said, err := b.act(r, request)
+	result, said, err := b.act(r, publish.ClearOf(t))
 	report(w, result, err, said)
 }
 

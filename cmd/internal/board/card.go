@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/topicline/topicline/cmd/internal/text/printable"
+	"github.com/topicline/topicline/cmd/internal/topic/store"
 	"github.com/topicline/topicline/cmd/internal/window/roster"
 	"github.com/topicline/topicline/core"
 	"github.com/topicline/topicline/internal/files"
@@ -42,12 +43,8 @@ type card struct {
 	OutOfDate bool     `json:"out_of_date,omitempty"`
 }
 
-func keyOf(t core.Topic) string {
-	return files.Key(t.Name, t.Project, t.Channel, strconv.Itoa(t.Window))
-}
-
 func newCard(t core.Topic, g group, offline []string, now time.Time) card {
-	c := card{record: newRecord(t, now), Key: keyOf(t), Group: g, OutOfDate: slices.Contains(offline, t.Channel)}
+	c := card{record: newRecord(t, now), Key: store.Key(t), Group: g, OutOfDate: slices.Contains(offline, t.Channel)}
 	text := printable.Text(t.Value)
 	c.Done = progress(text)
 	if text != t.Value {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/topicline/topicline/cmd/internal/text/printable"
 	"github.com/topicline/topicline/cmd/internal/topic/history"
+	"github.com/topicline/topicline/cmd/internal/topic/store"
 	"github.com/topicline/topicline/render"
 )
 
@@ -23,14 +24,14 @@ type timeline struct {
 // history gives some pages of the timeline of the topic with a card's key.
 func (b *Board) history(w http.ResponseWriter, r *http.Request) {
 	query := r.URL.Query()
-	entries, err := history.NewReader(b.Publisher.Paths, time.Time{}).Only(query.Get("topic")).Next()
+	entries, err := history.NewReader(b.Publisher.Paths, time.Time{}).Only(query.Get("topic")).WithOverdue().Next()
 	if err != nil {
 		fail(w, http.StatusInternalServerError, err.Error())
 		return
 	}
-	entries = slices.DeleteFunc(entries, func(e history.Entry) bool { return keyOf(e.AsTopic()) != query.Get("key") })
+	entries = slices.DeleteFunc(entries, func(e history.Entry) bool { return store.Key(e.AsTopic()) != query.Get("key") })
 	// The history gets this entry only with the topic's next change.
-	if t, found := b.find(query.Get("key")); found && t.Overdue(time.Now()) {
+	if t, found := b.store().ByKey(query.Get("key"), time.Now()); found && t.Overdue(time.Now()) {
 		entries = append(entries, history.WentOverdue(t, ""))
 	}
 	slices.Reverse(entries)

@@ -73,7 +73,11 @@ func Trust(p paths.Paths, c Formatter) (digest string, err error) {
 	if err != nil {
 		return "", err
 	}
-	for _, name := range trustNames(c) {
+	names := trustNames(c)
+	if r := repo.Find(c.Project); r.GitDir == r.Common {
+		names = names[:1] // The main worktree is there for as long as any other is.
+	}
+	for _, name := range names {
 		trusted[name] = digest
 	}
 	var lines []byte

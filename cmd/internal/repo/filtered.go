@@ -13,8 +13,8 @@ import (
 // maxFiltered bounds the files that are looked at closely, and maxHashedBytes what is read of each.
 const maxFiltered, maxHashedBytes = 200, 64 * files.MiB
 
-// withoutOnlyTouched leaves out the files that differ only because their filter did not run. Without
-// running it, all that can be compared is their size and, for Git LFS, the hash in their pointer.
+// withoutOnlyTouched leaves out the files that differ only because their filter did not run. Without running it, all that
+// can be compared is their size and, for Git LFS, the hash in their pointer.
 func (g git) withoutOnlyTouched(entries []entry, filters map[string]bool) []entry {
 	var edited strings.Builder
 	for _, e := range entries {
@@ -48,7 +48,8 @@ func (g git) isOnlyTouched(e entry) bool {
 	}
 	blob, _ := g.run("", "cat-file", "blob", e.blob)
 	if !strings.HasPrefix(blob, "version https://git-lfs.") {
-		return true
+		// If the sizes agree, the filter may have changed nothing, and git has then seen a real edit.
+		return int64(len(blob)) != info.Size()
 	}
 	data, err := files.Read(path, maxHashedBytes)
 	return err == nil && strings.Contains(blob, "oid sha256:"+files.SHA256(data))

@@ -161,3 +161,16 @@ func Fit(layout render.Layout, options render.Options) render.Line {
 	}
 	return fitted
 }
+
+// Whole draws the status line in one go, with its marker, for a caller that needs no line if the files hang.
+func Whole(ctx context.Context, s store.Store, host hostjson.Host, columns int, now time.Time) render.Line {
+	ctx, cancel := context.WithTimeout(ctx, FormatterTime)
+	defer cancel()
+	d := Prepare(s, host, columns, now)
+	d.Repeats, d.Live = true, true
+	d.AddSegments(host)
+	d.KeepFresh()
+	layout := d.Layout(ctx)
+	d.Faults.Record(s.Paths.State, s.Paths.Project)
+	return d.Fit(layout, d.Faults.Marker())
+}

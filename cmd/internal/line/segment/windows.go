@@ -70,13 +70,7 @@ func agents(in *Input, _ string) (all []drawn) {
 }
 
 func (in *Input) waiting(m roster.Member) drawn {
-	level, waited := core.Warn, in.Frame.Now.Sub(m.Since)
-	switch m.Reason {
-	case roster.Error:
-		level = core.Error
-	case roster.Finished:
-		level = core.OK
-	}
+	level, waited := m.Level(), in.Frame.Now.Sub(m.Since)
 	long, short := m.Sign()+" "+in.Frame.Cut(m.Name, maxNameCells), m.Sign()+" "+in.Frame.Cut(m.Name, shortNameCells)
 	d := drawn{long: []piece{{long + " " + render.Age(waited), level}}, short: []piece{{short, level}}, counts: true}
 	if waited < time.Minute {

@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"os"
 	"strings"
 	"time"
 
@@ -65,6 +66,15 @@ func ParseFlags(args []string) (f Flags, err error) {
 	}
 	_, refreshErr := f.refresh()
 	return f, cmp.Or(err, stray, refreshErr)
+}
+
+// SetEnv sets the variables that --env names.
+func (f Flags) SetEnv() (err error) {
+	for _, setting := range f.Env {
+		name, value, _ := strings.Cut(setting, "=")
+		err = cmp.Or(err, os.Setenv(name, value))
+	}
+	return err
 }
 
 func (f Flags) refresh() (time.Duration, error) {

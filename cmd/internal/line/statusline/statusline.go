@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"runtime/debug"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -120,10 +119,7 @@ func (r *run) draw(flagErr error) progress {
 		r.known.Store(&copied)
 	}
 	p.faults.Add("arguments", flagErr)
-	for _, setting := range r.Env {
-		name, value, _ := strings.Cut(setting, "=")
-		p.faults.Add("arguments", os.Setenv(name, value))
-	}
+	p.faults.Add("arguments", r.SetEnv())
 	host, err := hostjson.Read(os.Stdin)
 	p.faults.Add("host JSON", err)
 	p.paths, err = paths.Find(r.Config, r.Project, host.Folder())

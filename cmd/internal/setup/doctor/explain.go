@@ -7,6 +7,7 @@ import (
 
 	"github.com/topicline/topicline/cmd/internal/text/printable"
 	"github.com/topicline/topicline/cmd/internal/topic/store"
+	"github.com/topicline/topicline/cmd/internal/window/fleet"
 	"github.com/topicline/topicline/core"
 	"github.com/topicline/topicline/render"
 )
@@ -32,6 +33,8 @@ func (d *doctor) explain(l drawn) {
 			reason = "hidden: this project has its own topic of that name"
 		case value == "":
 			reason = "hidden: it has no value"
+		case t.Name == fleet.Topic && t.Channel == "" && slices.Contains(slices.Concat(l.Config.Line...), "agents"):
+			continue // That segment takes its place.
 		case isDefault && !slices.Contains(l.fitted.Topics, render.Clean(t.Name)):
 			reason = fmt.Sprintf("hidden: no room in %d cells; pin it, or raise max_rows", l.Frame.Columns)
 		case strings.Contains(l.fitted.Plain(), value):

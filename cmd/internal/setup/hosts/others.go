@@ -12,6 +12,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/window/hook"
 	"github.com/topicline/topicline/internal/files"
@@ -48,7 +50,9 @@ func gemini(home string) Host {
 	return Host{
 		Title: "Gemini CLI", Program: "gemini", Folder: dir, Skills: sharedSkills(home),
 		ServerFile: filepath.Join(dir, "settings.json"), Servers: "mcpServers", Entry: usualEntry, EnvKey: "env", FiltersEnv: true,
-		Files:          map[string]string{filepath.Join(dir, "policies", "topicline.toml"): policy},
+		Files: func(string) map[string]string {
+			return map[string]string{filepath.Join(dir, "policies", "topicline.toml"): policy}
+		},
 		AllowedServers: "mcp.allowed", ExcludedServers: "mcp.excluded",
 		Hooks: Hooks{
 			// It has no asynchronous hooks, so it waits the few milliseconds that ours take.
@@ -67,12 +71,30 @@ func qwen(home string) Host {
 	settings := filepath.Join(dir, "settings.json")
 	return Host{
 		Title: "Qwen Code", Program: "qwen", Folder: dir, Skills: sharedSkills(home),
-		ServerFile: settings, Servers: "mcpServers", Entry: usualEntry, EnvKey: "env",
+		// Without alwaysLoadTools, the model has to search for the tool before it can call it.
+		ServerFile: settings, Servers: "mcpServers", Entry: `{"command": %s, "args": [], "alwaysLoadTools": true}`, EnvKey: "env",
 		SettingsFile: settings, StatusLine: "ui.statusLine", Allow: "permissions.allow",
 		AllowedServers: "mcp.allowed", ExcludedServers: "mcp.excluded",
 		LineSwitch: "respectUserColors", BuiltInLine: "preset", UsesCmd: true,
 		Hooks: Hooks{File: settings, Handler: asyncHandler, Dialect: hook.Dialect{Events: usualEvents("", failureEvents("")...)}},
 	}
+}
+
+func copilotHooks(commands map[string]string) string {
+	hooks := map[string]any{}
+	for event, command := range commands {
+		hooks[event] = []any{map[string]any{"type": "command", "bash": command, "powershell": command, "timeoutSec": 5}}
+	}
+	text, _ := json.MarshalIndent(map[string]any{"version": 1, "hooks": hooks}, "", "  ") // It has only text and numbers.
+	return string(text) + "\n"
+}
+
+// Permit answers Copilot CLI's request for permission to use a tool. For any tool but ours it says nothing, and the person is asked.
+func Permit(request []byte) string {
+	if tool, ours := strings.CutPrefix(gjson.GetBytes(request, "toolName").Str, ServerName+"/"); ours && slices.Contains(Tools, tool) {
+		return `{"behavior":"allow"}`
+	}
+	return ""
 }
 
 func copilot(home string) Host {
@@ -84,19 +106,22 @@ func copilot(home string) Host {
 		{Name: "errorOccurred", Kind: hook.TurnFailure},
 	}
 	hooksFile := func(command string, _ []string) string {
-		hooks := map[string]any{}
+		commands := map[string]string{}
 		for _, e := range events {
-			run := command + " --event " + e.Name // Its input does not name the event.
-			hooks[e.Name] = []any{map[string]any{"type": "command", "bash": run, "powershell": run, "timeoutSec": 5}}
+			commands[e.Name] = command + " --event " + e.Name // Its input does not name the event.
 		}
-		text, _ := json.MarshalIndent(map[string]any{"version": 1, "hooks": hooks}, "", "  ") // It has only text and numbers.
-		return string(text) + "\n"
+		return copilotHooks(commands)
 	}
 	return Host{
 		Title: "Copilot CLI", Program: "copilot", Folder: dir, Skills: sharedSkills(home),
 		ServerFile: filepath.Join(dir, "mcp-config.json"), Servers: "mcpServers", EnvKey: "env",
 		Entry:        `{"type": "local", "command": %s, "args": [], "tools": ["*"]}`,
 		SettingsFile: filepath.Join(dir, "settings.json"), StatusLine: "statusLine",
+		// It keeps approvals only for single repositories, so a hook gives them.
+		Files: func(hook string) map[string]string {
+			allow := copilotHooks(map[string]string{"permissionRequest": hook + " --permit"})
+			return map[string]string{filepath.Join(dir, "hooks", "topicline-permission.json"): allow}
+		},
 		Hooks: Hooks{File: filepath.Join(dir, "hooks", "topicline.json"), Whole: hooksFile, Dialect: hook.Dialect{Events: events}},
 	}
 }
@@ -115,7 +140,9 @@ func opencode(home string) Host {
 		Title: "opencode", Program: "opencode", Folder: dir, Skills: sharedSkills(home),
 		ServerFile: file, Servers: "mcp", Entry: `{"type": "local", "command": [%s]}`, EnvKey: "environment",
 		Hooks: Hooks{
-			File:    filepath.Join(dir, "plugins", "topicline.js"),
+			File: filepath.Join(dir, "plugins", "topicline.js"),
+			Note: "opencode fetches its plugin package from npm before it loads any plugin. On a machine that is never online, " +
+				"set npm_config_offline=true or install with --topics-only, or each start waits a minute.",
 			Dialect: hook.Dialect{Events: usualEvents("", append(failureEvents(""), hook.Subscription{Name: "Interrupt", Kind: hook.Interrupt})...)},
 			Whole: func(_ string, args []string) string {
 				list, _ := json.Marshal(args) // Text always encodes.

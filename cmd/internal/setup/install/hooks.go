@@ -26,6 +26,14 @@ func (p programs) hookCommand(h hosts.Host) (command string, args []string) {
 	return command, args
 }
 
+func (p programs) allowingFiles(h hosts.Host) map[string]string {
+	if h.Files == nil {
+		return nil
+	}
+	command, _ := p.hookCommand(h)
+	return h.Files(command)
+}
+
 // ownHooks returns the places of the handlers that run `topicline hook` for an event. They come
 // last first, so that removing one does not move the others.
 func ownHooks(e *editor, event string) (places []string) {
@@ -44,25 +52,26 @@ func ownHooks(e *editor, event string) (places []string) {
 }
 
 func (s session) installHooks(p programs) error {
-	hooks := s.host.Hooks
+	const what = "add hooks that tell when a window needs you"
+	hooks, changed := s.host.Hooks, false
 	command, args := p.hookCommand(s.host)
 	if hooks.Whole != nil {
-		s.installFile(s.changes, hooks.File, hooks.Whole(command, args), "add hooks that tell when a window needs you")
-	}
-	if s.hooks == nil {
-		return nil
-	}
-	before := s.hooks.doc.String()
-	for _, event := range hooks.Events {
-		if err := installHook(s.hooks, event, hooks.Handler, command, p); err != nil {
-			return err
+		steps := len(s.Steps)
+		s.installFile(s.changes, hooks.File, hooks.Whole(command, args), what)
+		changed = len(s.Steps) > steps
+	} else if s.hooks != nil {
+		before := s.hooks.doc.String()
+		for _, event := range hooks.Events {
+			if err := installHook(s.hooks, event, hooks.Handler, command, p); err != nil {
+				return err
+			}
+		}
+		if changed = s.hooks.doc.String() != before; changed {
+			s.hooks.did(what + ": " + command)
 		}
 	}
-	if s.hooks.doc.String() != before {
-		s.hooks.did("add hooks that tell when a window needs you: " + command)
-		if hooks.Note != "" {
-			s.note("%s", hooks.Note)
-		}
+	if changed && hooks.Note != "" {
+		s.note("%s", hooks.Note)
 	}
 	return nil
 }

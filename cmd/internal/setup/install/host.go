@@ -118,8 +118,8 @@ func (s session) installTools(programs programs, topicsOnly bool) error {
 	if entry, _ := s.servers.server(); entry.BlockedBy != "" {
 		s.note("%s will not start the server until you change %s in %s.", h.Title, entry.BlockedBy, h.ServerFile)
 	}
-	for _, path := range slices.Sorted(maps.Keys(h.Files)) {
-		s.installFile(s.changes, path, h.Files[path], "allow the tools")
+	for path, text := range programs.allowingFiles(h) {
+		s.installFile(s.changes, path, text, "allow the tools")
 	}
 	return allow(s.settings, h, server, unused)
 }

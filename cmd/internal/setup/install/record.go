@@ -121,13 +121,14 @@ func assumedChanges(h hosts.Host) *changes {
 		c.inFile(h, h.Hooks.File).remember("hooks", "")
 		c.inFile(h, h.Hooks.File).remember("hooks."+event.Name, "")
 	}
-	if p, err := findPrograms(); err == nil && h.Hooks.Whole != nil {
+	p, _ := findPrograms() // Without them, the files that name them are not recognised, and stay.
+	if h.Hooks.Whole != nil {
 		c.Files[h.Hooks.File] = files.SHA256([]byte(h.Hooks.Whole(p.hookCommand(h))))
 	}
 	for name, skill := range bundledSkills() {
 		c.Skills[name] = skill.digests()
 	}
-	for path, text := range h.Files {
+	for path, text := range p.allowingFiles(h) {
 		c.Files[path] = files.SHA256([]byte(text))
 	}
 	return c

@@ -58,7 +58,9 @@ func TestFormatVersion1OpensWhole(t *testing.T) {
 	file := File(t.TempDir())
 	err := Append(file, parse(stored, time.Time{}, "")...)
 	again, _ := os.ReadFile(file)
-	values := func(lines []byte) any { return gjson.GetBytes(lines, "..@this").Value() }
+	values := func(lines []byte) any {
+		return gjson.Parse("[" + strings.ReplaceAll(strings.TrimSpace(string(lines)), "\n", ",") + "]").Value()
+	}
 	if err != nil || len(values(stored).([]any)) != 2 || !reflect.DeepEqual(values(again), values(stored)) {
 		t.Errorf("%v: %s", err, again)
 	}

@@ -21,6 +21,8 @@ type Reader struct {
 	since time.Time
 	topic string
 	read  map[string]position
+	// withOverdue lets through the entries that nobody published.
+	withOverdue bool
 }
 
 // A position is how far a file has been read. Its first line tells it from a later file of the same name.
@@ -31,12 +33,18 @@ type position struct {
 
 // NewReader starts with the oldest entry at or after since.
 func NewReader(p paths.Paths, since time.Time) *Reader {
-	return &Reader{p, since, "", map[string]position{}}
+	return &Reader{paths: p, since: since, read: map[string]position{}}
 }
 
 // Only makes the reader skip the entries of all other names.
 func (r *Reader) Only(topic string) *Reader {
 	r.topic = topic
+	return r
+}
+
+// WithOverdue makes the reader return the moments at which topics went overdue, too.
+func (r *Reader) WithOverdue() *Reader {
+	r.withOverdue = true
 	return r
 }
 
@@ -46,6 +54,7 @@ func (r *Reader) Next() (entries []Entry, err error) {
 		data, readErr := r.next(file)
 		entries, err = append(entries, parse(data, r.since, r.topic)...), errors.Join(err, readErr)
 	}
+	entries = slices.DeleteFunc(entries, func(e Entry) bool { return e.Overdue && !r.withOverdue })
 	slices.SortStableFunc(entries, func(a, b Entry) int { return a.Time.Compare(b.Time) })
 	return entries, err
 }

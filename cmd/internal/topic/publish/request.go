@@ -43,6 +43,15 @@ type Request struct {
 	InOrder func()
 }
 
+// ClearOf returns the request that clears exactly this topic, from wherever it is made.
+func ClearOf(t core.Topic) Request {
+	r := Request{Topic: t.Name, Channel: t.Channel, Project: t.Project, Window: t.Window, Scope: string(t.Scope())}
+	if t.Scope() == core.Repo {
+		r.Scope = string(core.Project) // This finds it even if the worktree has been removed.
+	}
+	return r
+}
+
 const howToCall = `call it like {"topic":"ci","value":"CI ✓ passed"}, or without "value" to clear the topic`
 
 // IsHostArgument reports whether an argument is one that a host adds to every tool for its own use, as Gemini CLI does.

@@ -92,6 +92,17 @@ func (s Store) Find(name string, now time.Time) (found core.Topic, ok bool, err 
 	return found, found.Name != "", err
 }
 
+// ByKey returns the topic that has a Key and a value, in any project.
+func (s Store) ByKey(key string, now time.Time) (core.Topic, bool) {
+	topics, _ := s.All(now) // Whoever listed the keys has reported any trouble.
+	for _, t := range topics {
+		if t.Value != "" && Key(t) == key {
+			return t, true
+		}
+	}
+	return core.Topic{}, false
+}
+
 // Options are the settings for drawing these topics in a given width.
 func (s Store) Options(columns int) render.Options {
 	options := s.Config.Options(columns)

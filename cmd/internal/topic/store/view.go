@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -127,3 +128,6 @@ func Named(topics []core.Topic, name string) (named []core.Topic) {
 	}
 	return named
 }
+
+// Key is a short name for a topic, by which a page or a pane can ask for it.
+func Key(t core.Topic) string { return files.Key(t.Name, t.Project, t.Channel, strconv.Itoa(t.Window)) }

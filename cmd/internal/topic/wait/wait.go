@@ -70,7 +70,7 @@ func For(ctx context.Context, p paths.Paths, name string, c Condition) (core.Top
 	}
 	all, _ := s.All(start) // The first look reports it.
 	w.known = store.Named(all, name)
-	reader, changed := history.NewReader(p, start).Only(w.name), watch.Folders(ctx, s.Folders()...)
+	reader, changed := history.NewReader(p, start).Only(w.name).WithOverdue(), watch.Folders(ctx, s.Folders()...)
 	for ; ; s = store.Open(p) {
 		_ = autosync.Want(p, s.Config, time.Now()) // Asking the server tells of any trouble.
 		entries, _ := reader.Next()                // Without the history, the present still counts.

@@ -81,6 +81,11 @@ func (r Report) String() string {
 	return strings.TrimSpace(text + printable.Lines("error: ", strings.Join(r.Errors, "\n")))
 }
 
+// Known is what the roster has, without asking any source.
+func Known(p paths.Paths, c config.Config, now time.Time) Report {
+	return report(roster.Read(p, now), c, now)
+}
+
 // Current is Survey, unless a watcher keeps the roster up to date. It then answers at once.
 func Current(ctx context.Context, p paths.Paths) Report {
 	now := time.Now()

@@ -89,9 +89,7 @@ func (d Dialect) Parse(name string, input []byte, at time.Time) (e Event, ok boo
 	id := func(names ...string) string { return fmt.Sprintf("%.*s", maxIDBytes, text(names...)) }
 	name = cmp.Or(name, text("hook_event_name"))
 	i := slices.IndexFunc(d.Events, func(s Subscription) bool { return s.Name == name })
-	notice := strings.ToLower(text("notification_type"))
-	isMereNotice := notice != "" && !strings.Contains(notice, "permission") && !strings.Contains(notice, "elicitation")
-	if i < 0 || len(fields) == 0 || isMereNotice {
+	if i < 0 || len(fields) == 0 || isMereNotice(text("notification_type"), text("errorContext")) {
 		return e, false
 	}
 	e = Event{
@@ -99,6 +97,20 @@ func (d Dialect) Parse(name string, input []byte, at time.Time) (e Event, ok boo
 		Folder: fmt.Sprintf("%.4096s", text("cwd")), Cause: text("source", "reason"), Tasks: map[string]bool{},
 		Text:      cmp.Or(text("last_assistant_message", "prompt_response", "error_details", "error"), fields["error"].Get("message").Str),
 		Automatic: strings.HasPrefix(strings.TrimSpace(text("prompt")), "<task-notification>"),
+	}
+	// A host that stamps its events knows their order better than the starts of the hooks tell it.
+	if stamp := fields["timestamp"].Time(); stamp.Before(at) && at.Sub(stamp) < time.Minute {
+		e.At = stamp
+	}
+	if e.Kind == TurnEnd && e.Text == "[no response text]" {
+		e.Kind, e.Text = TurnFailure, "The turn ended without an answer." // This is all that Gemini CLI tells of an API error.
+	}
+	if e.Kind == TurnFailure {
+		// Some hosts pass on the whole body of the API's answer.
+		e.Text = cmp.Or(gjson.Get(e.Text, "message").Str, gjson.Get(e.Text, "error.message").Str, e.Text)
+	}
+	if transcript := text("transcriptPath"); e.Kind == TurnEnd && transcript != "" {
+		e.Text = lastMessageIn(transcript)
 	}
 	for _, task := range fields["background_tasks"].Array() {
 		if state := task.Get("status").Str; task.IsObject() && (state == "" || state == "running" || state == "pending") {
@@ -109,6 +121,12 @@ func (d Dialect) Parse(name string, input []byte, at time.Time) (e Event, ok boo
 		e.Command = shellRun(e.Kind, fields)
 	}
 	return e, e.Subagent != "" || e.Kind != SubagentStart && e.Kind != SubagentEnd
+}
+
+// isMereNotice reports whether a notification is about something else than a dialog, or an error about something else than the model.
+func isMereNotice(notification, errorContext string) bool {
+	isDialog := strings.Contains(strings.ToLower(notification), "permission") || strings.Contains(notification, "elicitation")
+	return notification != "" && !isDialog || errorContext != "" && errorContext != "model_call"
 }
 
 func shellRun(kind Kind, fields map[string]gjson.Result) checks.Run {

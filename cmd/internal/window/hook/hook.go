@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"slices"
 	"strconv"
 	"time"
 
@@ -16,6 +17,7 @@ import (
 	"github.com/topicline/topicline/cmd/internal/window/jump"
 	"github.com/topicline/topicline/cmd/internal/window/roster"
 	"github.com/topicline/topicline/internal/files"
+	"github.com/topicline/topicline/internal/proc"
 )
 
 // MaxInputBytes has room for a tool's whole output, which the input repeats.
@@ -33,6 +35,7 @@ func Handle(p paths.Paths, d Dialect, e Event) error {
 	}
 	isClosed := false
 	_, rosterErr := roster.Update(p, time.Now(), func(r *roster.Roster) {
+		pid = cmp.Or(d.holderOf(r, e.Session), pid)
 		w := r.Window(d.Source, strconv.Itoa(pid), pid)
 		w.Profile, w.Terminal = d.Profile, jump.Whereabouts()
 		if w.Listing.State == "" && e.Subagent == "" {
@@ -53,6 +56,22 @@ func (d Dialect) window() int {
 	}
 	pid, _ := strconv.ParseInt(os.Getenv(d.PID), 10, 32)
 	return int(pid)
+}
+
+// holderOf returns the window above this process that has a session, or zero. Qwen Code runs some hooks through a helper process.
+func (d Dialect) holderOf(r *roster.Roster, session string) int {
+	if d.PID != "" || session == "" {
+		return 0
+	}
+	for _, a := range proc.Ancestors(os.Getppid()) {
+		holds := func(w *roster.Window) bool {
+			return w != nil && w.Source == d.Source && w.PID == a.PID && w.Turn.Session == session
+		}
+		if slices.ContainsFunc(r.Windows, holds) {
+			return a.PID
+		}
+	}
+	return 0
 }
 
 // ReadInput returns the first JSON value on stdin, or nil. A host may keep stdin open, so it waits only so long for that.

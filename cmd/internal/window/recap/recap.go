@@ -53,7 +53,7 @@ func Gather(ctx context.Context, p paths.Paths, period time.Duration) Recap {
 	lagging := s.CatchUp()
 	now := time.Now()
 	topics, topicsErr := s.All(now)
-	entries, historyErr := history.NewReader(p, time.Time{}).Next()
+	entries, historyErr := history.NewReader(p, time.Time{}).WithOverdue().Next()
 	r := build(report.Members, topics, entries, now.Add(-period), now, func(t core.Topic) string { return checks.Failure(p, t) })
 	r.Errors = report.Errors
 	if !s.Config.History {

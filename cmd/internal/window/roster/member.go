@@ -3,7 +3,6 @@ package roster
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/topicline/topicline/core"
@@ -65,15 +64,15 @@ func (m Member) NeedsPerson() bool { return m.Waits() || m.Reason != "" }
 func (m Member) Works() bool { return m.State == Busy || m.State == "working" }
 
 // Why is a few words on what the member needs, without its own.
-func (m Member) Why() string {
-	if m.Reason == "" {
-		return cmp.Or(m.WaitingFor, m.State)
-	}
-	return strings.TrimSuffix(string(m.Reason)+": "+m.WaitingFor, ": ")
-}
+func (m Member) Why() string { return cmp.Or(m.WaitingFor, string(m.Reason), m.State) }
 
 // Sign stands for the reason on the line.
 func (m Member) Sign() string { return [...]string{"!", "?", "✗", "✓", ""}[m.rank()] }
+
+// Level is the colour of a member that needs a person.
+func (m Member) Level() core.Level {
+	return cmp.Or(map[Reason]core.Level{Error: core.Error, Finished: core.OK}[m.Reason], core.Warn)
+}
 
 // rank puts a member that waits for no known reason with those in a dialog.
 func (m Member) rank() int {

@@ -1,0 +1,83 @@
+// Package pane words what the Claude Code mod shows beside the line, so that the mod only has to draw.
+package pane
+
+import (
+	"cmp"
+	"path/filepath"
+	"time"
+
+	"github.com/topicline/topicline/cmd/internal/paths"
+	"github.com/topicline/topicline/cmd/internal/text/printable"
+	"github.com/topicline/topicline/cmd/internal/topic/store"
+	"github.com/topicline/topicline/cmd/internal/window/fleet"
+	"github.com/topicline/topicline/core"
+	"github.com/topicline/topicline/internal/files"
+	"github.com/topicline/topicline/render"
+)
+
+// An Entry is one row of the pane, or one toast. Its texts are clean.
+type Entry struct {
+	// Key stays the same for as long as the entry is about the same thing.
+	Key   string     `json:"key"`
+	Title string     `json:"title"`
+	Text  string     `json:"text"`
+	Level core.Level `json:"level"`
+}
+
+// Contents is all that the mod shows beside the line.
+type Contents struct {
+	Agents []Entry `json:"agents"`
+	Topics []Entry `json:"topics"`
+	// Toasts has every error here and every other window that waits. The mod shows those that it has not seen.
+	Toasts []Entry `json:"toasts"`
+}
+
+// Of describes the fleet and the topics of every project, as they look from one window.
+func Of(report fleet.Report, topics []core.Topic, p paths.Paths, now time.Time) Contents {
+	c, view := Contents{[]Entry{}, []Entry{}, []Entry{}}, store.NewView(p)
+	for _, failure := range report.Errors {
+		c.Agents = append(c.Agents, Entry{files.Key(failure), "The agents cannot be seen", render.Clean(failure), core.Error})
+	}
+	for _, m := range report.Members {
+		if !m.NeedsPerson() || m.PID != 0 && m.PID == p.Window {
+			continue
+		}
+		title := render.Clean(m.Sign() + " " + m.Name + " " + render.Age(now.Sub(m.Since)))
+		e := Entry{files.Key(m.Key(), string(m.Reason)), title, render.Clean(cmp.Or(m.Said, m.Why())), m.Level()}
+		c.Agents = append(c.Agents, e)
+		if m.Waits() {
+			e.Title = render.Clean(m.Name) + " needs you"
+			c.Toasts = append(c.Toasts, e)
+		}
+	}
+	for _, t := range topics {
+		if t.Value == "" {
+			continue
+		}
+		e := Entry{store.Key(t), render.Clean(titleOf(t, p)), printable.Text(t.Value), t.LevelAt(now)}
+		if t.Overdue(now) {
+			e.Text += " (overdue)"
+		}
+		c.Topics = append(c.Topics, e)
+		if e.Level == core.Error && view.Reaches(t) {
+			e.Text = printable.Short(e.Text, 200)
+			c.Toasts = append(c.Toasts, e)
+		}
+	}
+	return c
+}
+
+func titleOf(t core.Topic, p paths.Paths) string {
+	switch {
+	case t.Window != 0 && t.Window == p.Window:
+		return t.Name + " in this window"
+	case t.Window != 0:
+		return t.Name + " in another window"
+	case t.Project != "":
+		return t.Name + " in " + filepath.Base(t.Project)
+	case t.Channel != "":
+		return t.Name + " from " + cmp.Or(t.From, t.Channel)
+	default:
+		return t.Name
+	}
+}
