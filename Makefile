@@ -8,24 +8,32 @@ FUZZTIME ?= 3m
 GOLANGCI_LINT = v2.15.0
 APIDIFF = v0.0.0-20261121134650-e1094eeca1b5
 NFPM = v2.48.0
-HOST_PACKAGES = @openai/codex @google/gemini-cli @qwen-code/qwen-code @github/copilot opencode-ai
-RELEASED = db60dcf
+GREMLINS = v0.6.0
+HOST_PACKAGES = @openai/codex@latest @google/gemini-cli@latest @qwen-code/qwen-code@latest @github/copilot@latest opencode-ai@latest
+RELEASED = db60dcf 2ec8aad
+MUTATED ?= core render cmd/internal/topic cmd/internal/team
+# A test binary that is run through this has a network with nothing but loopback.
+OFFLINE = -exec "unshare --map-root-user --net sh -c 'ip link set lo up && exec \$$0 \"\$$@\"'"
 VERSION = $(shell sed -n 's/^const Number = "\(.*\)"/\1/p' internal/version/version.go)
 FORMATTERS = share/topicline/formatters
 # The example is written for this version, and Zig's library changes with each.
 ZIG := $(filter 0.15.%,$(shell zig version 2>/dev/null))
 GO_BUILD = CGO_ENABLED=0 go build -trimpath -buildvcs=false -ldflags='-s -w'
+# The tag leaves out go-runewidth's look at the locale, which costs every start a regular expression. It would
+# also take the assembly code out of the hub's libraries.
+build_programs = $(2) $(GO_BUILD) -tags appengine -o "$(1)" ./cmd/topicline ./cmd/topicline-mcp ./cmd/topicline-statusline && \
+  $(2) $(GO_BUILD) -o "$(1)" ./cmd/topicline-hub
 # Archives, packages and man pages carry the commit's time, so that a build can be repeated.
 export SOURCE_DATE_EPOCH ?= $(or $(shell git log -1 --format=%ct 2>/dev/null),315532800)
 # A shell such as zsh passes on the ~ in PREFIX=~/x as it is.
 DEST = $(DESTDIR)$(if $(filter ~%,$(firstword $(PREFIX))),$(HOME)$(patsubst ~%,%,$(PREFIX)),$(PREFIX))
 
-.PHONY: build programs formatters manual demo test systems hosts lint api install setup bench stress fuzz dist clean
+.PHONY: build programs formatters manual demo test systems hosts claude firefox lint api install setup bench stress fuzz mutate dist clean
 
 build: programs formatters
 
 programs:
-	$(GO_BUILD) -o "$(OUT)/bin/" ./cmd/...
+	$(call build_programs,$(OUT)/bin/)
 
 formatters:
 	GOOS=wasip1 GOARCH=wasm $(GO_BUILD) -o "$(OUT)/$(FORMATTERS)/script.wasm" ./formatters/script
@@ -50,7 +58,7 @@ demo:
 # The test cache cannot see into the programs that the tests build and run.
 test:
 	go test -count=1 -parallel 4 -timeout 40m $(TESTFLAGS) ./...
-	@for program in tmux git chromium nats-server ntfy; do \
+	@for program in tmux git git-lfs curl chromium nats-server ntfy dbus-daemon kitty Xvfb rustc; do \
 	  command -v $$program >/dev/null || echo "Skipped the tests that need $$program: it is not on PATH."; \
 	done
 ifeq ($(ZIG),)
@@ -64,7 +72,18 @@ systems: build/tools/$(NFPM)/nfpm
 # This fetches the other coding agents with npm.
 hosts:
 	npm install --prefix build/hosts --ignore-scripts --no-audit --no-fund $(HOST_PACKAGES)
-	go test -count=1 -v ./e2e -run '^TestRealHosts$$' -hosts "$(CURDIR)/build/hosts/node_modules"
+	go test -count=1 -v $(OFFLINE) ./e2e -run '^TestRealHosts$$' -hosts "$(CURDIR)/build/hosts/node_modules"
+
+# This runs the copy of Claude Code that CLAUDE names, which also writes the declarations that the mod is checked against.
+claude:
+	@test -x "$(CLAUDE)" || { echo "Name a copy of Claude Code: make claude CLAUDE=/path/to/claude"; exit 1; }
+	go test -count=1 -v $(OFFLINE) ./e2e -run '^TestRealClaudeCode' -claude "$(abspath $(CLAUDE))"
+	npm install --prefix build/mod --no-audit --no-fund typescript@7 oxlint@1
+	build/mod/node_modules/.bin/tsc -p mod
+	build/mod/node_modules/.bin/oxlint --deny-warnings mod/hooks mod/tests cmd/internal/setup/hosts
+
+firefox:
+	go test -count=1 -v ./e2e -run '^TestTheBoardInFirefox$$' -firefox
 
 lint: build/tools/$(GOLANGCI_LINT)/golangci-lint
 	$< run --build-tags manual ./...
@@ -72,12 +91,26 @@ lint: build/tools/$(GOLANGCI_LINT)/golangci-lint
 
 # Nothing that the released Go packages export may go or change.
 api: build/tools/$(APIDIFF)/apidiff
-	rm -rf build/released && mkdir -p build/released && git archive $(RELEASED) | tar -x -C build/released
-	for package in core render wasm skills; do \
-	  (cd build/released && ../../$< -w $$package.api ./$$package) && \
-	  broken=$$($< -incompatible build/released/$$package.api ./$$package) || exit; \
-	  [ -z "$$broken" ] || { echo "$$package: $$broken"; exit 1; }; \
+	for release in $(RELEASED); do \
+	  rm -rf build/released && mkdir -p build/released && git archive $$release | tar -x -C build/released || exit; \
+	  for package in core render wasm skills; do \
+	    (cd build/released && ../../$< -w $$package.api ./$$package) && \
+	    broken=$$($< -incompatible build/released/$$package.api ./$$package) || exit; \
+	    [ -z "$$broken" ] || { echo "$$package, since $$release: $$broken"; exit 1; }; \
+	  done; \
 	done
+
+# Each mutant meets only the unit tests of its own package. gremlins copies its whole folder, so it gets one without build/.
+mutate: build/tools/$(GREMLINS)/gremlins
+	rm -rf build/mutants && mkdir -p build/mutants && git ls-files -co --exclude-standard | tar -cf - -T - | tar -x -C build/mutants
+	cd build/mutants && for folder in $(MUTATED); do \
+	  name=$${folder##*/} && \
+	  GOFLAGS=-short ../../$< unleash --timeout-coefficient 10 --output $$name.json ./$$folder >$$name.txt && \
+	  go run ./tools/mutants $$folder $$name.json || exit; \
+	done
+
+build/tools/%/gremlins:
+	GOBIN="$(CURDIR)/$(@D)" go install github.com/go-gremlins/gremlins/cmd/gremlins@$*
 
 build/tools/%/apidiff:
 	GOBIN="$(CURDIR)/$(@D)" go install golang.org/x/exp/cmd/apidiff@$*
@@ -116,7 +149,7 @@ dist: formatters manual $(if $(PACKAGES),build/tools/$(NFPM)/nfpm)
 	rm -rf "$(OUT)/dist" && mkdir -p "$(DIST)" && rm -f "$(DIST)"/topicline*$(VERSION)*
 	for target in $(TARGETS); do \
 	  folder="$(OUT)/dist/topicline-$(VERSION)-$$target"; \
-	  GOOS=$${target%-*} GOARCH=$${target#*-} $(GO_BUILD) -o "$$folder/bin/" ./cmd/... && \
+	  $(call build_programs,$$folder/bin/,GOOS=$${target%-*} GOARCH=$${target#*-}) && \
 	  cp -R "$(OUT)/share" "$$folder" && mkdir -p "$$folder/share/doc/topicline" && \
 	  cp -R LICENSE README.md config.toml docs packaging/*.service "$$folder/share/doc/topicline" || exit; \
 	done

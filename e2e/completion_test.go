@@ -6,13 +6,15 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"github.com/topicline/topicline/internal/test"
 )
 
 func TestRealBashCompletesNamesAsText(t *testing.T) {
 	b := newBox(t)
 	bash := b.optional("bash")
 	const library = "/usr/share/bash-completion/bash_completion"
-	if _, err := os.Stat(library); err != nil && maySkip {
+	if _, err := os.Stat(library); err != nil && test.MaySkip {
 		b.Skip(err)
 	}
 	b.write("project/bashrc", ". "+library+"\n"+b.ok("completion", "bash"))

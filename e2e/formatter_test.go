@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/topicline/topicline/internal/test"
 )
 
 func bundled(name string) string { return prefix + "/share/topicline/formatters/" + name }
@@ -32,7 +34,7 @@ func TestBundledFormatters(t *testing.T) {
 		"script = '" + bundled("dashboard.star") + "'": "2↑ 1↓ idle │ deploy after 5pm\nsprints │ ODM→DDDVI..o..o │ AVMS→██░░░░",
 	} {
 		t.Run(filepath.Base(config), func(t *testing.T) {
-			if _, err := os.Stat(bundled("zig.wasm")); err != nil && strings.Contains(config, "'zig'") && maySkip {
+			if _, err := os.Stat(bundled("zig.wasm")); err != nil && strings.Contains(config, "'zig'") && test.MaySkip {
 				t.Skip("Zig is not installed")
 			}
 			b := newBox(t)
@@ -157,7 +159,7 @@ func TestStartersWorkByTheirOwnInstructions(t *testing.T) {
 			withTools := b.with("PATH="+prefix+"/bin:"+os.Getenv("PATH"), "GOCACHE="+goEnv("GOCACHE"), "GOTOOLCHAIN=local",
 				"RUSTUP_HOME="+cmp.Or(os.Getenv("RUSTUP_HOME"), must(os.UserHomeDir())+"/.rustup"))
 			built := withTools.exec(nil, "/bin/sh", "-ec", steps)
-			if maySkip && (strings.Contains(built.stderr, "No rustc with the WASI target") || language == "zig" && !hasZigFormatter()) {
+			if test.MaySkip && (strings.Contains(built.stderr, "No rustc with the WASI target") || language == "zig" && !hasZigFormatter()) {
 				t.Skip("this toolchain cannot build the starter: ", built.stderr)
 			}
 			b.contains(built.stdout+built.stderr, "ok    whole-line", "live topics")

@@ -21,6 +21,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/topicline/topicline/internal/test"
 )
 
 // patience is how long anything may take before a test calls it a hang.
@@ -158,17 +160,7 @@ func (b box) script(name, body string) {
 	check(write.Run())
 }
 
-// maySkip is false in CI, where a test that lacks an optional tool must fail.
-var maySkip = os.Getenv("TOPICLINE_TEST_ALL") == ""
-
-// optional finds a program that only some tests need.
-func (b box) optional(name string) string {
-	path, err := exec.LookPath(name)
-	if err != nil && maySkip {
-		b.Skip(err)
-	}
-	return must(path, err)
-}
+func (b box) optional(name string) string { return test.Optional(b, name) }
 
 func (b box) read(name string) string {
 	data, _ := os.ReadFile(b.path(name))

@@ -36,7 +36,7 @@ func Clean(s string) string {
 
 // cleanSpan is Clean for text whose outer spaces are padding.
 func cleanSpan(s string) string {
-	if isPlainASCII(s) {
+	if isPlainASCII(s) || isSimple(s) {
 		return s
 	}
 	return dropUnseen(dropControls(s))
@@ -45,6 +45,20 @@ func cleanSpan(s string) string {
 func isPlainASCII(s string) bool {
 	for i := range len(s) {
 		if s[i] < ' ' || s[i] > '~' {
+			return false
+		}
+	}
+	return true
+}
+
+// isSimple reports whether each character of s is visible and a cluster by itself, as in most values. Such text needs no segmenting.
+func isSimple(s string) bool {
+	for _, c := range s {
+		switch {
+		case c >= ' ' && c <= '~', c >= '®' && c <= 'ʯ': // Latin letters
+		case c >= '‐' && c <= '‧', c >= '←' && c <= '⯿': // dashes, arrows, blocks and other symbols
+		case c >= '一' && c <= '鿿':
+		default:
 			return false
 		}
 	}

@@ -26,6 +26,12 @@ func (r Ruler) Width(s string) int {
 		return len(s)
 	}
 	width := 0
+	if isSimple(s) {
+		for _, c := range s {
+			width += r.runeWidth(c)
+		}
+		return width
+	}
 	for _, cells := range r.clusters(s) {
 		width += cells
 	}

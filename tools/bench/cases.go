@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -58,15 +59,12 @@ func ownCases(dir string) []*benchCase {
 		throughCLI,
 		pollCase(dir),
 	}
-	bundled := filepath.Join(*prefix, "share/topicline/formatters")
 	cases = append(cases, formatterCases(dir, "compact", `module = "compact"`)...)
 	cases = append(cases, formatterCases(dir, "dashboard", "module = 'dashboard'\n"+
 		`host_fields = ["model.display_name", "context_window.used_percentage"]`)...)
 	cases = append(cases, formatterCases(dir, "powerline", `module = "powerline"`)...)
-	if _, err := os.Stat(bundled + "/zig.wasm"); err == nil {
-		cases = append(cases, formatterCases(dir, "zig", `module = "zig"`)...)
-	} else {
-		log.Print("Skipping the Zig formatter: it is not built.")
+	for _, language := range []string{"starlark", "go", "rust", "zig"} {
+		cases = append(cases, starterCases(dir, language)...)
 	}
 	return append(
 		cases,
@@ -77,8 +75,20 @@ func ownCases(dir string) []*benchCase {
 	)
 }
 
+// starterCases builds a starter by its own instructions.
+func starterCases(dir, language string) []*benchCase {
+	folder := must(os.MkdirTemp(dir, language))
+	said := strings.Split(string(must(exec.Command(program("topicline"), "formatter", "new", "--lang", language, folder).Output())), "\n\n")
+	steps, _, _ := strings.Cut(said[1], "topicline formatter test")
+	if out, err := exec.Command("sh", "-ec", steps).CombinedOutput(); err != nil {
+		log.Printf("Skipping the %s starter, which cannot be built: %s", language, out)
+		return nil
+	}
+	return formatterCases(dir, language+" starter", strings.TrimPrefix(strings.TrimSpace(said[3]), "[formatter]"))
+}
+
 func formatterCases(dir, name, config string) []*benchCase {
-	isModule := name == "powerline" || name == "zig"
+	isModule := name == "powerline" || strings.Contains(config, ".wasm")
 	variant := func(when string, every int) *benchCase {
 		c := topiclineCase(dir, name+", "+when, 4, "[formatter]\n"+config, "statusline")
 		c.every = every
@@ -98,7 +108,13 @@ func formatterCases(dir, name, config string) []*benchCase {
 	}
 	repeated, changed, cold := variant("repeated", 1), variant("after a publish", 10), variant("cold", 100)
 	// The default line, which stands in for a late answer, must not pass for the formatter's.
-	repeated.unwanted, changed.unwanted, cold.unwanted = " | ", " | ", " | "
+	for _, c := range []*benchCase{repeated, changed, cold} {
+		c.unwanted = " | "
+		if strings.HasSuffix(name, "starter") { // A starter differs from the default line only in its bold errors.
+			check(c.command(program("topicline"), "publish", "topic-1", "broken", "--level", "error").Run())
+			c.unwanted = "\x1b[31m"
+		}
+	}
 	count := 0
 	changed.before = func() {
 		count++

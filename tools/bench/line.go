@@ -4,13 +4,19 @@ package main
 
 import (
 	"fmt"
+	"io"
+	"log"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
 	"sync"
 	"time"
 )
+
+const windowsLine = `line = [["window", "folder", "branch", "model", "context", "subagents", "fill", "limits", "cost"], ` +
+	`["agents", "topics"]]`
 
 const starterLine = `line = [["folder", "branch", "model", "context", "fill", "limits", "cost"], ["topics"]]`
 
@@ -45,7 +51,53 @@ func lineCases(dir string, r repositories) []*benchCase {
 	return []*benchCase{
 		topiclineCase(dir, "whole line", 4, starterLine, "statusline").in(r.small),
 		topiclineCase(dir, "whole line, 100,000 files", 4, starterLine, "statusline").in(r.large),
+		windowsCase(dir).in(r.small),
+		topiclineCase(dir, "whole line, nord", 4, starterLine+"\ntheme = 'nord'", "statusline").in(r.small),
+		topiclineCase(dir, "whole line, nord, capsule, nerd", 4, starterLine+styled("capsule"), "statusline").in(r.small),
+		topiclineCase(dir, "whole line, nord, powerline, nerd", 4, starterLine+styled("powerline"), "statusline").in(r.small),
+		hookCase(dir),
+		newCase(dir, "`topicline --version`", "topicline", program("topicline"), "--version"),
 	}
+}
+
+func styled(style string) string { return "\ntheme = 'nord'\nicons = 'nerd'\nstyle = '" + style + "'" }
+
+// addWindows tells the real hook of 20 windows, of which 5 ask a question. Each is a process that ends with this program.
+func (c *benchCase) addWindows() {
+	for i := range 20 {
+		window := exec.Command("cat")
+		keptOpen = append(keptOpen, must(window.StdinPipe()))
+		check(window.Start())
+		c.env = []string{fmt.Sprint("CLAUDE_PID=", window.Process.Pid)}
+		hook := c.command(program("topicline"), "hook")
+		hook.Stdin = strings.NewReader(`{"hook_event_name":"UserPromptSubmit","cwd":"/work/shop"}`)
+		if i < 5 {
+			hook.Stdin = strings.NewReader(stopInput)
+		}
+		check(hook.Run())
+	}
+	c.env = []string{fmt.Sprint("CLAUDE_PID=", os.Getpid())} // A host is the parent of its line and its hooks.
+}
+
+// keptOpen keeps the collector from closing the windows' inputs.
+var keptOpen []io.Closer
+
+const stopInput = `{"hook_event_name":"Stop","cwd":"/work/shop","last_assistant_message":"I looked at both. Postgres or SQLite?"}`
+
+func windowsCase(dir string) *benchCase {
+	c := topiclineCase(dir, "whole line, 20 windows", 4, windowsLine, "statusline")
+	c.addWindows()
+	if !strings.Contains(string(must(c.command(c.args...).Output())), "? shop-") {
+		log.Panic("the line does not show the windows")
+	}
+	return c
+}
+
+func hookCase(dir string) *benchCase {
+	c := topiclineCase(dir, "a hook, 20 windows", 4, windowsLine, "hook")
+	c.addWindows()
+	c.stdin, c.want = stopInput, ""
+	return c
 }
 
 // sharedCase draws from a mirror that is kept fresh as a sync keeps it.

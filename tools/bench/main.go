@@ -39,11 +39,12 @@ func main() {
 
 	wanted := regexp.MustCompile(*only)
 	repos := newRepositories(dir)
-	compare(slices.Concat(ownCases(dir), lineCases(dir, repos), peerCases(dir, repos)), wanted, *rounds)
+	own := ownCases(dir)
+	compare(slices.Concat(own, lineCases(dir, repos), peerCases(dir, repos)), wanted, *rounds)
 	if wanted.MatchString("busy") {
 		fmt.Println("\nWith every core busy:")
 		defer keepCoresBusy()()
-		compare(ownCases(dir), regexp.MustCompile("^(compact|powerline), (after|cold)"), *rounds/2)
+		compare(own, regexp.MustCompile("^(compact|powerline), (after|cold)"), *rounds/2)
 	}
 }
 
@@ -66,6 +67,7 @@ func keepCoresBusy() (stop func()) {
 func compare(cases []*benchCase, wanted *regexp.Regexp, rounds int) {
 	cases = append(cases[:2], slices.DeleteFunc(cases[2:], func(c *benchCase) bool { return !wanted.MatchString(c.name) })...)
 	for _, c := range cases {
+		c.times, c.missed = nil, 0
 		c.warmUp()
 	}
 	// Shuffling spreads the machine's moods, and each case's wake, over all cases.

@@ -41,6 +41,7 @@ type benchCase struct {
 	folder func() string
 	// stdin replaces the host's JSON.
 	stdin string
+	env   []string
 
 	times  []time.Duration
 	missed int
@@ -66,6 +67,7 @@ func (c *benchCase) command(args ...string) *exec.Cmd {
 		cmd.Dir = c.folder()
 	}
 	cmd.Env = []string{"HOME=" + c.home, "PATH=" + os.Getenv("PATH"), "COLUMNS=100", "LANG=C.UTF-8", "TERM=xterm-256color"}
+	cmd.Env = append(cmd.Env, c.env...)
 	return cmd
 }
 

@@ -110,3 +110,38 @@ func members(r rig, count, timed, rounds int) {
 	}
 	fmt.Printf("| A publish to %d of the mirrors of %d members | %s; the hub has %.0f MB |\n", timed, count, spread(times), peakMB(hub))
 }
+
+// idleWaiters runs the commands that wait for a change, while none comes.
+func idleWaiters(r rig) {
+	const idle = 60 * time.Second
+	r.output("waiter", "topicline", "publish", "ci", "running")
+	waiting := r.command("waiter", "topicline", "wait", "ci", "--level", "ok")
+	check(waiting.Start())
+	r.running.Go(func() { _ = waiting.Wait() })
+	following, _ := r.start("waiter", "topicline", "log", "--follow")
+	time.Sleep(time.Second)
+	waitBefore, logBefore := cpuTime(waiting.Process.Pid), cpuTime(following)
+	time.Sleep(idle)
+	share := func(pid int, before time.Duration) float64 { return 100 * float64(cpuTime(pid)-before) / float64(idle) }
+	fmt.Printf("| An idle `wait`, and `log --follow` | %.3f%% and %.3f%% of a core |\n",
+		share(waiting.Process.Pid, waitBefore), share(following, logBefore))
+}
+
+// hookToLine times a hook from its start until a drawing that is started after it shows the change.
+func hookToLine(r rig) {
+	r.output("window", "topicline", "publish", "ci", "running")
+	check(os.WriteFile(filepath.Join(r.dir, "window/config.toml"), []byte(`line = ["agents"]`), 0o600))
+	var times []time.Duration
+	for i := range 200 {
+		hook, want := r.command("window", "topicline", "hook"), []string{"?", "✓"}[i%2]
+		hook.Env = append(hook.Env, fmt.Sprint("CLAUDE_PID=", os.Getpid()))
+		hook.Stdin = strings.NewReader(`{"hook_event_name":"Stop","last_assistant_message":"Now` + []string{"?", "."}[i%2] + `"}`)
+		start := time.Now()
+		check(hook.Run())
+		if line := r.output("window", "topicline-statusline"); !strings.Contains(line, want) {
+			log.Panicf("the line is %q, without %s", line, want)
+		}
+		times = append(times, time.Since(start))
+	}
+	fmt.Printf("| From a hook's start to the changed line | %s |\n", spread(times))
+}

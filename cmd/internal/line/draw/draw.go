@@ -5,8 +5,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/topicline/topicline/cmd/internal/config"
@@ -16,7 +14,6 @@ import (
 	"github.com/topicline/topicline/cmd/internal/team/autosync"
 	"github.com/topicline/topicline/cmd/internal/topic/store"
 	"github.com/topicline/topicline/cmd/internal/window/roster"
-	"github.com/topicline/topicline/core"
 	"github.com/topicline/topicline/internal/files"
 	"github.com/topicline/topicline/internal/guest"
 	"github.com/topicline/topicline/render"
@@ -40,10 +37,24 @@ type Drawing struct {
 	host hostjson.Host
 	// line is nil unless there are segments to draw.
 	line [][]guest.Part
+	// omitted counts the topics that were left out of the frame.
+	omitted int
 }
 
 // Prepare reads the topics that show into a frame.
 func Prepare(s store.Store, host hostjson.Host, columns int, now time.Time) *Drawing {
+	return prepare(s, host, columns, now, false)
+}
+
+// StatusLine is Prepare and AddSegments for the line that a host shows. Its frame may lack topics for which there is no room.
+func StatusLine(s store.Store, host hostjson.Host, columns int, now time.Time) *Drawing {
+	d := prepare(s, host, columns, now, canOmit(s.Config, columns))
+	d.Repeats, d.Live = true, true
+	d.AddSegments(host)
+	return d
+}
+
+func prepare(s store.Store, host hostjson.Host, columns int, now time.Time, mayOmit bool) *Drawing {
 	d := &Drawing{Store: s}
 	d.Faults.Add("config", s.Config.Err)
 	d.Faults.Add("project file", s.Config.ProjectErr)
@@ -53,25 +64,12 @@ func Prepare(s store.Store, host hostjson.Host, columns int, now time.Time) *Dra
 	if s.Config.ProjectFile != "" {
 		options.Ellipsis = disarm(options.Ellipsis, nil)
 	}
+	if mayOmit {
+		topics, d.omitted = withoutHopeless(topics, options, now)
+	}
 	d.Frame = render.NewFrame(boundShared(topics, s.Config.Pin), options, now)
 	d.Frame.Host = host.Fields(s.Config.Formatter.HostFields)
 	return d
-}
-
-// boundShared keeps a flood of long shared values from slowing the line. Past a
-// budget that no line has room for, it cuts the older ones before they are measured.
-func boundShared(topics []core.Topic, pins []string) []core.Topic {
-	const budgetBytes, shortBytes = 16 << 10, 48
-	used := 0
-	for i := range topics {
-		if t := &topics[i]; t.Channel != "" && len(t.Value) > shortBytes && !slices.Contains(pins, t.Name) {
-			used += len(t.Value)
-			if used > budgetBytes {
-				t.Value = strings.ToValidUTF8(t.Value[:shortBytes], "") + "…"
-			}
-		}
-	}
-	return topics
 }
 
 // AddSegments makes it the whole status line, and not only the topics.
@@ -140,6 +138,9 @@ func (d *Drawing) DefaultLayout() render.Layout {
 		return guest.Layout(d.rows())
 	}
 	layout, _ := render.Default{}.Format(context.Background(), d.Frame)
+	if d.omitted > 0 {
+		layout.Rows[0].Omitted = d.omitted
+	}
 	return layout
 }
 
@@ -166,9 +167,7 @@ func Fit(layout render.Layout, options render.Options) render.Line {
 func Whole(ctx context.Context, s store.Store, host hostjson.Host, columns int, now time.Time) render.Line {
 	ctx, cancel := context.WithTimeout(ctx, FormatterTime)
 	defer cancel()
-	d := Prepare(s, host, columns, now)
-	d.Repeats, d.Live = true, true
-	d.AddSegments(host)
+	d := StatusLine(s, host, columns, now)
 	d.KeepFresh()
 	layout := d.Layout(ctx)
 	d.Faults.Record(s.Paths.State, s.Paths.Project)

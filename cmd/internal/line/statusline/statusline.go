@@ -141,9 +141,8 @@ func (r *run) draw(flagErr error) progress {
 
 	p.paths.Window = roster.Own(p.paths)
 	s := store.OpenWithProject(p.paths)
-	d := draw.Prepare(s, host, Columns(s, host), r.start)
-	d.AddSegments(host)
-	p.faults, d.Faults, d.Repeats, d.Live = append(p.faults, d.Faults...), nil, true, true
+	d := draw.StatusLine(s, host, Columns(s, host), r.start)
+	p.faults, d.Faults = append(p.faults, d.Faults...), nil
 	baseSoFar := base
 	p.line, p.whole = func(marker string) string { return r.encode(d.Fit(d.DefaultLayout(), marker), baseSoFar) }, true
 	reached()

@@ -8,11 +8,14 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/topicline/topicline/cmd/internal/status"
 	"github.com/topicline/topicline/core"
+	"github.com/topicline/topicline/internal/limits"
+	"github.com/topicline/topicline/internal/test"
 )
 
 func TestAStoredItemOpensWhole(t *testing.T) {
@@ -59,4 +62,46 @@ func TestAFileThatCannotBeReadHoldsUpNoOther(t *testing.T) {
 		!strings.Contains(text, "newer topicline") {
 		t.Errorf("%v, %v, %v", err, items, trouble)
 	}
+}
+
+func TestItemsWaitInTheOrderOfPublishing(t *testing.T) {
+	box := In(t.TempDir())
+	for _, minute := range []time.Duration{3, 1, 4, 2} {
+		test.Must(box.Put(Item{Topic: fmt.Sprint(int(minute)), At: test.Noon.Add(minute * time.Minute)}))
+	}
+	var order string
+	for _, item := range test.Must(box.Items()) {
+		order += item.Topic
+		test.Check(box.Done(item))
+	}
+	test.Prints(t, "1234 []", order, test.Must(box.Items()))
+}
+
+func TestAnUndoReplacesOnlyWhatItUndoes(t *testing.T) {
+	box, twin := In(t.TempDir()), In(t.TempDir())
+	done := test.Must(box.Put(Item{Topic: "ci"}))
+	undo := test.Must(box.Put(Item{Topic: "ci", Undoes: done.ID, ID: "THEIRS.1"}))
+	_, err := box.Put(Item{Topic: "ci", Undoes: done.ID})
+	test.Prints(t, "THEIRS a newer value is there", OriginOf(undo.ID), err)
+	test.Prints(t, "true false", box.Follows(undo, done.ID), box.Follows(undo, "other"))
+
+	test.Write(string(twin)+".origin", box.Origin())
+	copied := test.Must(twin.Put(Item{Topic: "ci"}))
+	test.Prints(t, "true true false", OriginOf(copied.ID) == box.Origin(), box.Follows(Item{}, done.ID), box.Follows(Item{}, copied.ID))
+}
+
+func TestAFullOutboxTakesOnlyItsOwnTopics(t *testing.T) {
+	box := In(t.TempDir())
+	for i := range limits.Topics - 1 {
+		test.Write(box.file(fmt.Sprint(i)), "")
+	}
+	test.Must(box.Put(Item{Topic: "last"}))
+	test.Must(box.Put(Item{Topic: "last"}))
+	_, err := box.Put(Item{Topic: "one more"})
+	test.Has(t, err, "limit of 1000 topics")
+}
+
+func TestNeverEndsAPromise(t *testing.T) {
+	old := core.Topic{Value: "1", Expect: core.Duration(time.Minute)}
+	test.Prints(t, "1m0s 0s", Item{}.Over(old).Promise(), Item{Expect: new(time.Duration(core.Never))}.Over(old).Promise())
 }

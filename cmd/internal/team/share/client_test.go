@@ -15,55 +15,56 @@ import (
 
 	"github.com/topicline/topicline/cmd/internal/team/autosync"
 	"github.com/topicline/topicline/cmd/internal/team/bucket"
+	"github.com/topicline/topicline/cmd/internal/team/testserver"
 	"github.com/topicline/topicline/core"
+	"github.com/topicline/topicline/internal/test"
 )
 
 func TestTroublesAreToldApart(t *testing.T) {
 	t.Parallel()
 	readOnly := &server.Permissions{Publish: &server.SubjectPermission{Deny: []string{"$KV.>"}}}
-	n := startNode(
+	n := testserver.New(
 		t,
 		server.Options{Users: []*server.User{{Username: "a", Password: "hush"}, {Username: "reader", Password: "hush", Permissions: readOnly}}},
 	)
 	at := func(user string) string { return "nats://" + user + "@" + n.Addr().String() }
 	member := newMachine(t, "a", at("a:hush"), "")
-	check(member.publish("ci", "1"))
+	test.Check(member.publish("ci", "1"))
 	expect := func(m *machine, want bucket.Kind) {
 		t.Helper()
-		if err := m.publish("ci", "2"); bucket.KindOf(err) != want || strings.Contains(err.Error(), "hush") || len(must(m.Waiting())) != 1 {
+		if err := m.publish("ci", "2"); bucket.KindOf(err) != want || strings.Contains(err.Error(), "hush") || len(test.Must(m.Waiting())) != 1 {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}
+	if !testing.Short() { // Being forbidden shows only after a timeout.
+		expect(newMachine(t, "b", at("reader:hush"), ""), bucket.Forbidden)
+	}
 	for url, want := range map[string]bucket.Kind{
-		at("a:hushed"): bucket.Refused, at("reader:hush"): bucket.Forbidden, at("a:hush%zz"): bucket.Misconfigured,
+		at("a:hushed"): bucket.Refused, at("a:hush%zz"): bucket.Misconfigured,
 		strings.Replace(at("a:hush"), "nats", "tls", 1): bucket.Untrusted,
 	} {
 		expect(newMachine(t, "b", url, ""), want)
 	}
-	n.stop()
+	n.Stop()
 	expect(member, bucket.Unreachable)
-	n.options.Users = n.options.Users[1:]
-	n.start()
+	n.Options.Users = n.Options.Users[1:]
+	n.Restart()
 	expect(member, bucket.Revoked)
 }
 
 func TestACredentialsFile(t *testing.T) {
 	t.Parallel()
-	operator, account, user := must(nkeys.CreateOperator()), must(nkeys.CreateAccount()), must(nkeys.CreateUser())
-	system, resolver := must(must(nkeys.CreateAccount()).PublicKey()), new(server.MemAccResolver)
-	claims := jwt.NewAccountClaims(must(account.PublicKey()))
+	operator, account, user := test.Must(nkeys.CreateOperator()), test.Must(nkeys.CreateAccount()), test.Must(nkeys.CreateUser())
+	system, resolver := test.Must(test.Must(nkeys.CreateAccount()).PublicKey()), new(server.MemAccResolver)
+	claims := jwt.NewAccountClaims(test.Must(account.PublicKey()))
 	claims.Limits.DiskStorage, claims.Limits.MemoryStorage = jwt.NoLimit, jwt.NoLimit
-	check(resolver.Store(claims.Subject, must(claims.Encode(operator))))
-	check(resolver.Store(system, must(jwt.NewAccountClaims(system).Encode(operator))))
-	n := startNode(t, server.Options{TrustedKeys: []string{must(operator.PublicKey())}, AccountResolver: resolver, SystemAccount: system})
+	test.Check(resolver.Store(claims.Subject, test.Must(claims.Encode(operator))))
+	test.Check(resolver.Store(system, test.Must(jwt.NewAccountClaims(system).Encode(operator))))
+	n := testserver.New(t, server.Options{TrustedKeys: []string{test.Must(operator.PublicKey())}, AccountResolver: resolver, SystemAccount: system})
 
-	creds, file := must(
-		jwt.FormatUserConfig(must(jwt.NewUserClaims(must(user.PublicKey())).Encode(account)), must(user.Seed())),
-	), filepath.Join(
-		t.TempDir(),
-		"creds",
-	)
-	check(os.WriteFile(file, bytes.ReplaceAll(creds, []byte("\n"), []byte("\r\n")), 0o600))
+	token, file := test.Must(jwt.NewUserClaims(test.Must(user.PublicKey())).Encode(account)), filepath.Join(t.TempDir(), "creds")
+	creds := test.Must(jwt.FormatUserConfig(token, test.Must(user.Seed())))
+	test.Check(os.WriteFile(file, bytes.ReplaceAll(creds, []byte("\n"), []byte("\r\n")), 0o600))
 	m := newMachine(t, "a", n.ClientURL(), fmt.Sprintf("creds = %q", file))
 	if err := m.publish("ci", "in"); err != nil || m.state() != settled {
 		t.Errorf("%v; %s", err, m.state())
@@ -75,25 +76,25 @@ func TestACredentialsFile(t *testing.T) {
 
 func TestAPublishLeavesNoReaderBehind(t *testing.T) {
 	t.Parallel()
-	n := startNode(t, server.Options{})
+	n := testserver.New(t, server.Options{})
 	m := newMachine(t, "a", n.ClientURL(), "")
 	for range 50 {
-		check(m.publish("ci", "x"))
+		test.Check(m.publish("ci", "x"))
 	}
-	if readers := must(n.client(t).Stream(t.Context(), "KV_topicline")).CachedInfo().State.Consumers; readers > 25 {
+	if readers := test.Must(n.Client(t).Stream(t.Context(), "KV_topicline")).CachedInfo().State.Consumers; readers > 25 {
 		t.Errorf("the bucket has %d readers", readers)
 	}
 }
 
 func TestASyncStaysWhileItIsOfUse(t *testing.T) {
 	m := newMachine(t, "a", "", "")
-	check(m.mirror.Beat())
-	check(autosync.Want(m.store.Paths, m.store.Config, time.Now()))
+	test.Check(m.mirror.Beat())
+	test.Check(autosync.Want(m.store.Paths, m.store.Config, time.Now()))
 	idleAfter := func(d time.Duration) bool { return isIdle(m.store.Paths, m.store.Config, time.Now().Add(d)) }
 	if idleAfter(time.Minute) || !idleAfter(time.Hour) {
 		t.Error("with an empty outbox, it should stay for a minute and not for an hour")
 	}
-	must(m.Queue(core.Change{Topic: "ci", Value: "1"}, ""))
+	test.Must(m.Queue(core.Change{Topic: "ci", Value: "1"}, ""))
 	if idleAfter(time.Hour) || !idleAfter(48*time.Hour) {
 		t.Error("with something to send, it should stay for an hour and not for two days")
 	}

@@ -19,8 +19,10 @@ import (
 
 	"github.com/topicline/topicline/cmd/internal/team/bucket"
 	"github.com/topicline/topicline/cmd/internal/team/outbox"
+	"github.com/topicline/topicline/cmd/internal/team/testserver"
 	"github.com/topicline/topicline/cmd/internal/topic/history"
 	"github.com/topicline/topicline/core"
+	"github.com/topicline/topicline/internal/test"
 )
 
 var faultRounds = flag.Int("stress.faults", 1, "how often each fault is repeated")
@@ -70,47 +72,47 @@ func (all *team) agrees(after string) {
 	}
 	slices.Sort(want)
 	for _, m := range all.members {
-		eventually(all.t, func() string { return m.sees() + m.state() }, strings.Join(want, " ")+settled)
+		test.Eventually(all.t, func() string { return m.sees() + m.state() }, strings.Join(want, " ")+settled)
 	}
 	all.t.Logf("%d mirrors agreed on %d topics %v after %s", len(all.members), len(want), time.Since(start).Round(10*time.Millisecond), after)
 }
 
 func TestFaultAServerRestarts(t *testing.T) {
-	n := startNode(t, server.Options{})
+	n := slowNode(t, server.Options{})
 	all := newTeam(t, n.ClientURL())
 	for range *faultRounds {
-		n.stop()
+		n.Stop()
 		all.publish()
-		eventually(t, all.members[0].state, "out of date: true, waiting: 2")
-		n.start()
+		test.Eventually(t, all.members[0].state, "out of date: true, waiting: 2")
+		n.Restart()
 		all.agrees("a restart")
 	}
 }
 
 func TestFaultASilentNetwork(t *testing.T) {
-	w := newWire(t, startNode(t, server.Options{}))
+	w := newWire(t, slowNode(t, server.Options{}))
 	all := newTeam(t, w.url)
 	for range *faultRounds {
 		w.silent.Store(true)
 		all.publish()
-		eventually(t, all.members[0].state, "out of date: true, waiting: 2")
+		test.Eventually(t, all.members[0].state, "out of date: true, waiting: 2")
 		w.silent.Store(false)
 		all.agrees("a silence")
 	}
 }
 
 func TestFaultTheBucketIsMadeAgain(t *testing.T) {
-	n := startNode(t, server.Options{})
-	all, js := newTeam(t, n.ClientURL()), n.client(t)
+	n := slowNode(t, server.Options{})
+	all, js := newTeam(t, n.ClientURL()), n.Client(t)
 	for range *faultRounds {
-		check(js.DeleteKeyValue(t.Context(), "topicline"))
-		kv := must(js.CreateKeyValue(t.Context(), jetstream.KeyValueConfig{Bucket: "topicline", History: 5}))
-		must(kv.PutString(t.Context(), "deploy", "v2"))
+		test.Check(js.DeleteKeyValue(t.Context(), "topicline"))
+		kv := test.Must(js.CreateKeyValue(t.Context(), jetstream.KeyValueConfig{Bucket: "topicline", History: 5}))
+		test.Must(kv.PutString(t.Context(), "deploy", "v2"))
 		all.want = map[string]string{"deploy": "v2"}
 		all.publish()
 		all.agrees("a new bucket")
 		// No message tells of this.
-		check(must(js.Stream(t.Context(), "KV_topicline")).Purge(t.Context(), jetstream.WithPurgeSubject("$KV.topicline.a")))
+		test.Check(test.Must(js.Stream(t.Context(), "KV_topicline")).Purge(t.Context(), jetstream.WithPurgeSubject("$KV.topicline.a")))
 		delete(all.want, "a")
 		all.agrees("a purge")
 	}
@@ -120,36 +122,36 @@ func TestFaultAClusterLosesItsLeader(t *testing.T) {
 	nodes, url := startCluster(t)
 	// A cluster that has just formed may not yet offer all its nodes.
 	first := newMachine(t, "first", url, "")
-	eventually(t, func() string { return fmt.Sprint(first.publish("ready", "")) }, "<nil>")
+	test.Eventually(t, func() string { return fmt.Sprint(first.publish("ready", "")) }, "<nil>")
 	all := newTeam(t, url)
-	if info := must(nodes[0].client(t).Stream(t.Context(), "KV_topicline")).CachedInfo(); info.Config.Replicas != 3 {
+	if info := test.Must(nodes[0].Client(t).Stream(t.Context(), "KV_topicline")).CachedInfo(); info.Config.Replicas != 3 {
 		t.Fatalf("the bucket has %d copies", info.Config.Replicas)
 	}
 	// The fault lasts until the cluster and the bucket both have a leader.
 	elected := func() (leader int) {
-		eventually(t, func() string {
-			leader = slices.IndexFunc(nodes, func(n *node) bool { return n.Running() && n.JetStreamIsStreamLeader("$G", "KV_topicline") })
-			return fmt.Sprint(leader >= 0 && slices.ContainsFunc(nodes, func(n *node) bool { return n.Running() && n.JetStreamIsLeader() }))
+		test.Eventually(t, func() string {
+			leader = slices.IndexFunc(nodes, func(n *testserver.Node) bool { return n.Running() && n.JetStreamIsStreamLeader("$G", "KV_topicline") })
+			return fmt.Sprint(leader >= 0 && slices.ContainsFunc(nodes, func(n *testserver.Node) bool { return n.Running() && n.JetStreamIsLeader() }))
 		}, "true")
 		return leader
 	}
 	for range *faultRounds {
 		leader := elected()
 		var stopping sync.WaitGroup
-		stopping.Go(nodes[leader].stop)
+		stopping.Go(nodes[leader].Stop)
 		all.publish()
 		stopping.Wait()
 		all.publish()
 		elected()
 		all.agrees("an election")
-		nodes[leader].start()
+		nodes[leader].Restart()
 		all.publish()
 		all.agrees("its return")
 	}
 }
 
 func TestFaultTwoMembersWriteOneTopic(t *testing.T) {
-	n := startNode(t, server.Options{})
+	n := slowNode(t, server.Options{})
 	all := newTeam(t, n.ClientURL())
 	for round := range 10 * *faultRounds {
 		var writers sync.WaitGroup
@@ -162,7 +164,7 @@ func TestFaultTwoMembersWriteOneTopic(t *testing.T) {
 		}
 		writers.Wait()
 	}
-	stored := must(must(n.client(t).KeyValue(t.Context(), "topicline")).Get(t.Context(), "one")).Value()
+	stored := test.Must(test.Must(n.Client(t).KeyValue(t.Context(), "topicline")).Get(t.Context(), "one")).Value()
 	all.want["one"] = gjson.GetBytes(stored, "value").Str
 	if !strings.HasPrefix(all.want["one"], strconv.Itoa(10**faultRounds-1)) {
 		t.Errorf("the bucket ends with %s", stored)
@@ -172,7 +174,7 @@ func TestFaultTwoMembersWriteOneTopic(t *testing.T) {
 
 func TestFaultALostAnswerRepeatsNothing(t *testing.T) {
 	t.Parallel()
-	n := startNode(t, server.Options{})
+	n := slowNode(t, server.Options{})
 	w := newWire(t, n)
 	m, other := newMachine(t, "a", w.url, ""), newMachine(t, "b", n.ClientURL(), "")
 	for _, overwritten := range []bool{false, true} {
@@ -182,12 +184,14 @@ func TestFaultALostAnswerRepeatsNothing(t *testing.T) {
 		}
 		want := "ci=first"
 		if overwritten {
-			check(other.publish("ci", "second"))
+			test.Check(other.publish("ci", "second"))
 			want = "ci=second"
 		}
-		revision := func() uint64 { return must(n.client(t).Stream(t.Context(), "KV_topicline")).CachedInfo().State.LastSeq }
+		revision := func() uint64 {
+			return test.Must(n.Client(t).Stream(t.Context(), "KV_topicline")).CachedInfo().State.LastSeq
+		}
 		before := revision()
-		must(m.Once(t.Context()))
+		test.Must(m.Once(t.Context()))
 		if revision() != before || m.sees() != want || m.state() != settled {
 			t.Errorf("revision %d became %d; %s; %s", before, revision(), m.sees(), m.state())
 		}
@@ -196,48 +200,48 @@ func TestFaultALostAnswerRepeatsNothing(t *testing.T) {
 
 func TestFaultClocksAnHourApart(t *testing.T) {
 	t.Parallel()
-	n := startNode(t, server.Options{})
+	n := slowNode(t, server.Options{})
 	fast, slow := newMachine(t, "fast", n.ClientURL(), ""), newMachine(t, "slow", n.ClientURL(), "")
 	fast.now = func() time.Time { return time.Now().Add(time.Hour) }
 	// The slow one publishes while offline, ten minutes before the rest of this.
 	slow.now = func() time.Time { return time.Now().Add(-70 * time.Minute) }
-	must(slow.Queue(core.Change{Topic: "both", Value: "older"}, ""))
-	must(slow.Queue(core.Change{Topic: "freeze", Value: "late", Until: slow.now().Add(30 * time.Minute)}, ""))
+	test.Must(slow.Queue(core.Change{Topic: "both", Value: "older"}, ""))
+	test.Must(slow.Queue(core.Change{Topic: "freeze", Value: "late", Until: slow.now().Add(30 * time.Minute)}, ""))
 	slow.now = func() time.Time { return time.Now().Add(-time.Hour) }
-	check(fast.publish("both", "newer"))
-	must(slow.Once(t.Context()))
-	must(fast.Once(t.Context()))
+	test.Check(fast.publish("both", "newer"))
+	test.Must(slow.Once(t.Context()))
+	test.Must(fast.Once(t.Context()))
 	for _, m := range []*machine{fast, slow} {
-		topics, minutes := must(m.store.All(m.now())), func(t time.Time) float64 { return t.Sub(m.now()).Round(5 * time.Minute).Minutes() }
+		topics, minutes := test.Must(m.store.All(m.now())), func(t time.Time) float64 { return t.Sub(m.now()).Round(5 * time.Minute).Minutes() }
 		if m.sees() != "both=newer freeze=late" || minutes(topics[0].Updated) != 0 || minutes(topics[1].Updated) != -10 ||
 			minutes(topics[1].Until) != 20 {
 			t.Errorf("%s sees %+v at %v", m.settings.Name, topics, m.now())
 		}
 	}
 	// Its clock says that this is the older one.
-	check(slow.publish("both", "newest"))
-	eventually(t, fast.syncing().sees, "both=newest freeze=late")
+	test.Check(slow.publish("both", "newest"))
+	test.Eventually(t, fast.syncing().sees, "both=newest freeze=late")
 }
 
 func TestFaultAFloodIsBounded(t *testing.T) {
 	t.Parallel()
-	n := startNode(t, server.Options{})
-	js := n.client(t)
-	must(js.CreateKeyValue(t.Context(), jetstream.KeyValueConfig{Bucket: "topicline", Storage: jetstream.MemoryStorage}))
+	n := slowNode(t, server.Options{})
+	js := n.Client(t)
+	test.Must(js.CreateKeyValue(t.Context(), jetstream.KeyValueConfig{Bucket: "topicline", Storage: jetstream.MemoryStorage}))
 	m, picky := newMachine(t, "a", n.ClientURL(), "").syncing(), newMachine(t, "b", n.ClientURL(), `show = ["ci*"]`)
-	check(m.publish("ci", "kept"))
+	test.Check(m.publish("ci", "kept"))
 	for i := range 5000 {
-		check(js.Conn().Publish(fmt.Sprint("$KV.topicline.flood", i), bytes.Repeat([]byte("x"), 1+i%2*5000)))
+		test.Check(js.Conn().Publish(fmt.Sprint("$KV.topicline.flood", i), bytes.Repeat([]byte("x"), 1+i%2*5000)))
 	}
-	must(js.Publish(t.Context(), "$KV.topicline.last", []byte("end")))
-	eventually(t, func() string { return fmt.Sprint(strings.Contains(m.sees(), "last=end")) }, "true")
-	if size := must(os.Stat(m.mirror.File())).Size(); size > 520<<10 {
+	test.Must(js.Publish(t.Context(), "$KV.topicline.last", []byte("end")))
+	test.Eventually(t, func() string { return fmt.Sprint(strings.Contains(m.sees(), "last=end")) }, "true")
+	if size := test.Must(os.Stat(m.mirror.File())).Size(); size > 520<<10 {
 		t.Errorf("the mirror has %d bytes", size)
 	}
-	if size := must(os.Stat(history.File(string(m.mirror)))).Size(); size > 2<<20 {
+	if size := test.Must(os.Stat(history.File(string(m.mirror)))).Size(); size > 2<<20 {
 		t.Errorf("its history has %d bytes", size)
 	}
-	must(picky.Once(t.Context()))
+	test.Must(picky.Once(t.Context()))
 	if picky.sees() != "ci=kept" {
 		t.Errorf("the flood pushed out what show asks for: %.100s", picky.sees())
 	}

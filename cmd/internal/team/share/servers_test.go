@@ -16,88 +16,33 @@ import (
 	"time"
 
 	"github.com/nats-io/nats-server/v2/server"
-	"github.com/nats-io/nats.go"
-	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/topicline/topicline/cmd/internal/paths"
+	"github.com/topicline/topicline/cmd/internal/team/testserver"
 	"github.com/topicline/topicline/cmd/internal/topic/store"
 	"github.com/topicline/topicline/core"
+	"github.com/topicline/topicline/internal/test"
 )
 
-// patience is how long anything may take before a test calls it a hang.
-const patience = 90 * time.Second
-
-func must[T any](v T, err error) T {
-	check(err)
-	return v
-}
-
-func check(err error) {
-	if err != nil {
-		panic(err)
-	}
-}
-
-func eventually(t *testing.T, get func() string, want string) {
-	t.Helper()
-	got := get()
-	for deadline := time.Now().Add(patience); got != want && time.Now().Before(deadline); got = get() {
-		time.Sleep(20 * time.Millisecond)
-	}
-	if got != want {
-		t.Fatalf("\ngot  %.2000s\nwant %.2000s", got, want)
-	}
-}
-
-// A node is a real nats-server on loopback.
-type node struct {
-	*server.Server
-	options server.Options
-}
-
-func startNode(t *testing.T, options server.Options) *node {
+// slowNode is for the tests of faults, which wait for real timeouts.
+func slowNode(t *testing.T, options server.Options) *testserver.Node {
 	if testing.Short() {
-		t.Skip("real servers take seconds")
+		t.Skip("this takes seconds")
 	}
-	options.Host, options.Port, options.NoSigs, options.JetStream, options.StoreDir = "127.0.0.1", server.RANDOM_PORT, true, true, t.TempDir()
-	n := &node{options: options}
-	n.start()
-	t.Cleanup(n.stop)
-	return n
-}
-
-func (n *node) start() {
-	n.Server = must(server.NewServer(n.options.Clone()))
-	n.Start()
-	if !n.ReadyForConnections(patience) {
-		panic("the server did not start")
-	}
-	n.options.Port = n.Addr().(*net.TCPAddr).Port
-}
-
-func (n *node) stop() {
-	n.Shutdown()
-	n.WaitForShutdown()
-}
-
-// client is another program that uses the server.
-func (n *node) client(t *testing.T) jetstream.JetStream {
-	conn := must(nats.Connect(n.ClientURL()))
-	t.Cleanup(conn.Close)
-	return must(jetstream.New(conn))
+	return testserver.New(t, options)
 }
 
 // startCluster returns three nodes and the URL that names them all.
-func startCluster(t *testing.T) (nodes []*node, address string) {
+func startCluster(t *testing.T) (nodes []*testserver.Node, address string) {
 	var listeners []net.Listener
 	var routes []*url.URL
 	for range 3 {
-		l := must(net.Listen("tcp", "127.0.0.1:0"))
+		l := test.Must(net.Listen("tcp", "127.0.0.1:0"))
 		listeners, routes = append(listeners, l), append(routes, &url.URL{Scheme: "nats", Host: l.Addr().String()})
 	}
 	for i, l := range listeners {
 		l.Close()
-		n := startNode(t, server.Options{
+		n := slowNode(t, server.Options{
 			ServerName: fmt.Sprint("node", i), Routes: routes,
 			Cluster: server.ClusterOpts{Name: "test", Host: "127.0.0.1", Port: l.Addr().(*net.TCPAddr).Port},
 		})
@@ -114,8 +59,8 @@ type wire struct {
 	losesAck atomic.Bool
 }
 
-func newWire(t *testing.T, to *node) *wire {
-	l, target := must(net.Listen("tcp", "127.0.0.1:0")), to.Addr().String()
+func newWire(t *testing.T, to *testserver.Node) *wire {
+	l, target := test.Must(net.Listen("tcp", "127.0.0.1:0")), to.Addr().String()
 	t.Cleanup(func() { l.Close() })
 	w := &wire{url: "nats://" + l.Addr().String()}
 	go func() {
@@ -160,9 +105,9 @@ type machine struct {
 func newMachine(t *testing.T, name, url, settings string) *machine {
 	home := t.TempDir()
 	p := paths.Paths{UserConfig: filepath.Join(home, "config.toml"), State: home}
-	check(os.WriteFile(p.UserConfig, fmt.Appendf(nil, "[channels.team]\ntype = 'nats'\nname = %q\nurl = %q\n%s", name, url, settings), 0o600))
+	test.Check(os.WriteFile(p.UserConfig, fmt.Appendf(nil, "[channels.team]\ntype = 'nats'\nname = %q\nurl = %q\n%s", name, url, settings), 0o600))
 	s := store.Open(p)
-	check(s.Config.Err)
+	test.Check(s.Config.Err)
 	return &machine{In(p, s.Config, "team"), t, s}
 }
 
@@ -175,7 +120,7 @@ func (m *machine) syncing() *machine {
 }
 
 func (m *machine) publish(topic, value string) error {
-	item := must(m.Queue(core.Change{Topic: topic, Value: value}, ""))
+	item := test.Must(m.Queue(core.Change{Topic: topic, Value: value}, ""))
 	_, _, err := m.Show(item, "test")
 	return errors.Join(err, m.Deliver(m.t.Context(), item))
 }
@@ -183,7 +128,7 @@ func (m *machine) publish(topic, value string) error {
 // sees lists the values by name.
 func (m *machine) sees() string {
 	var all []string
-	for _, t := range must(m.store.All(m.now())) {
+	for _, t := range test.Must(m.store.All(m.now())) {
 		all = append(all, t.Name+"="+t.Value)
 	}
 	slices.Sort(all)
@@ -191,7 +136,7 @@ func (m *machine) sees() string {
 }
 
 func (m *machine) state() string {
-	return fmt.Sprintf("out of date: %v, waiting: %d", m.mirror.OutOfDate(time.Now()), len(must(m.Waiting())))
+	return fmt.Sprintf("out of date: %v, waiting: %d", m.mirror.OutOfDate(time.Now()), len(test.Must(m.Waiting())))
 }
 
 const settled = "out of date: false, waiting: 0"

@@ -2,6 +2,7 @@ package history
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -12,7 +13,10 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/topicline/topicline/cmd/internal/paths"
+	"github.com/topicline/topicline/cmd/internal/paths/testhome"
 	"github.com/topicline/topicline/cmd/internal/status"
+	"github.com/topicline/topicline/core"
+	"github.com/topicline/topicline/internal/test"
 )
 
 func TestAReaderGetsEachEntryOnceAcrossRotations(t *testing.T) {
@@ -90,4 +94,48 @@ func TestAHistoryBehindALinkGoesOnAfterErase(t *testing.T) {
 	if left, err := NewReader(p, time.Time{}).Next(); err != nil || len(left) != 1 || left[0].Value != "after" {
 		t.Error(left, err)
 	}
+}
+
+func TestWhatIsAChange(t *testing.T) {
+	job := core.Topic{Name: "job", Value: "running", Updated: test.Noon, Expect: core.Duration(time.Minute)}
+	after := func(minutes time.Duration, value string, run bool) (texts []string) {
+		next := job
+		next.Value, next.Updated = value, test.Noon.Add(minutes*time.Minute)
+		if run {
+			next.Run.Live, next.Seen = true, next.Updated
+		}
+		for _, e := range Changes(job, next, "/shop", "cli", next.Updated) {
+			texts = append(texts, fmt.Sprint(e.Time.Sub(test.Noon), " ", e.Level, " ", e.Text()))
+		}
+		return texts
+	}
+	test.Prints(t, "[] [] [0s info (cleared)]", after(0, "running", false), after(0, "50%", true), after(0, "", false))
+	test.Prints(t, "[1m0s error running (overdue) 5m0s info running]", after(5, "running", false))
+}
+
+func TestAnEntryTellsWhereItsTopicShows(t *testing.T) {
+	for _, topic := range []core.Topic{{}, {Project: "/a"}, {Project: "/a", Repo: "/a/.git"}, {Window: 7}, {Channel: "team"}} {
+		topic.Name, topic.Value, topic.Level, topic.Updated = "t", "v", core.OK, test.Noon
+		test.Prints(t, fmt.Sprint(topic), NewEntry(topic, "/elsewhere", "cli", test.Noon).AsTopic())
+	}
+}
+
+func TestAReaderMergesEveryHistoryAndKeepsToWhatItWasAsked(t *testing.T) {
+	p := testhome.New(t, "")
+	entry := func(second time.Duration, topic string) Entry {
+		return Entry{Time: test.Noon.Add(second * time.Second), Topic: topic}
+	}
+	overdue := entry(4, "a")
+	overdue.Overdue = true
+	test.Check(errors.Join(Append(File(p.State), entry(3, "a"), overdue), Append(File(p.Shared("team")), entry(2, "b")),
+		Append(File(p.WindowFolder(os.Getpid())), entry(1, "a")), Append(File(p.State))))
+	seconds := func(r *Reader) (all []int) {
+		for _, e := range test.Must(r.Next()) {
+			all = append(all, e.Time.Second())
+		}
+		return all
+	}
+	test.Prints(t, "[1 2 3] [1 3 4]", seconds(NewReader(p, test.Noon)), seconds(NewReader(p, test.Noon).Only("a").WithOverdue()))
+	test.Check(Erase(p))
+	test.Prints(t, "[]", seconds(NewReader(p, test.Noon)))
 }

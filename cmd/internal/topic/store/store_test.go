@@ -2,6 +2,8 @@ package store
 
 import (
 	"errors"
+	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -9,9 +11,12 @@ import (
 	"time"
 
 	"github.com/topicline/topicline/cmd/internal/paths"
+	"github.com/topicline/topicline/cmd/internal/paths/testhome"
 	"github.com/topicline/topicline/cmd/internal/repo"
+	"github.com/topicline/topicline/cmd/internal/team/mirror"
 	"github.com/topicline/topicline/core"
 	"github.com/topicline/topicline/internal/files"
+	"github.com/topicline/topicline/internal/test"
 )
 
 func TestWhichTopicsShow(t *testing.T) {
@@ -59,5 +64,57 @@ func TestAnotherConfigNeverShortensWhatAWriteKeeps(t *testing.T) {
 		if got := Open(p).Writer().TTL; got != core.Duration(c.want) {
 			t.Errorf("%+v: %v", c, got)
 		}
+	}
+}
+
+func TestTheNearestTopicOfANameIsPicked(t *testing.T) {
+	p := testhome.New(t, "")
+	p.Window = 7
+	nearestFirst := []core.Topic{
+		{Value: "window", Window: 7}, {Value: "project", Project: p.Project}, {Value: "global"},
+		{Value: "worktree", Project: testhome.Worktree(p).Project, Repo: repo.Find(p.Project).ID()}, {Value: "shared", Channel: "team"},
+	}
+	for i := range nearestFirst {
+		topics := slices.Concat(nearestFirst[i:], []core.Topic{{Value: "another window", Window: 8}})
+		for j := range topics {
+			topics[j].Name = "a"
+		}
+		test.Prints(t, nearestFirst[i].Value, NewView(p).Pick(slices.Clone(topics), "a").Value)
+		slices.Reverse(topics)
+		test.Prints(t, nearestFirst[i].Value+" ", NewView(p).Pick(topics, " a").Value, NewView(p).Pick(topics, "b").Value)
+	}
+}
+
+func TestEveryPlaceIsReadIntoOneListNewestFirst(t *testing.T) {
+	p := testhome.New(t, "[channels.team]\ntype = 'nats'\nshow = ['t*']")
+	s, at := Open(p), func(minute time.Duration) time.Time { return test.Noon.Add(minute * time.Minute) }
+	test.Must(s.Writer().Publish(core.Change{Topic: "a", Value: "1"}, at(1)))
+	test.Must(s.Writer().Publish(core.Change{Topic: "b", Value: "4"}, at(4)))
+	test.Must(InWindow(s.Writer(), p.WindowFolder(os.Getpid())).Publish(core.Change{Topic: "w", Value: "2"}, at(2)))
+	test.Check(mirror.Of(p, "team").Update(func(state *mirror.State) bool {
+		state.Topics = []core.Topic{{Name: "t", Value: "3", Updated: at(3)}, {Name: "unwanted", Value: "5", Updated: at(5)}}
+		return true
+	}))
+	values := func(topics []core.Topic, err error) (all string) {
+		for _, t := range test.Must(topics, err) {
+			all += t.Value
+		}
+		return all
+	}
+	test.Prints(t, "4321 431 [team]", values(s.All(at(9))), values(s.Visible(at(9))), s.Options(0).Offline)
+	test.Prints(t, fmt.Sprint([]string{p.State, p.State, p.State, p.Shared("team")}), s.Folders())
+	s.Paths.Window = os.Getpid()
+	own, found, _ := s.Find("w", at(9))
+	_, foundOther, _ := s.Find("x", at(9))
+	byKey, _ := s.ByKey(Key(own), at(9))
+	_, foundInNoWindow := s.ByKey(Key(core.Topic{Name: "w"}), at(9))
+	test.Prints(t, "4321 true false 2 false 5", values(s.Visible(at(9))), found, foundOther, byKey.Value, foundInNoWindow, len(s.Folders()))
+}
+
+func TestWhatMakesTwoRecordsOneTopic(t *testing.T) {
+	a := core.Topic{Name: "a"}
+	test.Prints(t, "true", SameTopic(a, core.Topic{Name: "a", Value: "x"}))
+	for _, other := range []core.Topic{{Name: "b"}, {Name: "a", Channel: "team"}, {Name: "a", Window: 1}, {Name: "a", Project: "/p"}} {
+		test.Prints(t, "false false", SameTopic(a, other), Key(a) == Key(other))
 	}
 }

@@ -1,0 +1,115 @@
+package hub
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/topicline/topicline/cmd/internal/config"
+	"github.com/topicline/topicline/cmd/internal/team/bucket"
+	"github.com/topicline/topicline/cmd/internal/team/invitation"
+	"github.com/topicline/topicline/internal/test"
+)
+
+func start(t *testing.T, d Dir) *Hub {
+	h := test.Must(Start(t.Context(), d, "127.0.0.1:0"))
+	t.Cleanup(sync.OnceFunc(h.Stop))
+	return h
+}
+
+func enter(t *testing.T, i invitation.Invitation) (*bucket.Conn, error) {
+	conn, err := bucket.Connect(bucket.Login{URL: "tls://" + i.Address, Invitation: i}, config.DefaultBucket, time.Now)
+	if err == nil {
+		t.Cleanup(conn.Close)
+	}
+	return conn, err
+}
+
+func TestOnlyAMemberWithItsOwnNameAndSecretGetsIn(t *testing.T) {
+	d := Dir(t.TempDir())
+	h := start(t, d)
+	alice, token := test.Must(d.Invite("alice", "")), test.Must(d.Add("ci", Token))
+	test.Prints(t, h.Address+" token member ", alice.Address, h.Holder(token).Role, h.Holder(alice.Secret).Role, h.Holder("x").Role)
+	for want, change := range map[bucket.Kind][]func(*invitation.Invitation){
+		"":                        {func(*invitation.Invitation) {}},
+		bucket.ChangedCertificate: {func(i *invitation.Invitation) { i.Pin = "0" }},
+		bucket.Refused: {
+			func(i *invitation.Invitation) { i.Name = "bob" }, func(i *invitation.Invitation) { i.Secret = "x" },
+			func(i *invitation.Invitation) { i.Name, i.Secret = "ci", token },
+		},
+	} {
+		for _, alter := range change {
+			i := alice
+			alter(&i)
+			_, err := enter(t, i)
+			test.Prints(t, string(want), bucket.KindOf(err))
+		}
+	}
+}
+
+func TestRevokingEndsAConnectionAndEverySecretOfTheName(t *testing.T) {
+	d := Dir(t.TempDir())
+	h := start(t, d)
+	alice, bob, token := test.Must(d.Invite("alice", "")), test.Must(d.Invite("bob", "")), test.Must(d.Add("alice", ReadOnly))
+	view := test.Must(test.Must(enter(t, alice)).Open(t.Context(), nil))
+	defer view.Close()
+	stays := test.Must(enter(t, bob))
+	test.Check(d.Revoke("ALICE"))
+	<-view.Lost
+	test.Prints(t, " {true 0} 1", h.Holder(token).Role, test.Must(stays.Check(t.Context())), len(test.Must(d.Members())))
+	test.Has(t, d.Revoke("alice"), "is not a member")
+}
+
+func TestWhatCannotBeAdded(t *testing.T) {
+	d := Dir(t.TempDir())
+	test.Must(d.Invite("a", "h:1"))
+	for _, c := range [][3]string{{"A", "h:1", "a is already a member"}, {"b c", "h:1", "a name is"}, {"b", "h", "not HOST:PORT"}, {"b", "", "no hub has run"}} {
+		_, err := d.Invite(c[0], c[1])
+		test.Has(t, err, c[2])
+	}
+	for text, want := range map[string]string{`{"version":2}`: "newer", `{`: "damaged", `{}`: "it has no version"} {
+		test.Write(d.path("members.json"), text)
+		_, addErr := d.Add("c", Token)
+		_, startErr := Start(t.Context(), d, "127.0.0.1:0")
+		test.Has(t, addErr, want)
+		test.Has(t, startErr, want)
+	}
+	_, err := Dir(d.path("missing")).Members()
+	test.Has(t, err, "there is no hub in")
+}
+
+func TestTheCertificateIsKeptAndNeverReplaced(t *testing.T) {
+	d := Dir(t.TempDir())
+	first := test.Must(d.certificate()).Leaf
+	test.Prints(t, "true true <nil>", first.Equal(test.Must(d.certificate()).Leaf), first.NotBefore.Before(time.Now().Add(-time.Hour)),
+		first.VerifyHostname("127.0.0.1"))
+	test.Write(d.path("key.pem"), "")
+	_, err := d.certificate()
+	test.Has(t, err, "restore them from a backup")
+}
+
+func TestAHubWhoseStoreHasFailedSaysSoAndThenRecovers(t *testing.T) {
+	d := Dir(t.TempDir())
+	h := &Hub{dir: d, address: &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)}, Own: invitation.Invitation{Name: "hub", Secret: "s"}}
+	h.gate = &gate{dir: d, own: Credential{Name: "hub", Role: Machine, Hash: hash("s")}, clients: map[uint64]string{}}
+	health := func() string {
+		conn, err := enter(t, h.Own)
+		if err != nil {
+			return err.Error()
+		}
+		return fmt.Sprint(conn.Check(t.Context()))
+	}
+	test.Check(h.refuse())
+	test.Has(t, health(), "rejected", "its disk is full")
+	ctx, stop := context.WithCancel(t.Context())
+	var keeping sync.WaitGroup
+	keeping.Go(func() { h.keepWritable(ctx) })
+	test.Eventually(t, health, "{true 0} <nil>")
+	stop()
+	keeping.Wait()
+	test.Prints(t, "<nil>", storeTrouble(h.gate.server))
+	h.shutDown()
+}

@@ -1,0 +1,51 @@
+//go:build linux
+
+package channel
+
+import (
+	"bufio"
+	"fmt"
+	"os/exec"
+	"strings"
+	"testing"
+
+	"github.com/godbus/dbus/v5"
+
+	"github.com/topicline/topicline/cmd/internal/config"
+	"github.com/topicline/topicline/cmd/internal/status"
+	"github.com/topicline/topicline/core"
+	"github.com/topicline/topicline/internal/test"
+)
+
+// A notifier is the desktop's side of the bus.
+type notifier chan string
+
+func (notifier) GetCapabilities() ([]string, *dbus.Error) { return []string{"body-markup"}, nil }
+
+func (n notifier) Notify(app string, _ uint32, _, title, body string, _ []string, hints map[string]dbus.Variant, _ int32) (uint32, *dbus.Error) {
+	n <- fmt.Sprint(app, "|", title, "|", body, "|", hints["urgency"].Value())
+	return 1, nil
+}
+
+func TestADesktopNotificationOnAPrivateBus(t *testing.T) {
+	dir := t.TempDir()
+	test.Write(dir+"/bus.conf", `<busconfig><listen>unix:path=`+dir+`/bus</listen><policy context="default">`+
+		`<allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy></busconfig>`)
+	daemon := exec.CommandContext(t.Context(), test.Optional(t, "dbus-daemon"), "--config-file="+dir+"/bus.conf", "--print-address")
+	out := test.Must(daemon.StdoutPipe())
+	test.Check(daemon.Start())
+	t.Cleanup(func() { _ = daemon.Wait() })
+	desktop, event := config.Channel{Type: config.Desktop}, Event{Topic: "ci", Status: status.Status{Value: "<b>a & b</b>", Level: core.Error}}
+
+	t.Setenv("DBUS_SESSION_BUS_ADDRESS", "unix:path="+dir+"/none")
+	test.Has(t, Try(t.Context(), desktop, "", event), "there is no session bus")
+	address := strings.TrimSpace(test.Must(bufio.NewReader(out).ReadString('\n')))
+	t.Setenv("DBUS_SESSION_BUS_ADDRESS", address)
+	test.Has(t, Try(t.Context(), desktop, "", event), "no program on the session bus shows notifications")
+
+	conn, shown := test.Must(dbus.Connect(address)), make(notifier, 1)
+	defer func() { _ = conn.Close() }()
+	test.Check(conn.Export(shown, "/org/freedesktop/Notifications", "org.freedesktop.Notifications"))
+	test.Must(conn.RequestName("org.freedesktop.Notifications", 0))
+	test.Prints(t, "sent to desktop topicline|[error] ci|&lt;b&gt;a &amp; b&lt;/b&gt;|2", test.Must(Post(t.Context(), "desktop", desktop, event)), <-shown)
+}

@@ -1,0 +1,234 @@
+package publish
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"testing/iotest"
+	"testing/synctest"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/topicline/topicline/cmd/internal/paths"
+	"github.com/topicline/topicline/cmd/internal/paths/testhome"
+	"github.com/topicline/topicline/cmd/internal/topic/history"
+	"github.com/topicline/topicline/cmd/internal/topic/store"
+	"github.com/topicline/topicline/core"
+	"github.com/topicline/topicline/internal/test"
+)
+
+func newPublisher(t *testing.T, config string) *Publisher {
+	return &Publisher{Paths: testhome.New(t, config), Name: "test", Syncs: true}
+}
+
+func (p *Publisher) in(where paths.Paths) *Publisher {
+	return &Publisher{Paths: where, Name: "test", Syncs: true}
+}
+
+// says returns the result of a request, or its error.
+func (p *Publisher) says(r Request) string {
+	result, err := p.Publish(context.Background(), r)
+	return strings.TrimSuffix(fmt.Sprint(result.Text, errors.Join(err, result.Warning)), "<nil>")
+}
+
+func (p *Publisher) sees() (values []string) {
+	for _, t := range test.Must(store.Open(p.Paths).Visible(time.Now())) {
+		values = append(values, t.Value)
+	}
+	return values
+}
+
+func (p *Publisher) log() (values []string) {
+	for _, e := range test.Must(history.NewReader(p.Paths, time.Time{}).Next()) {
+		values = append(values, e.Text())
+	}
+	return values
+}
+
+func TestWhatAPublishSays(t *testing.T) {
+	p := newPublisher(t, "size = 5")
+	for _, step := range []struct {
+		Request
+		want string
+	}{
+		{Request{Topic: "a"}, "a: cleared (it was not set)"},
+		{Request{Topic: " a ", Value: "1234567"}, "a: 1234… (cut from 7 cells to size 5)"},
+		{Request{Topic: "a", Value: "→234567", FitSize: true}, "a: →234567"},
+		{Request{Topic: "a", Value: "\x1b[2J"}, "a: stored, but it has no visible text"},
+		{Request{Topic: "a", Value: "x", Scope: "Project", Size: "3.0"}, "a: x (this project only)"},
+		{Request{Topic: "a", Value: "y", Scope: "global"}, "a: y (hidden here by this project's topic of that name)"},
+		{Request{Topic: "a", TTL: "1h", Level: "null"}, "a: cleared; without a value, the options were not applied (ttl)"},
+		{Request{Topic: "a", Value: "x", Size: "1.5"}, `size is "1.5"; it must be a whole number of cells, 1 to 500`},
+		{Request{Topic: "a", Value: "x", Scope: "window"}, errNoWindow.Error()},
+		{Request{Topic: "a", Channel: "lgo"}, `channel "lgo" is not configured, so nothing was published; the channels are statusline, log; did you mean "log"?`},
+		{Request{Topic: "a", Channel: "https://secret"}, `channel "a URL" is not configured, so nothing was published; the channels are statusline, log`},
+		{Request{Topic: "a", Value: "x", Channel: "log"}, "a: written to " + filepath.Join(p.Paths.State, "topics.log")},
+	} {
+		test.Prints(t, step.want, p.says(step.Request))
+	}
+	test.Write(p.Paths.Registry(), "{")
+	test.Write(p.Paths.UserConfig, "ttl = 1")
+	test.Has(t, p.says(Request{Topic: "a", Value: "x"}), "the registry was corrupt", "nothing expires until")
+}
+
+func TestOptionsReachTheTopic(t *testing.T) {
+	p := newPublisher(t, "history = false")
+	p.says(Request{Topic: "a", Value: "x", TTL: "1h", Expect: "5m", URL: " https://a.example ", Until: "2030-01-01T00:00:00Z"})
+	first := test.Must(store.Open(p.Paths).All(time.Now()))[0]
+	p.says(Request{Topic: "a", Value: "y", TTL: "default"})
+	second := test.Must(store.Open(p.Paths).All(time.Now()))[0]
+	test.Prints(t, "1h 5m https://a.example 2030 true 5m []", first.TTL, first.Expect, first.URL, first.Until.Year(), second.TTL == 0, second.Expect, p.log())
+	for _, wrong := range []Request{{TTL: "x"}, {Expect: "x"}, {Until: "x"}} {
+		wrong.Topic, wrong.Value = "a", "x"
+		test.Has(t, wrong.Check(""), `"x"`)
+	}
+}
+
+func TestArgumentsThatAHostAddsAreIgnored(t *testing.T) {
+	r, err := ParseArguments([]byte(`{"topic":"a","value":7,"wait_for_previous":true}`))
+	test.Prints(t, "7 <nil>", r.Value, err)
+	for arguments, want := range map[string]string{`{"topic":"a","vaule":1}`: `did you mean "value"`, ``: "topic is missing", `[`: "not a JSON object"} {
+		_, err := ParseArguments([]byte(arguments))
+		test.Has(t, err, want)
+	}
+}
+
+func TestWorktreesKeepTheirOwnUnderADefaultScope(t *testing.T) {
+	p := newPublisher(t, "")
+	other := p.in(testhome.Worktree(p.Paths))
+	other.says(Request{Topic: "build", Value: "✗", Level: "error"})
+	test.Has(t, p.says(Request{Topic: "build", Value: "✓"}), `this replaced the error "✗" of the worktree wt`)
+	p.says(Request{Topic: "build", Value: "✗", Level: "error"})
+	test.Prints(t, "build: ✓", p.says(Request{Topic: "build", Value: "✓"}))
+
+	test.Write(p.Paths.UserConfig, "default_scope = 'repo'")
+	other.says(Request{Topic: "tests", Value: "theirs"})
+	test.Prints(t, "tests: ours (this repository's worktrees) [ours theirs ✓]", p.says(Request{Topic: "tests", Value: "ours"}), p.sees())
+	test.Prints(t, "g: x", p.says(Request{Topic: "g", Value: "x", Scope: "global"}))
+	test.Prints(t, "outside: x", p.says(Request{Topic: "outside", Value: "x", Project: t.TempDir()}))
+}
+
+func TestAWindowsTopicShowsOnlyThere(t *testing.T) {
+	outside := newPublisher(t, "")
+	mine, theirs := outside.in(outside.Paths), outside.in(outside.Paths)
+	mine.Paths.Window, theirs.Paths.Window = os.Getpid(), os.Getppid()
+	outside.says(Request{Topic: "step", Value: "global"})
+	theirs.says(Request{Topic: "step", Value: "theirs", Scope: "window"})
+	test.Prints(t, "step: 1 (this window only)", mine.says(Request{Topic: "step", Value: "1", Scope: "window"}))
+	mine.says(Request{Topic: "step", Value: "2"})
+	test.Prints(t, "[2] [theirs] [global]", mine.sees(), theirs.sees(), outside.sees())
+	names, _, err := mine.Clear([]string{"s*"}, false)
+	test.Prints(t, "[step] <nil> [global] [theirs]", names, err, mine.sees(), theirs.sees())
+	names, _, err = outside.Clear([]string{"s*"}, true)
+	test.Prints(t, "[step step] <nil> []", names, err, theirs.sees())
+}
+
+func TestClearTakesOnlyWhatIsThisProjects(t *testing.T) {
+	p := newPublisher(t, "")
+	p.in(testhome.Worktree(p.Paths)).says(Request{Topic: "ci-1", Value: "theirs", Scope: "repo"})
+	p.says(Request{Topic: "ci-2", Value: "ours"})
+	p.says(Request{Topic: "note", Value: "stays"})
+	test.Check(p.Register("ci-blank"))
+	names, warning, err := p.Clear([]string{"ci-*"}, false)
+	test.Prints(t, "[ci-2] <nil> <nil> [stays theirs] [theirs ours stays (cleared)]", names, warning, err, p.sees(), p.log())
+	_, _, err = p.Clear([]string{"["}, false)
+	test.Has(t, err, "pattern")
+	theirs := test.Must(store.Open(p.Paths).All(time.Now()))[1]
+	test.Prints(t, "ci-1: cleared [stays]", p.says(ClearOf(theirs)), p.sees())
+}
+
+func TestUndoRestoresTheRecordItself(t *testing.T) {
+	p := newPublisher(t, "")
+	job := core.Change{Topic: "job", Value: "running", Expect: new(core.Duration(time.Minute))}
+	before := test.Must(store.Open(p.Paths).Writer().Publish(job, time.Now().Add(-time.Hour).Round(0))).After
+	test.Check(test.Must(p.Publish(t.Context(), Request{Topic: "job", Undoable: true})).Undo(t.Context()))
+	after := test.Must(store.Open(p.Paths).All(time.Now()))[0]
+	test.Prints(t, "true true [(cleared) running]", after.Updated.Equal(before.Updated), after.Overdue(time.Now()), p.log())
+
+	note := test.Must(p.Publish(t.Context(), Request{Topic: "note", Value: "mine", Undoable: true}))
+	test.Prints(t, "<nil> [running]", note.Undo(t.Context()), p.sees())
+	note = test.Must(p.Publish(t.Context(), Request{Topic: "note", Value: "mine", Undoable: true}))
+	p.says(Request{Topic: "note", Value: "newer"})
+	test.Prints(t, "a newer value is there [newer running]", note.Undo(t.Context()), p.sees())
+	skipped := test.Must(p.Publish(t.Context(), Request{Topic: "note", Value: "x", OnlyOver: []string{""}, Undoable: true}))
+	test.Prints(t, "false true", skipped.Changed, skipped.Undo == nil)
+}
+
+func TestOnlyNewsOfAChannelsLevelsIsForwarded(t *testing.T) {
+	posts := make(chan string, 10)
+	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		posts <- gjson.GetBytes(test.Must(io.ReadAll(r.Body)), "value").Str
+	}))
+	defer server.Close()
+	p := newPublisher(t, "channels.log.forward = ['error']\n[channels.webhook]\nforward = ['error', 'info']\nurl = '"+server.URL+"'")
+	test.Prints(t, "a: 1 (forwarding to webhook)", p.says(Request{Topic: "a", Value: "1", Level: "error"}))
+	for _, r := range []Request{{Value: "1", Level: "error"}, {Value: "2", Level: "ok"}, {Value: "2", Level: "error"}, {}} {
+		r.Topic = "a"
+		p.says(r)
+	}
+	test.Prints(t, "a: sent to webhook", p.says(Request{Topic: "a", Value: "3", Channel: "webhook"}))
+	test.Has(t, p.says(Request{Topic: "a", Channel: "webhook"}), "a post cannot be cleared")
+	p.Wait()
+	logged := test.Must(os.ReadFile(filepath.Join(p.Paths.State, "topics.log")))
+	test.Prints(t, "3 1 2 3 2", len(posts), <-posts, <-posts, <-posts, bytes.Count(logged, []byte("\n")))
+	test.Has(t, newPublisher(t, "channels.slack.forward = ['info']").says(Request{Topic: "a", Value: "x"}), "publishing to slack failed")
+}
+
+func TestASlowWebhookHoldsUpNoCallerAndItsQueueIsBounded(t *testing.T) {
+	arrived, release := make(chan bool, 200), make(chan bool)
+	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { arrived <- true; <-release }))
+	defer server.Close()
+	p := newPublisher(t, "channels.webhook.url = '"+server.URL+"'")
+	p.WebhookWait = time.Microsecond
+	post, inOrder := Request{Topic: "a", Value: "x", Channel: "webhook"}, 0
+	post.InOrder = func() { inOrder++ }
+	logged := test.Stderr(t, func() {
+		test.Has(t, p.says(post), "still trying to reach webhook")
+		<-arrived
+		for range maxQueuedPosts {
+			p.says(post)
+		}
+		test.Has(t, p.says(post), "it was dropped")
+		close(release)
+		p.Wait()
+	})
+	test.Prints(t, "101 101", inOrder, strings.Count(logged, "a: sent to webhook"))
+}
+
+func TestAStreamSkipsLinesButNeverTheLast(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p := newPublisher(t, "")
+		input, feed := io.Pipe()
+		go func() {
+			for _, text := range []string{"\uFEFF1\n", "2\r", "3\n \n", "", "", "4\r\n", "5"} {
+				_, _ = io.WriteString(feed, text)
+				time.Sleep(70 * time.Millisecond)
+			}
+			feed.Close()
+		}()
+		test.Prints(t, "a: 5 [1 3 5]", test.Must(p.Stream(t.Context(), Request{Topic: "a"}, input)).Text, p.log())
+		for want, input := range map[string]io.Reader{"longer than": strings.NewReader(strings.Repeat("x", 9000)), "timeout": iotest.ErrReader(iotest.ErrTimeout)} {
+			_, err := p.Stream(t.Context(), Request{Topic: "a"}, input)
+			test.Has(t, err, want)
+		}
+		_, err := p.Stream(t.Context(), Request{Topic: "a", Level: "loud"}, nil)
+		test.Has(t, err, "loud")
+	})
+}
+
+func TestAClockTimeInTheHourThatRepeats(t *testing.T) {
+	berlin := test.Must(time.LoadLocation("Europe/Berlin"))
+	for utc, want := range map[string]string{"00:10": "20m0s", "00:40": "50m0s", "01:10": "20m0s", "01:40": "23h50m0s"} {
+		now := test.Must(time.Parse(time.RFC3339, "2026-10-25T"+utc+":00Z")).In(berlin)
+		test.Prints(t, want, test.Must(parseUntil("2:30", now)).Sub(now))
+	}
+}
