@@ -83,7 +83,7 @@ claude:
 	build/mod/node_modules/.bin/oxlint --deny-warnings mod/hooks mod/tests cmd/internal/setup/hosts
 
 firefox:
-	go test -count=1 -v ./e2e -run '^TestTheBoardInFirefox$$' -firefox
+	go test -count=1 -v $(OFFLINE) ./e2e -run '^TestTheBoardInFirefox$$' -firefox
 
 lint: build/tools/$(GOLANGCI_LINT)/golangci-lint
 	$< run --build-tags manual ./...
@@ -105,7 +105,7 @@ mutate: build/tools/$(GREMLINS)/gremlins
 	rm -rf build/mutants && mkdir -p build/mutants && git ls-files -co --exclude-standard | tar -cf - -T - | tar -x -C build/mutants
 	cd build/mutants && for folder in $(MUTATED); do \
 	  name=$${folder##*/} && \
-	  GOFLAGS=-short ../../$< unleash --timeout-coefficient 10 --output $$name.json ./$$folder >$$name.txt && \
+	  GOFLAGS='-short -vet=off -ldflags=-s' ../../$< unleash --timeout-coefficient 10 --output $$name.json ./$$folder >$$name.txt && \
 	  go run ./tools/mutants $$folder $$name.json || exit; \
 	done
 

@@ -4,13 +4,14 @@ package e2e
 
 import (
 	"encoding/json"
+	"fmt"
 	"net"
 	"net/http"
 	"net/http/httptest"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
-	"time"
 )
 
 func TestEachAlertGoesOutOnceHoweverManyWindowsAreOpen(t *testing.T) {
@@ -45,8 +46,29 @@ func TestEachAlertGoesOutOnceHoweverManyWindowsAreOpen(t *testing.T) {
 		want += "|overdue error job " + value
 		b.becomes(heard, want)
 	}
-	time.Sleep(3 * time.Second) // Every watcher looks again meanwhile.
-	b.equal(heard(), want)
+	// The watchers have looked again by the time that another topic goes overdue.
+	b.ok("publish", "other", "third", "--expect", "2s")
+	b.becomes(heard, want+"|overdue error other third")
+}
+
+func TestAnAlertOutlastsAnOutageAndItsWatcher(t *testing.T) {
+	b := newBox(t)
+	var isUp atomic.Bool
+	h := b.hook("slack", func(w http.ResponseWriter, r *http.Request) {
+		if isUp.Load() {
+			reply(200, "ok")(w, r)
+		} else {
+			reply(503, "")(w, r)
+		}
+	})
+	first := b.connect()
+	b.ok("publish", "job", "running", "--expect", "1ms")
+	b.comesToHave(func() string { return b.try("doctor").stdout }, "1 unsent for chat: HTTP 503")
+	check(first.Close())
+	tries := h.count()
+	isUp.Store(true)
+	b.connect()
+	b.becomes(func() string { return fmt.Sprint(strings.Contains(b.try("doctor").stdout, "unsent"), h.count()-tries) }, "false 1")
 }
 
 func TestNtfysOwnServer(t *testing.T) {

@@ -5,15 +5,20 @@ package e2e
 import (
 	"bufio"
 	"crypto/tls"
-	"crypto/x509"
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"os"
 	"os/exec"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/tidwall/gjson"
 )
 
 // A web is a board, as the holder of a token reaches it.
@@ -77,6 +82,7 @@ func TestWhoGetsIntoTheBoard(t *testing.T) {
 	for _, path := range []string{"", "topics", "events", "board.js", "?token=wrong", "topics?token=" + w.token} {
 		w.contains(stranger.do("GET", path, ""), `401 {"error":`)
 	}
+	w.contains(stranger.do("GET", "?token=old", "", "Accept", "text/html"), "401 <!doctype html>", "topicline board")
 	page := stranger.request("GET", "?token="+w.token, "")
 	defer page.Body.Close()
 	w.contains(page.Header.Get("Set-Cookie"), "HttpOnly", "SameSite=Lax")
@@ -91,18 +97,6 @@ func TestWhoGetsIntoTheBoard(t *testing.T) {
 		w.contains(stranger.do(method, path, "x", "Cookie", cookie, "Origin", strings.TrimSuffix(w.url, "/")), "200 ")
 	}
 	w.contains(w.fails("board", "--listen", "0.0.0.0:0", "--no-open"), "--tls-cert and --tls-key, or --behind-tls-proxy")
-}
-
-func TestTheBoardOverTLS(t *testing.T) {
-	h := newHub(t) // Its certificate is good for 127.0.0.1.
-	w, _ := h.board("--tls-cert", h.path("hub/cert.pem"), "--tls-key", h.path("hub/key.pem"))
-	authorities := x509.NewCertPool()
-	authorities.AppendCertsFromPEM([]byte(h.read("hub/cert.pem")))
-	client := http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: authorities}}}
-	page, err := client.Get(w.url + "?token=" + w.token)
-	check(err)
-	defer page.Body.Close()
-	w.contains(w.url+page.Header.Get("Set-Cookie"), "https://", "Secure")
 }
 
 func TestTheHubsBoard(t *testing.T) {
@@ -133,4 +127,52 @@ func TestTheHubsBoard(t *testing.T) {
 	wall.contains(wall.do("GET", "topics", ""), "401 ")
 	ci.contains(ci.do("DELETE", "topics/deploy", ""), "200 ")
 	alice.becomes(alice.plain, "from the laptop")
+}
+
+// The manual's recipe runs against a hub with a certificate, and against one behind a proxy that does TLS.
+func TestTheRecipeForCIOverTLS(t *testing.T) {
+	for _, proxied := range []bool{false, true} {
+		h := newHub(t) // Its certificate is good for 127.0.0.1.
+		alice, token := h.member("alice"), h.succeeded(h.admin("token", "ci"))
+		kill(h.process)
+		flags := map[bool][]string{false: {"--tls-cert", h.path("hub/cert.pem"), "--tls-key", h.path("hub/key.pem")}, true: {"--behind-tls-proxy"}}
+		h.start(flags[proxied]...)
+		if proxied {
+			proxy := httptest.NewUnstartedServer(httputil.NewSingleHostReverseProxy(must(url.Parse(h.web))))
+			proxy.TLS = &tls.Config{Certificates: []tls.Certificate{must(tls.LoadX509KeyPair(h.path("hub/cert.pem"), h.path("hub/key.pem")))}}
+			proxy.StartTLS()
+			t.Cleanup(proxy.Close)
+			h.web = proxy.URL + "/"
+		}
+		h.script("curl", "exec "+h.optional("curl")+` "$@"`)
+		ci := h.with("CURL_CA_BUNDLE="+h.path("hub/cert.pem"), "TOPICLINE_TOKEN="+token)
+		recipe := regexp.MustCompile("(?s)```sh\n(status.*?)```").FindSubmatch(must(os.ReadFile("../docs/board.md")))[1]
+		for status, want := range []string{"ci: shop ✓", "ci: shop ✗"} {
+			h.script("make", fmt.Sprint("exit ", status))
+			h.equal(ci.exec(nil, "/bin/sh", "-c", strings.ReplaceAll(string(recipe), "https://hub.example.com/", h.web)).code, status)
+			alice.becomes(alice.plain, want)
+		}
+		h.contains(ci.exec(nil, h.path("bin/curl"), "-si", h.web+"?token="+token).stdout, "200", "Secure")
+	}
+}
+
+func TestAHubsUndoRestoresAndLendsNobodyAName(t *testing.T) {
+	h := newHub(t)
+	alice := h.member("alice")
+	wall, other := web{h.box, h.web, h.succeeded(h.admin("token", "wall"))}, web{h.box, h.web, h.succeeded(h.admin("token", "other"))}
+	alice.ok("publish", "note", "her own")
+	alice.ok("publish", "job", "running", "--expect", "1ms", "--channel", "team")
+	card := func() string { return wall.firstEvent().Get("set.0.[from,overdue,value]").Raw }
+	h.becomes(card, `["alice",true,"running"]`)
+	undo := "undo/" + gjson.Get(strings.TrimPrefix(wall.do("POST", "clear/"+wall.firstEvent().Get("set.0.key").Str, ""), "200 "), "undo").Str
+	alice.becomes(alice.plain, "her own")
+	h.contains(other.do("POST", undo, ""), "404 ")
+	h.equal(wall.do("POST", undo, "")+" "+wall.do("POST", undo, "")[:3], `200 {"overtaken":false} 404`)
+	h.becomes(card, `["alice",true,"running"]`)
+	alice.comesToHave(alice.plain, "running (overdue)")
+	alice.lacks(alice.plain(), "wall")
+
+	wall.do("POST", "notes", "merge ❌ not before Friday ✅")
+	alice.comesToHave(alice.plain, "wall: merge ❌ not before Friday ✅")
+	alice.contains(alice.plain(), "her own")
 }

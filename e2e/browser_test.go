@@ -98,7 +98,8 @@ func TestTheBoardInABrowser(t *testing.T) {
 	page.is("document.activeElement.textContent", "Undo")
 	b.lacks(b.ok("list"), "m-ci")
 	page.run(chromedp.KeyEvent(kb.Enter))
-	page.shows("#toast span", "Put m-ci back.")
+	page.is(`document.querySelector("#toast").textContent.endsWith("Put m-ci back.Undo")`, "true")
+	page.is(`document.activeElement.className + " " + document.activeElement.textContent`, "name m-ci")
 	b.matches(b.ok("list"), `m-ci +ok +\S+ +24h +30 +`+regexp.QuoteMeta(b.dir)+` +tests 50/50`)
 	page.run(chromedp.KeyEvent("/" + kb.Backspace + "THOUGHT")) // chromedp types a key even if the page has used it.
 	page.shows("#groups .name", "note")
@@ -108,6 +109,67 @@ func TestTheBoardInABrowser(t *testing.T) {
 	b.ok("publish", "note", "a later thought")
 	b.board("--listen", strings.Trim(strings.TrimPrefix(w.url, "http:"), "/"))
 	page.shows("#groups .value, #lost:not(:empty)", "a later thought")
+}
+
+func TestClearingOnTheBoard(t *testing.T) {
+	b := newBox(t)
+	page := b.browser()
+	w, _ := b.board()
+	for _, name := range []string{"a", "b", "c"} {
+		b.ok("publish", name, name)
+	}
+	page.run(chromedp.Navigate(w.url + "?token=" + w.token))
+	page.shows("#groups .name", "a|b|c")
+	at := must(chromedp.Run(page.ctx, chromedp.Evaluate[[]float64](`(r => [r.x + 5, r.y + 5])(document.querySelector(".clear").getBoundingClientRect())`)))
+	page.run(chromedp.MouseClickXY(at[0], at[1]))
+	page.shows("#groups .name", "b|c")
+	// This is the second half of a double click, whatever the time since the first.
+	page.is(fmt.Sprintf(`(e => Object.defineProperty(e, "timeStamp", {value: 0}) && document.elementFromPoint(e.x, e.y).dispatchEvent(e))`+
+		`(new MouseEvent("click", {bubbles: true, cancelable: true, detail: 2, clientX: %v, clientY: %v}))`, at[0], at[1]), "false")
+
+	page.focusAndType("#groups .clear", kb.Enter)
+	page.shows("#toast span", "Cleared a.|Cleared b.")
+	page.shows("#groups .name", "c")
+	page.run(chromedp.KeyEvent(kb.Escape))
+	page.is(`document.activeElement.textContent`, "c")
+	page.focusAndType("#toast button", kb.Enter)
+	page.shows("#groups .name", "a|c")
+}
+
+func TestTheBoardIsNotFalselyCalm(t *testing.T) {
+	b := newBox(t)
+	page := b.browser()
+	b.script("claude", "exit 1")
+	b.ok("publish", "job", "broke", "--level", "error")
+	a := b.connect()
+	for i := range 120 {
+		a.publish(fmt.Sprintf(`{"topic":"job","value":%d}`, i))
+	}
+	w, _ := b.board()
+	page.run(chromedp.Navigate(w.url + "?token=" + w.token))
+	page.is(`/cannot see the agents/.test(document.body.innerText) && !/Nothing needs you/.test(document.body.innerText)`, "true")
+	page.focusAndType("#groups [data-level=info] .name", kb.Enter)
+	page.shows(".older", "Show older changes (21)")
+	page.focusAndType(".older", kb.Enter)
+	page.shows(".timeline [data-level=error] p", "broke")
+}
+
+func TestManyTabsShareOneConnection(t *testing.T) {
+	b := newBox(t)
+	first := b.browser()
+	w, _ := b.board()
+	first.run(chromedp.Navigate(w.url + "?token=" + w.token))
+	var closeLast func()
+	for range 7 {
+		next := first
+		next.ctx, closeLast = chromedp.NewContext(first.ctx)
+		b.Cleanup(closeLast)
+		next.run(chromedp.Navigate(w.url))
+		next.shows("#live", "Live")
+	}
+	closeLast()
+	first.is(`(document.querySelector("#note-text").value = "from the first", document.querySelector("#note").requestSubmit(), 1)`, "1")
+	first.is(`document.querySelector("#groups .value")?.textContent`, "from the first")
 }
 
 func TestARevokedPageSaysSo(t *testing.T) {
@@ -145,7 +207,7 @@ func TestTheBoardFitsEveryScreen(t *testing.T) {
 		topic("plan", "step 3/5: session tokens", 9*time.Minute, worktree))
 	w, _ := b.board()
 	page.run(chromedp.Navigate(w.url + "?token=" + w.token))
-	page.shows("#needs .level", "waiting|overdue|error")
+	page.shows("#needs .level", "permission|overdue|error")
 	page.shows(".group h2 bdi", "Everywhere|shop|shop › fix-login|build-box")
 	page.is(`document.querySelector("#title").textContent = "laptop"`, "laptop")
 	for _, screen := range []struct {

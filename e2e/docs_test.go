@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/tidwall/gjson"
 )
 
 var codeBlock = regexp.MustCompile("(?ms)^```(\\w*) ?([^\n]*)\n(.*?)^```")
@@ -63,10 +65,9 @@ func TestABIExamples(t *testing.T) {
 	request, response := blocks[0][3], blocks[1][3]
 	b.ok("publish", "ci", "x")
 	b.useScript("", "host_fields = ['model.display_name']")
-	keys := func(json string) string {
-		return strings.Join(regexp.MustCompile(`"[\w.]+":`).FindAllString(json, -1), "")
+	for _, path := range []string{"@keys", "topics.0.@keys", "rows.0.@keys", "rows.0.segments.0.@keys"} {
+		b.equal(gjson.Get(request, path).Raw, gjson.Get(b.ok("formatter", "request"), path).Raw)
 	}
-	b.equal(keys(request), keys(b.ok("formatter", "request")))
 	b.useModule(printer(1, response, "").String())
 	b.equal(b.ok("render"), "\x1b[32m✓ Release x64\x1b[0m")
 }

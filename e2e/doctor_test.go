@@ -28,7 +28,7 @@ func TestDoctorNamesEachFault(t *testing.T) {
 		"config .*ttl: 24 has no unit":    file("tl/config.toml", "ttl = 24"),
 		"project file .*may not set this": file(projectFile, "margin = 1"),
 		"poll .*poll.p.ok":                file("tl/config.toml", "poll.p = {command = 'true', every = '1h', ok = '('}"),
-		"formatter .*takes no option":     file("tl/config.toml", "formatter = {module = 'compact', options = {x = 1}}"),
+		"formatter .*has no options":      file("tl/config.toml", "formatter = {module = 'compact', options = {x = 1}}"),
 		"git .*index file corrupt": func(b *box) {
 			b.script("git", "echo index file corrupt >&2; exit 128")
 			b.write("tl/config.toml", "line = ['changes']")

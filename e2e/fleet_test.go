@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"strings"
 	"syscall"
@@ -12,15 +13,14 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tidwall/gjson"
+
+	"github.com/topicline/topicline/internal/files"
 )
 
 const (
 	apraRegistry = ".apra-fleet/data/registry.json"
 	apraStates   = ".apra-fleet/data/statusline-state.json"
 	threeAgents  = `{"agents":[{"id":"a","friendlyName":"build-box","encryptedPassword":"SECRET"},{"id":"b"},{"id":"c"}]}`
-
-	// aFewLooks is long enough for a watcher to do something that it should not.
-	aFewLooks = 2500 * time.Millisecond
 )
 
 func newFleetBox(t *testing.T) box {
@@ -33,6 +33,14 @@ func newFleetBox(t *testing.T) box {
 func (b box) windows(json string) {
 	b.script("claude", `[ "$*" = "agents --json" ] && printf x >>"$HOME/asked" && echo '`+json+`'`)
 	b.write(".claude/sessions/1.json", json)
+}
+
+// awaitLooks returns once the watcher has looked three more times. It renews its lease at each look.
+func (b box) awaitLooks() {
+	for range 3 {
+		last := files.Stamps(b.path("tl/fleet-watcher"))
+		b.becomes(func() string { return fmt.Sprint(files.Stamps(b.path("tl/fleet-watcher")) != last) }, "true")
+	}
 }
 
 func TestFleetSummary(t *testing.T) {
@@ -130,7 +138,7 @@ func TestWatcherFollowsChangesAndOtherwiseKeepsStill(t *testing.T) {
 	b.becomes(b.plain, "4↑ idle")
 	a.publish(`{"topic":"t","value":"newer"}`)
 	b.write(apraStates, `{"a":"bu`)
-	time.Sleep(aFewLooks)
+	b.awaitLooks()
 	b.equal(b.plain(), "newer | 4↑ idle")
 	b.equal(b.read("asked"), "x")
 	b.contains(b.fails("fleet", "--json"), "statusline-state.json cannot be read")
@@ -158,7 +166,7 @@ func TestHandPublishedFleetHoldsUntilTheFleetChanges(t *testing.T) {
 
 	b.ok("publish", "fleet")
 	b.write(apraStates, `{"b":"busy(00:01)"}`)
-	time.Sleep(aFewLooks)
+	b.awaitLooks()
 	b.equal(b.plain(), "")
 
 	b.ok("publish", "fleet", "by hand again")

@@ -9,6 +9,7 @@ import (
 	"os"
 	"regexp"
 	"strings"
+	"sync"
 	"testing"
 )
 
@@ -123,4 +124,46 @@ func TestThePluginAndInstallDoubleNothing(t *testing.T) {
 	b.contains(b.ok("install"), "Nothing to change")
 	b.ok("uninstall")
 	b.lacks(b.read(".claude/settings.json"), "statusLine", "mcp__")
+}
+
+func TestSettingsThatWouldBreakOrBlockAHost(t *testing.T) {
+	for _, c := range []struct{ host, file, text, install, doctor string }{
+		{"codex", ".codex/config.toml", `mcp_servers = { docs = { command = "docs-mcp" } }`, "cannot be added to", ""},
+		{"codex", ".codex/config.toml", "[mcp_servers.topicline]\ncommand = 'topicline-mcp'\nenabled = false", "enabled = false", "✗.*enabled = false"},
+		{"codex", ".codex/config.toml", "a = " + strings.Repeat("[", 1<<20), "nested deeper", ""},
+		{"gemini", ".gemini/settings.json", `{"mcp": {"allowed": ["docs"]}}`, "mcp.allowed", "✗.*mcp.allowed"},
+		{"gemini", ".gemini/settings.json", strings.Repeat("[", 1<<20), "nested deeper", ""},
+		{"qwen", ".qwen/settings.json", `{"ui": {"statusLine": {"type": "preset"}}}`, "a status line of its own", "!.*its own preset line"},
+		{"cursor", "xdg/cursor/cli-config.json", "{}", "set the status line", "✓ status line"},
+	} {
+		b := newBox(t)
+		b = b.with("XDG_CONFIG_HOME=" + b.path("xdg"))
+		b.write(c.file, c.text)
+		r := b.try("install", "--host", c.host)
+		b.contains(r.stdout+r.stderr, c.install)
+		b.equal(r.code != 0, c.doctor == "")
+		b.matches(b.try("doctor").stdout, c.doctor)
+		b.try("uninstall", "--host", c.host)
+		b.equal(b.read(c.file), c.text)
+	}
+}
+
+func TestSixInstallsAtOnceAreAllUndone(t *testing.T) {
+	b := newBox(t)
+	before := b.hostTree()
+	for _, verb := range []string{"install", "uninstall"} {
+		var all sync.WaitGroup
+		for host := range hostFiles {
+			all.Go(func() {
+				if r := b.try(verb, "--host", host); r.code != 0 {
+					t.Error(r.stderr)
+				}
+			})
+		}
+		all.Wait()
+		if verb == "install" {
+			b.contains(b.hostTree(), `"HTTPS_PROXY"`, `"respectUserColors": true`, "hook --host gemini", "--permit", `"--host","opencode"`)
+		}
+	}
+	b.equal(b.hostTree(), before)
 }

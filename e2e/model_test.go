@@ -7,7 +7,6 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"regexp"
 	"strings"
 	"time"
@@ -40,11 +39,7 @@ func (m *model) will(turns ...turn) {
 
 func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	request := gjson.ParseBytes(must(io.ReadAll(r.Body)))
-	if os.Getenv("MODEL_LOG") != "" {
-		f, _ := os.OpenFile(os.Getenv("MODEL_LOG"), os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
-		fmt.Fprintln(f, r.URL, request.Raw)
-		f.Close()
-	}
+
 	tools, t := request.Get("tools").Raw, turn{text: "done"}
 	// Side requests, such as the one for a title, come without our tool.
 	if strings.Contains(tools, "publish_status") {

@@ -9,7 +9,6 @@ import (
 	"runtime"
 	"strings"
 	"testing"
-	"time"
 )
 
 // useModule makes a module the user's formatter.
@@ -123,23 +122,14 @@ func TestGuestDoesNotOutliveAKilledParent(t *testing.T) {
 	b.useModule(callTree.String())
 	b.statusline("")
 	b.awaitCode()
-
-	// On a busy machine a child can come and go between two looks, so this may take several parents.
-	killParent := func() string {
-		b.becomes(b.processes, "")
-		b.forgetAnswers()
-		parent := b.command("topicline", "render")
-		check(parent.Start())
-		defer kill(parent)
-		for start := time.Now(); time.Since(start) < time.Second; time.Sleep(10 * time.Millisecond) {
-			if strings.Contains(b.processes(), "run-module") {
-				return "it had a child"
-			}
-		}
-		return "it had no child"
-	}
-	b.becomes(killParent, "it had a child")
 	b.becomes(b.processes, "")
+	b.forgetAnswers()
+
+	// This sibling kills the parent itself, just as it becomes the guest's process.
+	b.script("topicline", `[ "$2" != run-module ] || { kill -9 $PPID; echo killed >"$HOME/parent"; }; exec `+prefix+`/bin/topicline "$@"`)
+	check(exec.Command("cp", prefix+"/bin/topicline-statusline", b.path("bin")).Run())
+	b.exec(nil, b.path("bin/topicline-statusline"))
+	b.becomes(func() string { return b.read("parent") + b.processes() }, "killed\n")
 }
 
 func TestModuleWithALargerMaximumRuns(t *testing.T) {

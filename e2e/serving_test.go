@@ -10,7 +10,6 @@ import (
 	"strings"
 	"syscall"
 	"testing"
-	"time"
 
 	"github.com/tidwall/gjson"
 )
@@ -80,7 +79,7 @@ func TestABrokenPipeDoesNotEndTheServer(t *testing.T) {
 	a := b.connect()
 	a.publish(`{"topic":"t","value":"before"}`)
 	check(a.process.Process.Signal(syscall.SIGPIPE)) // as a write to a reset connection raises it
-	time.Sleep(200 * time.Millisecond)
+	a.publish(`{"topic":"t","value":"meanwhile"}`)   // The signal is pending by now, so the server has had it once it answers.
 	b.equal(a.publish(`{"topic":"t","value":"after"}`), "t: after")
 }
 

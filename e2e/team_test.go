@@ -14,6 +14,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -65,9 +66,10 @@ func newHub(t *testing.T) *hub {
 	return h
 }
 
-func (h *hub) start() {
+func (h *hub) start(flags ...string) {
 	var lines []string
-	h.process, lines = h.serve(2, "topicline-hub", "serve", "--dir", h.path("hub"), "--listen", h.address, "--http", "127.0.0.1:0")
+	args := []string{"serve", "--dir", h.path("hub"), "--listen", h.address, "--http", "127.0.0.1:0"}
+	h.process, lines = h.serve(2, "topicline-hub", append(args, flags...)...)
 	h.address, h.web = strings.TrimPrefix(lines[0], "listening on "), strings.TrimPrefix(lines[1], "board at ")
 }
 
@@ -270,4 +272,40 @@ func TestAProjectCannotNameAChannel(t *testing.T) {
 	b.contains(b.ok("publish", "ci", "x", "--channel", "team"), "is not configured")
 	b.contains(b.statusline("{}"), "project file")
 	b.equal(b.processes(), "")
+}
+
+func TestAWaitLetsNothingThroughWhileTheHubIsDown(t *testing.T) {
+	h := newHub(t)
+	alice, ci := h.member("alice"), h.member("ci")
+	ci.ok("publish", "ci", "green", "--level", "ok", "--channel", "team")
+	alice.equal(alice.ok("wait", "ci", "--level", "ok"), "green")
+	kill(h.process)
+	r := alice.try("wait", "ci", "--level", "ok", "--timeout", "1s")
+	alice.equal(r.code != 0 && r.stdout == "", true)
+}
+
+func TestStressAHubsDiskIsFullForAMoment(t *testing.T) {
+	h := newHub(t)
+	alice := h.member("alice")
+	kill(h.process)
+	unshare := []string{"--map-root-user", "--mount", "sh", "-ec"}
+	if err := exec.Command("unshare", append(unshare, "mount -t tmpfs small "+h.dir)...).Run(); err != nil {
+		t.Skip("a small disk cannot be mounted here: ", err)
+	}
+	small, _ := h.with("PATH="+prefix+"/bin:"+os.Getenv("PATH")).serve(1, h.optional("unshare"), append(unshare,
+		`mount -t tmpfs -o size=8m small "$PWD"; cp -R ../hub/. "$PWD"; exec topicline-hub serve --dir "$PWD" --listen `+h.address)...)
+	ballast := fmt.Sprintf("/proc/%d/root%s/ballast", small.Process.Pid, h.dir)
+	for round := range *stressFaults {
+		h.equal(errors.Is(os.WriteFile(ballast, make([]byte, 9<<20), 0o600), syscall.ENOSPC), true)
+		var last string
+		for i := 0; !strings.Contains(alice.try("doctor").stdout, "refuses writes"); i++ {
+			h.equal(i < 100, true)
+			last = fmt.Sprint(round, i, strings.Repeat("x", 4000))
+			alice.try("publish", "big", last, "--channel", "team")
+		}
+		check(os.Remove(ballast))
+		alice.becomes(func() string {
+			return fmt.Sprint(alice.try("sync", "--once").code, alice.try("wait", "big", "--timeout", "5s").stdout == last)
+		}, "0 true")
+	}
 }

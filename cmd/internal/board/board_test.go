@@ -1,17 +1,28 @@
 package board
 
 import (
+	"bytes"
 	"cmp"
+	"context"
 	"net/http"
+	"net/http/httptest"
 	"net/url"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/topicline/topicline/cmd/internal/paths"
+	"github.com/topicline/topicline/cmd/internal/paths/testhome"
 	"github.com/topicline/topicline/cmd/internal/topic/publish"
+	"github.com/topicline/topicline/cmd/internal/window/fleet"
+	"github.com/topicline/topicline/cmd/internal/window/roster"
+	"github.com/topicline/topicline/core"
+	"github.com/topicline/topicline/internal/test"
 )
 
 func TestWhatGetsABar(t *testing.T) {
@@ -92,4 +103,43 @@ func TestAPageThatLagsIsCutOffAndHoldsUpNobody(t *testing.T) {
 	if b.feed.pages[slow] || !b.feed.pages[quick] {
 		t.Errorf("slow is open: %v; quick is open: %v", b.feed.pages[slow], b.feed.pages[quick])
 	}
+}
+
+func TestAClearedCardLeavesTheFeed(t *testing.T) {
+	b := &Board{Publisher: &publish.Publisher{Paths: testhome.New(t, "")}}
+	page := b.subscribe()
+	<-page
+	next := func(value string) string {
+		test.Must(b.Publisher.Publish(t.Context(), publish.Request{Topic: "ci", Value: value}))
+		b.update(b.store(), time.Now())
+		return gjson.GetBytes(bytes.TrimPrefix(<-page, []byte("data: ")), "[set.#,gone.#,unsure]").Raw
+	}
+	test.Prints(t, "[1] [1] 0", next("x"), next(""), len(b.feed.cards))
+	b.ShowAgents(fleet.Report{Errors: []string{"exit 1"}}, true)
+	test.Prints(t, "[true] [The board cannot see the agents: exit 1]", next(""), b.feed.last.Troubles)
+}
+
+func TestNotesAddedAtOnceAllStayAndShowWhole(t *testing.T) {
+	b := &Board{Publisher: &publish.Publisher{Paths: testhome.New(t, "")}}
+	var pages sync.WaitGroup
+	for range 8 {
+		pages.Go(func() {
+			r := httptest.NewRequest(http.MethodPost, "/notes", strings.NewReader("金曜日まではマージしない"))
+			b.addNote(httptest.NewRecorder(), r.WithContext(context.WithValue(t.Context(), visitorKey{}, visitor{})))
+		})
+	}
+	pages.Wait()
+	notes := test.Must(b.store().All(time.Now()))
+	test.Prints(t, "8 24", len(notes), notes[0].Size)
+}
+
+func TestGroupsCanBeToldApart(t *testing.T) {
+	topics := []core.Topic{
+		{Project: "/a/shop", Repo: "/a/shop/.git"}, {Project: "/b/wt", Repo: "/b/shop/.git"}, {Project: "/c/web"}, {Window: 7}, {Window: 8},
+	}
+	groups, titles := groupsOf(topics, []roster.Member{{Name: "api-3", PID: 7}}), ""
+	for _, topic := range topics {
+		titles += groups[placeOf(topic)].Title + "|"
+	}
+	test.Prints(t, "shop (/a)|shop (/b) › wt|web|api-3|process 8|", filepath.ToSlash(titles))
 }

@@ -122,7 +122,7 @@ func parseStatus(porcelain string) (s Status, entries []entry) {
 		}
 	}
 	if upstream != "" {
-		s.refs = []string{"heads/" + s.Branch, "remotes/" + upstream}
+		s.refs = []string{"heads/" + s.Branch, "remotes/" + upstream, "heads/" + upstream}
 	}
 	if s.Branch == "(detached)" {
 		s.Branch = commit

@@ -34,7 +34,7 @@ func withoutHopeless(topics []core.Topic, options render.Options, now time.Time)
 		level    core.Level
 		isShared bool
 	}
-	room := options.Columns/(1+options.Width(strings.Trim(render.Clean("."+options.Separator+"."), "."))) + 2
+	room := options.Columns/(1+options.Width(render.NewFrame(nil, options, now).Separator)) + 2
 	if len(topics) <= room {
 		return topics, 0
 	}

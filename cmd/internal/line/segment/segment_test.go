@@ -1,6 +1,8 @@
 package segment
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -9,6 +11,7 @@ import (
 	"github.com/topicline/topicline/cmd/internal/line/hostjson"
 	"github.com/topicline/topicline/core"
 	"github.com/topicline/topicline/internal/guest"
+	"github.com/topicline/topicline/internal/test"
 	"github.com/topicline/topicline/render"
 )
 
@@ -91,4 +94,37 @@ func FuzzAnyHostJSONFits(f *testing.F) {
 			t.Fatalf("%q", got)
 		}
 	})
+}
+
+func TestFiguresThatAHostGetsWrong(t *testing.T) {
+	limit := func(fields string) string { return `{"rate_limits":{"five_hour":{` + fields + `}}}` }
+	in := func(minutes time.Duration) int64 { return noon.Add(minutes * time.Minute).Unix() }
+	for _, c := range [][3]string{
+		{"limits", limit(fmt.Sprint(`"used_percentage":100,"resets_at":`, in(-120))), ""},
+		{"limits", limit(`"used_percentage":1776420060`), ""},
+		{"limit:5h limit:7d", limit(`"used_percentage":103`), "5h 103%"},
+		{"limits", limit(`"used_percentage":28.999999999999996`), "5h 29%"},
+		{"pace", limit(fmt.Sprint(`"used_percentage":80,"resets_at":`, in(180))), "5h runs out in 30m"},
+		{"pace", limit(fmt.Sprint(`"used_percentage":39,"resets_at":`, in(180))), ""},
+		{"context", `{"context_window":{"used_percentage":24,"current_context_used_percentage":92}}`, "███████░ 92%"},
+		{"tokens", `{"context_window":{"context_window_size":200000,"current_usage":{"input_tokens":4000,"cache_read_input_tokens":80000}}}`, "84k/200k"},
+		{"cache", fmt.Sprintf(`{"prompt_cache":{"expires_at":%d}}`, in(4)), "cache 4m"},
+		{"cache", fmt.Sprintf(`{"prompt_cache":{"expires_at":%d}}`, in(-1)), ""},
+		{"pr", `{"pr":{"number":12,"kind":"mr"}}`, "!12"},
+		{"lines", `{"metrics":{"files":{"total_lines_added":1,"total_lines_removed":2}}}`, "+1 -2"},
+	} {
+		test.Prints(t, c[2], draw(c[0], hostjson.Host(c[1]), 0).Plain())
+	}
+}
+
+func TestAGaugeTurnsExactlyAtItsThresholds(t *testing.T) {
+	in := new(Input)
+	test.Prints(t, " warn warn error", in.gaugeLevel(69.9), in.gaugeLevel(70), in.gaugeLevel(89.9), in.gaugeLevel(90))
+	in.options = Options{Warn: new(60), Error: new(85)}
+	test.Prints(t, " warn error", in.gaugeLevel(59), in.gaugeLevel(60), in.gaugeLevel(85))
+}
+
+func TestALimitThatIsNearlyUsedOutlastsInfoTopics(t *testing.T) {
+	topics := slices.Repeat([]core.Topic{{Name: "t", Value: "sixteen cells...", Size: 16, Updated: noon}}, 4)
+	test.Has(t, draw("limits cost topics", `{"rate_limits":{"seven_day":{"used_percentage":93}}}`, 60, topics...).Plain(), "7d 93%")
 }

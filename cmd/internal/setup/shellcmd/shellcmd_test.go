@@ -1,9 +1,12 @@
 package shellcmd
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"github.com/topicline/topicline/internal/test"
 )
 
 func TestOtherProgramsAreNotOurs(t *testing.T) {
@@ -62,4 +65,21 @@ func FuzzCommand(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestCmdGetsDoubleQuotes(t *testing.T) {
+	command := Cmd.Program("C:/Program Files/topicline-statusline.exe") + " --base " + Cmd.Quote(`C:\my tools\line.exe`)
+	call, found := Cmd.Find(command)
+	test.Prints(t, `"C:/Program Files/topicline-statusline.exe" --base "C:\my tools\line.exe" true C:\my tools\line.exe false`,
+		command, found, call.Flag("--base"), Cmd.CanQuote(`say "hi"`))
+}
+
+func TestWhatIsOurHook(t *testing.T) {
+	for command, want := range map[string]bool{
+		"'/a b/topicline' hook --host x": true, "env A=1 topicline hook": true,
+		"echo topicline hook": false, "topicline publish hook": false, "topicline-statusline hook": false,
+	} {
+		_, found := POSIX.FindHook(command)
+		test.Prints(t, fmt.Sprint(command, " ", want), command, found)
+	}
 }

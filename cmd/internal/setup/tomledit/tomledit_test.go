@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/topicline/topicline/internal/test"
 )
 
 func FuzzAddingIsUndone(f *testing.F) {
@@ -41,4 +43,18 @@ func FuzzAddingIsUndone(f *testing.F) {
 			t.Fatalf("%q became %q, then %q", text, added, back)
 		}
 	})
+}
+
+func TestAKeyIsSetOnlyWhereStrictTOMLAllowsIt(t *testing.T) {
+	for before, want := range map[string]string{
+		"":                              "[a.b]\nc = 1\n",
+		"[a.b]\nc = [\n0, # x\n] # y\n": "[a.b]\n# x\nc = 1 # y\n",
+		"[a]\nb.d = 0\n[z]\n":           "[a]\nb.d = 0\nb.c = 1\n[z]\n",
+		"a = { other = {} }":            "a is written in a form that cannot be added to",
+		"[a]\nb = {}":                   "a.b is written in a form that cannot be added to",
+		"[[a]]":                         "a is written in a form that cannot be added to",
+	} {
+		text, err := Set(before, 1, "a", "b", "c")
+		test.Has(t, fmt.Sprint(text, err), want)
+	}
 }

@@ -1,0 +1,134 @@
+package draw
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+	"unicode"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/topicline/topicline/cmd/internal/config"
+	"github.com/topicline/topicline/cmd/internal/line/segment"
+	"github.com/topicline/topicline/cmd/internal/line/theme"
+	"github.com/topicline/topicline/cmd/internal/paths/testhome"
+	"github.com/topicline/topicline/cmd/internal/topic/store"
+	"github.com/topicline/topicline/core"
+	"github.com/topicline/topicline/internal/paint"
+	"github.com/topicline/topicline/internal/test"
+	"github.com/topicline/topicline/render"
+)
+
+func storeWith(t testing.TB, settings string) store.Store {
+	s := store.Open(testhome.New(t, settings))
+	test.Check(s.Config.Err)
+	return s
+}
+
+func lineOf(d *Drawing) render.Line { return d.Fit(d.DefaultLayout(), "") }
+
+// eachLook calls try with every theme, style and set of icons.
+func eachLook(t *testing.T, try func(name string, s store.Store)) {
+	t.Setenv("NO_COLOR", "")
+	s := storeWith(t, config.Starter)
+	for _, name := range append(theme.Names(), "") {
+		for _, s.Config.Style = range segment.Styles {
+			for _, s.Config.Icons = range segment.IconSets {
+				s.Config = s.Config.WithTheme(name)
+				try(fmt.Sprintln(name, s.Config.Style, s.Config.Icons), s)
+			}
+		}
+	}
+}
+
+func TestTextOnEveryBlockIsReadableAndNoLevelIsOnlyAColour(t *testing.T) {
+	blocks := 0
+	eachLook(t, func(name string, s store.Store) {
+		s.Config.StaleAfter = core.Duration(30 * time.Minute)
+		line := lineOf(Showcase(s, 200, test.Noon))
+		for _, span := range gjson.Get(line.JSON(), "rows|@flatten").Array() {
+			fg, bg := span.Get("fg").Str, span.Get("bg").Str
+			if bg != "" && strings.ContainsFunc(span.Get("text").Str, unicode.IsLetter) {
+				blocks++
+				if ratio := paint.Contrast(fg, bg); fg == "" || ratio < 4.5 {
+					t.Errorf("%s: %s has the contrast %.1f", name, span.Raw, ratio)
+				}
+			}
+		}
+		if s.Config.Style != segment.Plain {
+			test.Has(t, line.Plain(), "✓ build", "✗ tests 41/50", "▲ disk 85%")
+		}
+		if isPatched := func(r rune) bool { return unicode.Is(unicode.Co, r) }; s.Config.Icons != segment.Nerd && strings.ContainsFunc(line.Plain(), isPatched) {
+			t.Errorf("%s needs a patched font: %q", name, line.Plain())
+		}
+	})
+	test.Prints(t, "true 21", blocks > 500, math.Round(paint.Contrast("#000000", "#ffffff")))
+}
+
+func TestEveryLookFitsEveryWidthAndKeepsTheError(t *testing.T) {
+	eachLook(t, func(name string, s store.Store) {
+		for columns := 1; columns <= 130 && s.Config.Theme == "nord"; columns++ {
+			rows := strings.Split(lineOf(Showcase(s, columns, test.Noon)).Plain(), "\n")
+			top, last := (render.Ruler{}).Width(rows[0]), rows[len(rows)-1]
+			if top > columns || (render.Ruler{}).Width(last) > columns || columns > 110 && top != columns || columns > 50 && !strings.Contains(last, "41/50") {
+				t.Fatalf("%s in %d columns: %q", name, columns, rows)
+			}
+		}
+	})
+}
+
+func TestSegmentOptions(t *testing.T) {
+	s := storeWith(t, `line = ["session", "branch", "context", "model"]
+icons = "unicode"
+segments.session = {format = "on {}!", max = 5, icon = "S"}
+segments.branch = {format = "on {}"}
+segments.context = {bar = 3, icon = "", priority = -9}`)
+	test.Prints(t, "S on chec…! | █░░ 42% | ◆ Opus", lineOf(Showcase(s, 0, test.Noon)).Plain())
+	test.Prints(t, "S on chec…! | ◆ Opus", lineOf(Showcase(s, 22, test.Noon)).Plain())
+}
+
+func TestLeavingOutTopicsWithNoChanceChangesNoLine(t *testing.T) {
+	random, omitted := rand.New(rand.NewPCG(1, 1)), 0
+	for _, separator := range []string{" | ", "", "..."} {
+		s := storeWith(t, "grow = true\nseparator = '"+separator+"'")
+		for range 30 {
+			topics := make([]core.Topic, random.IntN(200))
+			for i := range topics {
+				topics[i] = sampleTopic(fmt.Sprint(i), []string{"\x1b[0m", "x", fmt.Sprint(i), "a value that is longer than its size"}[random.IntN(4)],
+					[]core.Level{core.Info, core.Info, core.OK, core.Warn, core.Error}[random.IntN(1+random.IntN(5))], test.Noon)
+			}
+			test.Write(s.Paths.Registry(), `{"version":1,"topics":`+string(test.Must(json.Marshal(topics)))+"}")
+			columns := 1 + random.IntN(60)
+			quick := StatusLine(s, "", columns, test.Noon)
+			omitted += quick.omitted
+			test.Prints(t, lineOf(Prepare(s, "", columns, test.Noon)).ANSI(), lineOf(quick).ANSI())
+		}
+	}
+	test.Prints(t, "true", omitted > 1000)
+}
+
+func TestEachPollHasASlotInEachProject(t *testing.T) {
+	p := testhome.New(t, "")
+	a, b, other := pollSlot(p, "ci", "/a"), pollSlot(p, "ci", "/b"), pollSlot(p, "disk", "/a")
+	test.Prints(t, "true true", a != b, filepath.Dir(string(a)) != filepath.Dir(string(other)))
+}
+
+func FuzzTheme(f *testing.F) {
+	f.Add("error = 'bold #fff000 on 3'\nblock = 'on red'", "capsule", uint8(40))
+	f.Add("[colors]\nbranch = 'default on default'", "powerline", uint8(3))
+	p := testhome.New(f, "")
+	f.Fuzz(func(t *testing.T, colors, style string, columns uint8) {
+		test.Write(filepath.Join(p.State, "mine.toml"), colors)
+		test.Write(p.UserConfig, fmt.Sprintf("theme = 'mine.toml'\nstyle = %q\n%s", style, config.Starter))
+		for row := range strings.SplitSeq(lineOf(Showcase(store.Open(p), 1+int(columns), test.Noon)).Plain(), "\n") {
+			if strings.ContainsFunc(row, unicode.IsControl) || (render.Ruler{}).Width(row) > 1+int(columns) {
+				t.Errorf("%q", row)
+			}
+		}
+	})
+}

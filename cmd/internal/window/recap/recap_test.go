@@ -1,0 +1,56 @@
+package recap
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/topicline/topicline/cmd/internal/topic/history"
+	"github.com/topicline/topicline/cmd/internal/window/roster"
+	"github.com/topicline/topicline/core"
+	"github.com/topicline/topicline/internal/test"
+)
+
+func TestARecapTellsEachTopicsStory(t *testing.T) {
+	ago := func(minutes time.Duration) time.Time { return test.Noon.Add(-minutes * time.Minute) }
+	entry := func(minutes time.Duration, name, value string, level core.Level) history.Entry {
+		return history.NewEntry(core.Topic{Name: name, Value: value, Level: level}, "", "check", ago(minutes))
+	}
+	r := build(
+		[]roster.Member{
+			{Name: "shop", State: roster.Waiting, Reason: roster.Question, Said: "Which?", Since: ago(12)},
+			{Name: "web", Reason: roster.Finished, Said: "Deployed.", Since: ago(3)}, {Name: "idle"},
+		},
+		[]core.Topic{
+			{Name: "ci", Value: "40/50", Level: core.Error, Updated: ago(5)},
+			{Name: "job", Value: "running", Updated: ago(30), Expect: core.Duration(10 * time.Minute)},
+		},
+		[]history.Entry{
+			entry(900, "ci", "41/50", core.Error), entry(800, "old", "✗", core.Error), entry(700, "old", "✓", core.OK),
+			entry(50, "lint", "✗ lint", core.Error), entry(45, "lint", "lint ran", core.Info), entry(40, "lint", "✓ lint", core.OK),
+			entry(20, "build", "✓ build", core.OK), entry(5, "ci", "40/50", core.Error),
+		}, ago(60), test.Noon, func(t core.Topic) string { return map[string]string{"ci": "1\n2\n3\n4"}[t.Name] })
+	test.Prints(t, `Needs you
+  ? shop  for 12m  question: Which?
+Still broken
+  ✗ ci   for 15h  40/50
+      2
+      3
+      4
+  ✗ job  for 20m  running (overdue)
+Broke and recovered
+  ✓ lint  40m ago  ✓ lint, after 10m of ✗ lint
+Finished
+  ✓ web    3m ago   Deployed.
+  ✓ build  20m ago  ✓ build
+`, r.Text(80, test.Noon))
+}
+
+func TestARecapFitsOneScreenAndIsCalmOnlyWhenItKnows(t *testing.T) {
+	many := slices.Repeat([]Item{{Topic: "t", Output: "1\n2\n3\n4"}}, 50)
+	text := Recap{NeedsYou: make([]roster.Member, 50), Broken: many, Recovered: many, Finished: many}.Text(80, test.Noon)
+	test.Prints(t, "true 4", strings.Count(text, "\n") <= 30, strings.Count(text, "more, which --json lists"))
+	test.Has(t, Recap{}.Text(80, test.Noon), "Nobody needs you")
+	test.Prints(t, "error: no answer\n", Recap{Errors: []string{"no answer"}}.Text(80, test.Noon))
+}
