@@ -119,19 +119,14 @@ linters:
     lll:
       line-length: 140
     errcheck:
-      exclude-functions: ["(*os.File).Close", "(io.Closer).Close", "(io.ReadCloser).Close", "(net.Conn).Close", "(net.Listener).Close", "(*github.com/fsnotify/fsnotify.Watcher).Close",
+      exclude-functions: ["(*os.File).Close", "(io.Closer).Close", "(*io.PipeWriter).Close", "(io.ReadCloser).Close", "(net.Conn).Close", "(net.Listener).Close", 
         "fmt.Fprint", "fmt.Fprintf", "fmt.Fprintln"]
     nolintlint:
       require-explanation: true
       require-specific: true
 
 formatters:
-  enable: [gofmt, golines]
-  settings:
-    golines:
-      max-len: 140
-      tab-len: 1
-      reformat-tags: false
+  enable: [gofmt]
 
 issues:
   max-issues-per-linter: 0

@@ -95,7 +95,10 @@ func TestCorruptTargetOfALinkIsSetAsideAFewTimes(t *testing.T) {
 }
 
 func TestBadURLsAreRefused(t *testing.T) {
-	for _, url := range []string{"javascript:alert(1)", "file:///etc", "https://", "https://a/b c", "https://a/\x1b\\", "https://a/\u009c", "//a", "https://a/" + strings.Repeat("x", 2039)} {
+	for _, url := range []string{
+		"javascript:alert(1)", "file:///etc", "https://", "https://a/b c", "https://a/\x1b\\", "https://a/\u009c", "//a",
+		"https://a/" + strings.Repeat("x", 2039),
+	} {
 		if err := (core.Change{Topic: "t", Value: "v", URL: url}).Validate(); err == nil || !strings.HasPrefix(err.Error(), "url ") {
 			t.Errorf("%.40q: %v", url, err)
 		}

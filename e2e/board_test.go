@@ -90,7 +90,9 @@ func TestWhoGetsIntoTheBoard(t *testing.T) {
 	cookie, _, _ := strings.Cut(page.Header.Get("Set-Cookie"), ";")
 	for _, method := range []string{"GET topics", "PUT topics/x"} {
 		method, path, _ := strings.Cut(method, " ")
-		for _, foreign := range [][]string{{"Origin", "http://127.0.0.1:1"}, {"Origin", "null"}, {"Sec-Fetch-Site", "same-site"}, {"Host", "rebound.example"}} {
+		for _, foreign := range [][]string{
+			{"Origin", "http://127.0.0.1:1"}, {"Origin", "null"}, {"Sec-Fetch-Site", "same-site"}, {"Host", "rebound.example"},
+		} {
 			w.contains(stranger.do(method, path, "x", "Cookie", cookie, foreign[0], foreign[1]), "403 ")
 		}
 		w.equal(w.plain(), "")
@@ -135,7 +137,10 @@ func TestTheRecipeForCIOverTLS(t *testing.T) {
 		h := newHub(t) // Its certificate is good for 127.0.0.1.
 		alice, token := h.member("alice"), h.succeeded(h.admin("token", "ci"))
 		kill(h.process)
-		flags := map[bool][]string{false: {"--tls-cert", h.path("hub/cert.pem"), "--tls-key", h.path("hub/key.pem")}, true: {"--behind-tls-proxy"}}
+		flags := map[bool][]string{
+			false: {"--tls-cert", h.path("hub/cert.pem"), "--tls-key", h.path("hub/key.pem")},
+			true:  {"--behind-tls-proxy"},
+		}
 		h.start(flags[proxied]...)
 		if proxied {
 			proxy := httptest.NewUnstartedServer(httputil.NewSingleHostReverseProxy(must(url.Parse(h.web))))

@@ -120,7 +120,12 @@ func TestClearingOnTheBoard(t *testing.T) {
 	}
 	page.run(chromedp.Navigate(w.url + "?token=" + w.token))
 	page.shows("#groups .name", "a|b|c")
-	at := must(chromedp.Run(page.ctx, chromedp.Evaluate[[]float64](`(r => [r.x + 5, r.y + 5])(document.querySelector(".clear").getBoundingClientRect())`)))
+	at := must(
+		chromedp.Run(
+			page.ctx,
+			chromedp.Evaluate[[]float64](`(r => [r.x + 5, r.y + 5])(document.querySelector(".clear").getBoundingClientRect())`),
+		),
+	)
 	page.run(chromedp.MouseClickXY(at[0], at[1]))
 	page.shows("#groups .name", "b|c")
 	// This is the second half of a double click, whatever the time since the first.

@@ -84,12 +84,8 @@ func TestCachesAreBounded(t *testing.T) {
 	b.useModule(saying("guest"))
 	b.equal(b.plain(), "guest")
 	b.awaitCode()
-	if answers, code := must(
-		os.ReadDir(b.path("tl/cache/answers")),
-	), must(
-		os.ReadDir(b.path("tl/cache/code")),
-	); len(answers) > 128 ||
-		len(code) > 8 {
+	answers, code := must(os.ReadDir(b.path("tl/cache/answers"))), must(os.ReadDir(b.path("tl/cache/code")))
+	if len(answers) > 128 || len(code) > 8 {
 		t.Errorf("%d answers and %d modules are kept", len(answers), len(code))
 	}
 }

@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"encoding/json"
+	"fmt"
 	"os/exec"
 	"strings"
 
@@ -76,11 +77,10 @@ func (a agent) tool(name string) *mcp.Tool {
 	return nil
 }
 
-const initialize = `{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"test","version":"1"}}}` + "\n"
+const initialize = `{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},` +
+	`"clientInfo":{"name":"test","version":"1"}}}` + "\n"
 
 // callLine is a publish_status call for tests that write the protocol themselves.
 func callLine(id int, arguments string) string {
-	return `{"jsonrpc":"2.0","id":` + string(
-		must(json.Marshal(id)),
-	) + `,"method":"tools/call","params":{"name":"publish_status","arguments":` + arguments + "}}\n"
+	return fmt.Sprintf(`{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":"publish_status","arguments":%s}}`+"\n", id, arguments)
 }

@@ -66,10 +66,11 @@ func TestDoctorNamesEachFault(t *testing.T) {
 			}
 			b.writeRegistry(records...)
 		},
-		"environment .*TOPICLINE_HOME":                   func(b *box) { *b = b.with("TOPICLINE_HOME=" + b.path("other")) },
-		"registration .*no MCP server named":             file(".claude.json", "{}"),
-		"registration .*is another program":              edit(".claude.json", "topicline-mcp", "other"),
-		"registration .*disabled in this project":        edit(".claude.json", "{", `{"projects":{"$PROJECT":{"disabledMcpServers":["topicline"]}},`),
+		"environment .*TOPICLINE_HOME":       func(b *box) { *b = b.with("TOPICLINE_HOME=" + b.path("other")) },
+		"registration .*no MCP server named": file(".claude.json", "{}"),
+		"registration .*is another program":  edit(".claude.json", "topicline-mcp", "other"),
+		"registration .*disabled in this project": edit(".claude.json", "{",
+			`{"projects":{"$PROJECT":{"disabledMcpServers":["topicline"]}},`),
 		"fleet .*claude-code: .*exit status 4":           func(b *box) { b.script("claude", "exit 4") },
 		"fleet .*apra-fleet: .*registry.json":            file(apraRegistry, "{"),
 		"channel .*slack: the environment variable HOOK": file("tl/config.toml", "channels.slack.url_env = 'HOOK'"),

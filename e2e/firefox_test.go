@@ -23,7 +23,9 @@ func (b box) firefox() func(method, params string) gjson.Result {
 		program = must(exec.LookPath("firefox-esr"))
 	}
 	b.write("profile/user.js", "")
-	b.startServer(b.with("PATH="+os.Getenv("PATH")).command(program, "--headless", "--profile", b.path("profile"), "--remote-debugging-port", "0"))
+	b.startServer(
+		b.with("PATH="+os.Getenv("PATH")).command(program, "--headless", "--profile", b.path("profile"), "--remote-debugging-port", "0"),
+	)
 	address := func() string { return b.read("profile/WebDriverBiDiServer.json") }
 	b.comesToHave(address, "}")
 	conn, _, _, err := ws.Dial(b.Context(), "ws://127.0.0.1:"+gjson.Get(address(), "ws_port").Raw+"/session")
@@ -51,14 +53,20 @@ func TestTheBoardInFirefox(t *testing.T) {
 		send("browsingContext.navigate", fmt.Sprintf(`%s,"url":%q,"wait":"complete"`, page, w.url+"?token="+w.token))
 	}
 	run := func(script string) string {
-		return send("script.evaluate", fmt.Sprintf(`"target":{%s},"awaitPromise":false,"expression":%q`, page, script)).Get("result.value").String()
+		return send(
+			"script.evaluate",
+			fmt.Sprintf(`"target":{%s},"awaitPromise":false,"expression":%q`, page, script),
+		).Get("result.value").
+			String()
 	}
 	text := func() string { return run("document.body.innerText") }
 	b.ok("publish", "ci", "<b>tests 41/50</b>", "--level", "error")
 	b.comesToHave(text, "<b>tests 41/50</b>")
 	b.contains(run("document.title"), "(1)")
 
-	point := run(`(r => '"x":' + Math.round(r.x + 5) + ',"y":' + Math.round(r.y + 5))(document.querySelector("#needs .clear").getBoundingClientRect())`)
+	point := run(
+		`(r => '"x":' + Math.round(r.x + 5) + ',"y":' + Math.round(r.y + 5))(document.querySelector("#needs .clear").getBoundingClientRect())`,
+	)
 	send("input.performActions", page+`,"actions":[{"type":"pointer","id":"mouse","actions":[{"type":"pointerMove",`+point+`},`+
 		`{"type":"pointerDown","button":0},{"type":"pointerUp","button":0}]}]`)
 	b.comesToHave(text, "Cleared ci.")

@@ -65,7 +65,8 @@ func TestFleetListsBothSources(t *testing.T) {
 	b.write("other/registry.json", `{"agents":[{"id":"a","friendlyName":"box\u001b[2J"}]}`)
 	b = b.with("APRA_FLEET_DATA_DIR=" + b.path("other"))
 	b.windows(
-		`[{"name":"shop-57","status":"waiting","new":{},"pid":1,"cwd":"/w/shop","waitingFor":"dialog open"},{"pid":7,"state":"working"},{"state":"done"},{"name":[],"status":"dreaming"}]`,
+		`[{"name":"shop-57","status":"waiting","new":{},"pid":1,"cwd":"/w/shop","waitingFor":"dialog open"},{"pid":7,"state":"working"},` +
+			`{"state":"done"},{"name":[],"status":"dreaming"}]`,
 	)
 	since := time.Now().Add(-150 * time.Minute)
 	check(os.Chtimes(b.path(".claude/sessions/1.json"), since, since))

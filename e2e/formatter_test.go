@@ -29,7 +29,8 @@ func TestBundledFormatters(t *testing.T) {
 		"script = '" + bundled("compact.star") + "'": "2↑ 1↓ idle · ODM→DDDVI..o..o · AVMS→██░░░░ · deploy after 5pm",
 		"module = 'powerline'":                       " 2↑ 1↓ idle \ue0b0 ODM→DDDVI..o..o \ue0b0 AVMS→██░░░░ \ue0b0 deploy after 5pm \ue0b0",
 		"module = 'compact'":                         "2↑ 1↓ idle · ODM→DDDVI..o..o · AVMS→██░░░░ · deploy after 5pm",
-		"module = '" + bundled("script.wasm") + "'\nscript = '" + bundled("compact.star") + "'": "2↑ 1↓ idle · ODM→DDDVI..o..o · AVMS→██░░░░ · deploy after 5pm",
+		"module = '" + bundled("script.wasm") + "'\nscript = '" + bundled("compact.star") + "'": "2↑ 1↓ idle · ODM→DDDVI..o..o · AVMS→██░░░░ · " +
+			"deploy after 5pm",
 		"module = 'zig'": "[2↑ 1↓ idle] [ODM→DDDVI..o..o] [AVMS→██░░░░] [deploy after 5pm]",
 		"script = '" + bundled("dashboard.star") + "'": "2↑ 1↓ idle │ deploy after 5pm\nsprints │ ODM→DDDVI..o..o │ AVMS→██░░░░",
 	} {

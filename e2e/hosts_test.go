@@ -129,7 +129,10 @@ func TestThePluginAndInstallDoubleNothing(t *testing.T) {
 func TestSettingsThatWouldBreakOrBlockAHost(t *testing.T) {
 	for _, c := range []struct{ host, file, text, install, doctor string }{
 		{"codex", ".codex/config.toml", `mcp_servers = { docs = { command = "docs-mcp" } }`, "cannot be added to", ""},
-		{"codex", ".codex/config.toml", "[mcp_servers.topicline]\ncommand = 'topicline-mcp'\nenabled = false", "enabled = false", "✗.*enabled = false"},
+		{
+			"codex", ".codex/config.toml", "[mcp_servers.topicline]\ncommand = 'topicline-mcp'\nenabled = false", "enabled = false",
+			"✗.*enabled = false",
+		},
 		{"codex", ".codex/config.toml", "a = " + strings.Repeat("[", 1<<20), "nested deeper", ""},
 		{"gemini", ".gemini/settings.json", `{"mcp": {"allowed": ["docs"]}}`, "mcp.allowed", "✗.*mcp.allowed"},
 		{"gemini", ".gemini/settings.json", strings.Repeat("[", 1<<20), "nested deeper", ""},

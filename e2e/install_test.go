@@ -262,7 +262,8 @@ func TestInstallOutlivesAnUpgradeOfLinkedPrograms(t *testing.T) {
 	b.write("tl/config.toml", "")
 	link := func(version string) {
 		b.develop(
-			`cd "$BOX" && rm -rf store && mkdir -p store/` + version + ` bin && cp ` + prefix + `/plain/* store/` + version + ` && ln -sf "$BOX"/store/*/* bin`,
+			`cd "$BOX" && rm -rf store && mkdir -p store/` + version + ` bin && cp ` + prefix + `/plain/* store/` + version +
+				` && ln -sf "$BOX"/store/*/* bin`,
 		)
 	}
 	link("1.0")

@@ -56,7 +56,9 @@ func TestLogLinesStayWholeAcrossRotation(t *testing.T) {
 func TestOnlyNewsIsForwarded(t *testing.T) {
 	b := newBox(t)
 	b.write("tl/config.toml", "[channels.audit]\ntype = 'log'\npath = 'audit.log'\nforward = ['error', 'ok']")
-	for _, publish := range [][2]string{{"1", "info"}, {"1", "error"}, {"1", "error"}, {"2", "warn"}, {"3", "ok"}, {"", "error"}, {"3", "ok"}} {
+	for _, publish := range [][2]string{
+		{"1", "info"}, {"1", "error"}, {"1", "error"}, {"2", "warn"}, {"3", "ok"}, {"", "error"}, {"3", "ok"},
+	} {
 		b.ok("publish", "t", publish[0], "--level", publish[1])
 	}
 	b.equal(gjson.Get(b.read("tl/audit.log"), "..#.value").Raw, `["1","3","3"]`)

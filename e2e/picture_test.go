@@ -92,7 +92,10 @@ func TestPicturesOfLayoutsAndThemes(t *testing.T) {
 	for _, row := range regexp.MustCompile("(?m)^\\| `([a-z-]+)` \\| `(#\\w+)`").FindAllSubmatch(must(os.ReadFile("../docs/themes.md")), -1) {
 		var lines []string
 		for _, style := range []string{"plain", "powerline", "capsule"} {
-			lines = append(lines, draw(fmt.Sprintf("line = ['folder', 'branch', 'model', 'context', 'topics']\ntheme = %q\nstyle = %q", row[1], style)))
+			lines = append(
+				lines,
+				draw(fmt.Sprintf("line = ['folder', 'branch', 'model', 'context', 'topics']\ntheme = %q\nstyle = %q", row[1], style)),
+			)
 		}
 		themes.add(string(row[2]), string(row[1]), lines...)
 	}
@@ -141,7 +144,8 @@ func (p *picture) span(column int, ink string, span gjson.Result) (cells int) {
 	if outline := map[string]string{"\ue0b0": "l9 11l-9 11z", "▌": "h5v22h-5z", "▐": "m4 0h5v22h-5z"}[text]; outline != "" {
 		fmt.Fprintf(&p.shapes, `<path d="M%d %d%s" fill="%s"/>`+"\n", x, p.y, outline, fill)
 	} else if visible := strings.TrimSpace(text); visible != "" { // SVG drops outer spaces.
-		style := map[bool]string{true: ` font-weight="bold"`}[span.Get("bold").Bool()] + map[bool]string{true: ` opacity=".6"`}[span.Get("dim").Bool()]
+		style := map[bool]string{true: ` font-weight="bold"`}[span.Get("bold").Bool()] +
+			map[bool]string{true: ` opacity=".6"`}[span.Get("dim").Bool()]
 		fmt.Fprintf(&p.shapes, `<text x="%d" y="%d" textLength="%d" fill="%s"%s>%s</text>`+"\n",
 			x+strings.Index(text, visible)*cellWidth, p.y+16, render.Ruler{}.Width(visible)*cellWidth, fill, style, html.EscapeString(visible))
 	}

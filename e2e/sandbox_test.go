@@ -34,15 +34,24 @@ func (b box) forgetAnswers() { check(os.RemoveAll(b.path("tl/cache/answers"))) }
 func TestBadModulesLeaveTheDefaultLine(t *testing.T) {
 	const late, noAnswer, memory = "did not answer within", "not a JSON object", "memory limit of 320 MiB|did not answer"
 	for name, c := range map[string]struct{ module, reason string }{
-		"loop":           {module{body: loop + again + end}.String(), late},
-		"loop on load":   {module{body: loop + again + end, runsOnLoad: true}.String(), late},
-		"call tree":      {callTree.String(), late},
-		"recursion":      {module{body: callStart}.String(), "stack overflow|" + memory},
-		"memory growth":  {module{body: loop + i32(16) + memoryGrow + i32(-1) + notEqual + againIf + end + i32(0, 1, 63<<20) + memoryFill}.String(), noAnswer},
-		"hour of sleep":  {module{data: strings.Repeat("\x00", 24) + "\x00\xa0\xb8\x30\x46\x03", body: i32(0, 64, 1, 128) + pollOneoff + drop}.String(), noAnswer},
-		"stdout flood":   {module{data: iovec(0, 1<<16), body: loop + i32(1, 0, 1, 16) + fdWrite + drop + again + end}.String(), "limit of 1 MiB"},
-		"stderr flood":   {module{data: iovec(0, 1<<16), body: loop + i32(2, 0, 1, 16) + fdWrite + drop + again + end}.String(), late},
-		"one huge write": {module{pages: 17, data: strings.Repeat(iovec(0, 1<<20), 100_000), body: i32(1, 0, 100_000, 1048600) + fdWrite + drop}.String(), "limit of 1 MiB"},
+		"loop":         {module{body: loop + again + end}.String(), late},
+		"loop on load": {module{body: loop + again + end, runsOnLoad: true}.String(), late},
+		"call tree":    {callTree.String(), late},
+		"recursion":    {module{body: callStart}.String(), "stack overflow|" + memory},
+		"memory growth": {
+			module{body: loop + i32(16) + memoryGrow + i32(-1) + notEqual + againIf + end + i32(0, 1, 63<<20) + memoryFill}.String(), noAnswer,
+		},
+		"hour of sleep": {
+			module{data: strings.Repeat("\x00", 24) + "\x00\xa0\xb8\x30\x46\x03", body: i32(0, 64, 1, 128) + pollOneoff + drop}.String(), noAnswer,
+		},
+		"stdout flood": {
+			module{data: iovec(0, 1<<16), body: loop + i32(1, 0, 1, 16) + fdWrite + drop + again + end}.String(), "limit of 1 MiB",
+		},
+		"stderr flood": {module{data: iovec(0, 1<<16), body: loop + i32(2, 0, 1, 16) + fdWrite + drop + again + end}.String(), late},
+		"one huge write": {
+			module{pages: 17, data: strings.Repeat(iovec(0, 1<<20), 100_000), body: i32(1, 0, 100_000, 1048600) + fdWrite + drop}.String(),
+			"limit of 1 MiB",
+		},
 		"trap":           {module{body: trap}.String(), "unreachable"},
 		"exit 3":         {printer(2, "no \x1b[2Jluck", i32(3)+procExit).String(), "exited with status 3: no luck"},
 		"half an answer": {printer(1, `{"rows":[`, "").String(), "not JSON"},

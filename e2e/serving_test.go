@@ -86,13 +86,8 @@ func TestABrokenPipeDoesNotEndTheServer(t *testing.T) {
 func TestBatchesAreAnswered(t *testing.T) {
 	b := newBox(t)
 	w := b.openWire(strings.Replace(initialize, "2025-06-18", "2025-03-26", 1))
-	batch := "[" + callLine(
-		1,
-		`{"topic":"t","value":"1"}`,
-	) + `,{"jsonrpc":"2.0","method":"notifications/initialized"},` + callLine(
-		2,
-		`{"topic":"t","value":"2"}`,
-	) + "]"
+	batch := "[" + callLine(1, `{"topic":"t","value":"1"}`) + `,{"jsonrpc":"2.0","method":"notifications/initialized"},` +
+		callLine(2, `{"topic":"t","value":"2"}`) + "]"
 	b.equal(gjson.Get(w.ask(strings.ReplaceAll(batch, "\n", "")+"\n"), "#.result.content.0.text").Raw, `["t: 1","t: 2"]`)
 }
 

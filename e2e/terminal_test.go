@@ -31,7 +31,8 @@ func (t terminal) tmux(args ...string) string {
 // open runs a command in a session of that name, and returns its process id.
 func (t terminal) open(name string, command ...string) string {
 	t.Helper()
-	return t.tmux(append([]string{"new-session", "-d", "-P", "-F", "#{pane_pid}", "-s", name, "-x", "120", "-y", "40", "-c", t.dir}, command...)...)
+	return t.tmux(
+		append([]string{"new-session", "-d", "-P", "-F", "#{pane_pid}", "-s", name, "-x", "120", "-y", "40", "-c", t.dir}, command...)...)
 }
 
 func (t terminal) screen(name string) string { return t.tmux("capture-pane", "-p", "-t", name) }

@@ -117,7 +117,8 @@ func TestSystemWindows(t *testing.T) {
 				for n := range 60 {
 					fmt.Fprintf(
 						&calls,
-						`{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":"publish_status","arguments":{"topic":"w%d","value":"topic %[1]d"}}}`+"\n",
+						`{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":"publish_status","arguments":{"topic":"w%d",`+
+							`"value":"topic %[1]d"}}}`+"\n",
 						n,
 						i,
 					)

@@ -19,8 +19,14 @@ func TestEachEncoderWritesEachKindOfColour(t *testing.T) {
 		span                    render.Span
 		ansi, tmux, pango, json string
 	}{
-		{render.Span{FG: "red", BG: "bright-black"}, "31;100", "fg=red,bg=brightblack", `foreground="#cd0000" background="#7f7f7f"`, `"fg":"red","bg":"bright-black"`},
-		{render.Span{FG: "bright-red", Bold: true}, "1;91", "bold,fg=brightred", `weight="bold" foreground="#ff0000"`, `"bold":true,"fg":"bright-red"`},
+		{
+			render.Span{FG: "red", BG: "bright-black"}, "31;100", "fg=red,bg=brightblack", `foreground="#cd0000" background="#7f7f7f"`,
+			`"fg":"red","bg":"bright-black"`,
+		},
+		{
+			render.Span{FG: "bright-red", Bold: true}, "1;91", "bold,fg=brightred", `weight="bold" foreground="#ff0000"`,
+			`"bold":true,"fg":"bright-red"`,
+		},
 		{render.Span{BG: "67", Dim: true}, "2;48;5;67", "dim,bg=colour67", `alpha="60%" background="#5f87af"`, `"dim":true,"bg":"#5f87af"`},
 		{render.Span{FG: "#010203"}, "38;2;1;2;3", "fg=#010203", `foreground="#010203"`, `"fg":"#010203"`},
 	} {
@@ -44,14 +50,17 @@ func TestTextStaysTextInEachEncoder(t *testing.T) {
 }
 
 func TestRightToLeftTextIsIsolated(t *testing.T) {
-	for text, want := range map[string]bool{"שלום": true, "ﬠ": true, "ﺍ": true, "𐤀": true, "𞤀": true, "abc": false, "क": false, "ｱ": false, "😀": false} {
+	for text, want := range map[string]bool{
+		"שלום": true, "ﬠ": true, "ﺍ": true, "𐤀": true, "𞤀": true, "abc": false, "क": false, "ｱ": false, "😀": false,
+	} {
 		test.Prints(t, fmt.Sprint(want), lineOfSpans(render.Options{}, render.Span{Text: text}).Plain() == "\u2068"+text+"\u2069")
 	}
 }
 
 func TestAgesRoundDownAndCountdownsUp(t *testing.T) {
 	for text, want := range map[string]string{
-		"59.5s": "59s 1m", "1m": "1m 1m", "61s": "1m 2m", "1h": "1h 1h", "1h0m1s": "1h 1h1m", "24h": "1d 1d", "24h1m": "1d 1d1h", "51h": "2d 2d3h",
+		"59.5s": "59s 1m", "1m": "1m 1m", "61s": "1m 2m", "1h": "1h 1h", "1h0m1s": "1h 1h1m", "24h": "1d 1d", "24h1m": "1d 1d1h",
+		"51h": "2d 2d3h",
 	} {
 		d := test.Must(time.ParseDuration(text))
 		test.Prints(t, want, render.Age(d), render.Countdown(d))
@@ -74,7 +83,12 @@ func TestFillsDividersAndEnds(t *testing.T) {
 		{5, []render.Segment{fill, a}, "...a]"}, {2, []render.Segment{fill, a}, "a]"}, {8, []render.Segment{fill, a, fill}, "...a]"},
 		{10, []render.Segment{a, fill, b, fill, c}, "a]..b]..c]"},
 	} {
-		row := render.Row{Segments: try.segments, Separator: []render.Span{{Text: ">"}}, Divider: []render.Span{{Text: "|"}}, End: []render.Span{{Text: "]"}}}
+		row := render.Row{
+			Segments:  try.segments,
+			Separator: []render.Span{{Text: ">"}},
+			Divider:   []render.Span{{Text: "|"}},
+			End:       []render.Span{{Text: "]"}},
+		}
 		test.Prints(t, try.want, render.Fit(render.Layout{Rows: []render.Row{row}}, render.Options{Columns: try.columns}).Plain())
 	}
 }

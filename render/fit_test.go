@@ -82,17 +82,20 @@ var answers = []struct {
 	want    string
 }{
 	{
-		`{"segments":[{"spans":[{"text":"a","min_width":3},{"text":"b","min_width":3,"align":"right"},{"text":"c","min_width":4,"align":"center"},{"text":"long","max_width":3}]}]}`,
+		`{"segments":[{"spans":[{"text":"a","min_width":3},{"text":"b","min_width":3,"align":"right"},{"text":"c","min_width":4,` +
+			`"align":"center"},{"text":"long","max_width":3}]}]}`,
 		0,
 		"a    b c  lo…",
 	},
 	{
-		`{"segments":[{"spans":[{"text":"a","fg":"bright-red","bg":"17","bold":true},{"text":"b","fg":"#0080ff","italic":true,"underline":true},{"text":"c","fg":"31m\u001b[2J","bg":"256"}]}]}`,
+		`{"segments":[{"spans":[{"text":"a","fg":"bright-red","bg":"17","bold":true},{"text":"b","fg":"#0080ff","italic":true,` +
+			`"underline":true},{"text":"c","fg":"31m\u001b[2J","bg":"256"}]}]}`,
 		0,
 		"<1;91;48;5;17>a<0><3;4;38;2;0;128;255>b<0>c",
 	},
 	{
-		`{"separator":[{"text":">","fg":"previous","bg":"next"}],"end":[{"text":")","fg":"previous"}],"segments":[{"priority":1,"spans":[{"text":"a","bg":"red"}]},{"spans":[{"text":"bbbbbb","bg":"green"}]},{"priority":1,"spans":[{"text":"c","bg":"blue"}]}]}`,
+		`{"separator":[{"text":">","fg":"previous","bg":"next"}],"end":[{"text":")","fg":"previous"}],"segments":[{"priority":1,` +
+			`"spans":[{"text":"a","bg":"red"}]},{"spans":[{"text":"bbbbbb","bg":"green"}]},{"priority":1,"spans":[{"text":"c","bg":"blue"}]}]}`,
 		7,
 		"<41>a<0><31;44>><0><44>c<0><34>)<0> +1",
 	},

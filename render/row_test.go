@@ -73,7 +73,9 @@ func TestGrowAndSharedTopics(t *testing.T) {
 		{Name: "a", Value: "abcdefghijklmnop", Size: 4, Updated: noon},
 		{Name: "b", Value: "123456", Size: 4, Updated: noon},
 	}
-	for columns, want := range map[int]string{0: "shared error|abcdefghijklmnop|123456", 28: "shared error|abcdefg~|123456", 14: "abcd~|1234~ +1"} {
+	for columns, want := range map[int]string{
+		0: "shared error|abcdefghijklmnop|123456", 28: "shared error|abcdefg~|123456", 14: "abcd~|1234~ +1",
+	} {
 		options := render.Options{Ruler: render.Ruler{Ellipsis: "~"}, Separator: "|", Grow: true, Columns: columns}
 		if got := drawDefault(t, topics, options).Plain(); got != want {
 			t.Errorf("%d columns: %q", columns, got)

@@ -43,7 +43,10 @@ func TestClean(t *testing.T) {
 func TestWidths(t *testing.T) {
 	for want, texts := range [][]string{
 		1: {"a\u0301", "█", "⚠", "कु", "a\uFE0F", "\u06001", "ก่"},
-		2: {"का", "\U0001F3F3\u200d\U0001F308", "⚠️", "ℹ️", "#️⃣", "✌🏽", "🇳🇱", "🇳", "ｶﾞ", "한", "\u1112\u1161\u11ab", "🏴\U000E0067\U000E0062\U000E007F"},
+		2: {
+			"का", "\U0001F3F3\u200d\U0001F308", "⚠️", "ℹ️", "#️⃣", "✌🏽", "🇳🇱", "🇳", "ｶﾞ", "한", "\u1112\u1161\u11ab",
+			"🏴\U000E0067\U000E0062\U000E007F",
+		},
 	} {
 		for _, text := range texts {
 			if got := (render.Ruler{}).Width(text); got != want {

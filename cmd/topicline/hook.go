@@ -41,7 +41,7 @@ func runHook(args []string) {
 	if err != nil || !known {
 		return
 	}
-	if e, ok := host.Hooks.Dialect.Parse(*event, hook.ReadInput(os.Stdin), started); ok {
+	if e, ok := host.Hooks.Parse(*event, hook.ReadInput(os.Stdin), started); ok {
 		var faults fault.List
 		faults.Add("hook", hook.Handle(p, host.Hooks.Dialect, e))
 		faults.Record(p.State, p.Project)

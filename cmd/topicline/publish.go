@@ -101,8 +101,7 @@ func explainDash(cmd *cobra.Command, err error) error {
 // addLifetimeFlags adds the flags that say how long and where a topic shows.
 func addLifetimeFlags(cmd *cobra.Command, request *publish.Request) {
 	cmd.Flags().StringVar(&request.TTL, "ttl", "", "forget the topic after this `TIME`: 90s, 30m, 24h, 7d, never or default")
-	cmd.Flags().
-		StringVar(&request.Scope, "scope", "", "where it shows: `SCOPE` is global, project, repo (all its worktrees) or window")
+	cmd.Flags().StringVar(&request.Scope, "scope", "", "where it shows: `SCOPE` is global, project, repo (all its worktrees) or window")
 	completeFlag(cmd, "ttl", "90s", "30m", "24h", "7d", "never", "default")
 	completeFlag(cmd, "scope", "global", "project", "repo", "window")
 }

@@ -81,8 +81,8 @@ can, explains on stderr and exits 1.`,
 	}
 	cmd.Flags().StringVar(&format, "format", "ansi", "`FORMAT` of the output: "+strings.Join(formats, ", "))
 	cmd.Flags().UintVar(&width, "width", 0, "fit the line into `N` terminal cells; 0 means no limit")
-	cmd.Flags().
-		BoolVar(&withMarker, "marker", false, "if something is broken, show the ⚠ marker and exit 0; prompts and bars drop the output of a command that fails")
+	cmd.Flags().BoolVar(&withMarker, "marker", false,
+		"if something is broken, show the ⚠ marker and exit 0; prompts and bars drop the output of a command that fails")
 	completeFlag(cmd, "format", formats...)
 	return cmd
 }

@@ -22,8 +22,10 @@ func TestRequestOfABI1(t *testing.T) {
 		{Name: "ci", Value: "✓ Release x64", Size: 16, Level: core.OK, Updated: now.Add(-99 * time.Second)},
 	}, render.Options{Columns: 76, Separator: " | ", Pin: []string{"ci"}, StaleAfter: core.Duration(30 * time.Second)}, now)
 	const want = `{"abi":1,"now":1776420060,"utc_offset":7200,"columns":76,"separator":" | ","max_rows":1,"options":{},"host":{},"topics":[` +
-		`{"topic":"ci","value":"✓ Release x64","text":"✓ Release x64","width":13,"size":16,"level":"ok","scope":"global","age":40,"stale":true,"pinned":true},` +
-		`{"topic":"new","value":"测试 \"全通过\"","text":"测试","width":4,"size":4,"level":"info","scope":"project","age":0,"stale":false,"pinned":false}]}`
+		`{"topic":"ci","value":"✓ Release x64","text":"✓ Release x64","width":13,"size":16,"level":"ok","scope":"global","age":40,"stale":true,` +
+		`"pinned":true},` +
+		`{"topic":"new","value":"测试 \"全通过\"","text":"测试","width":4,"size":4,"level":"info","scope":"project","age":0,"stale":false,` +
+		`"pinned":false}]}`
 	var released, got map[string]any
 	request, err := Formatter{}.Request(frame)
 	if err = errors.Join(err, json.Unmarshal(request, &got), json.Unmarshal([]byte(want), &released)); err != nil {

@@ -2,9 +2,10 @@
 package limits
 
 const (
-	// ValueBytes is the length of the longest value, and ValueText is how messages write it.
+	// ValueBytes is the length of the longest value.
 	ValueBytes = 4 << 10
-	ValueText  = "4 KiB"
+	// ValueText is how messages write that.
+	ValueText = "4 KiB"
 	// Topics is how many a registry, a mirror or an outbox holds.
 	Topics = 1000
 )

@@ -9,7 +9,9 @@ import (
 
 func TestWhatMayBeALink(t *testing.T) {
 	test.Prints(t, "<nil> https://a/%C3%A9", Check("https://a/é"), ASCII("https://a/é"))
-	for _, address := range []string{"javascript:1", "https://", "https://a b", "https://a\x1b\\", "https://a/" + strings.Repeat("x", maxBytes)} {
+	for _, address := range []string{
+		"javascript:1", "https://", "https://a b", "https://a\x1b\\", "https://a/" + strings.Repeat("x", maxBytes),
+	} {
 		test.Has(t, Check(address), "url ")
 	}
 }

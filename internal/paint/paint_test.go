@@ -10,7 +10,8 @@ import (
 
 func TestStylesAsPeopleWriteThem(t *testing.T) {
 	for text, want := range map[string]string{
-		"bold #2e3440 on 3": "{#2e3440 3 true} ", "on red": "{ red false} ", "red blue": "{red  false} blue", "red on": "{red  false} on", "256": "{  false} 256",
+		"bold #2e3440 on 3": "{#2e3440 3 true} ", "on red": "{ red false} ", "red blue": "{red  false} blue", "red on": "{red  false} on",
+		"256": "{  false} 256",
 	} {
 		p, wrong := Parse(text)
 		test.Prints(t, want, p, wrong)
@@ -23,5 +24,9 @@ func TestEveryColourMakesAReadableBlock(t *testing.T) {
 			t.Errorf("%+v", b)
 		}
 	}
-	test.Prints(t, "4.54 5f87af 808080", fmt.Sprintf("%.2f %x %x", Contrast("#767676", "231"), ParseColor("67").RGB(), ParseColor("244").RGB()))
+	test.Prints(
+		t,
+		"4.54 5f87af 808080",
+		fmt.Sprintf("%.2f %x %x", Contrast("#767676", "231"), ParseColor("67").RGB(), ParseColor("244").RGB()),
+	)
 }

@@ -30,8 +30,8 @@ func Folders(ctx context.Context, folders ...string) <-chan struct{} {
 		}
 	}
 	go func() {
-		defer watcher.Close()
 		forward(ctx, watcher, polls, changed)
+		_ = watcher.Close()
 	}()
 	return changed
 }

@@ -32,7 +32,8 @@ func newRepositories(dir string) repositories {
 				c.write(fmt.Sprintf("project/%d/%d.txt", i/100, i), strconv.Itoa(i%10))
 			}
 			check(
-				c.command("sh", "-c", "git init -qb trunk && git add . && git -c user.name=bench -c user.email=bench@localhost -c gc.auto=0 commit -qm all").
+				c.command("sh", "-c",
+					"git init -qb trunk && git add . && git -c user.name=bench -c user.email=bench@localhost -c gc.auto=0 commit -qm all").
 					Run(),
 			)
 			return c.home + "/project"

@@ -15,7 +15,8 @@ import (
 )
 
 // hostJSON has the shape and size of Claude Code's, whose timer changes on every run.
-const hostJSON = `{"session_id":"25b76ef5-335d-4ce3-9e96-91b0db75932c","transcript_path":"%[1]s/25b76ef5-335d-4ce3-9e96-91b0db75932c.jsonl",` +
+const hostJSON = `{"session_id":"25b76ef5-335d-4ce3-9e96-91b0db75932c",` +
+	`"transcript_path":"%[1]s/25b76ef5-335d-4ce3-9e96-91b0db75932c.jsonl",` +
 	`"cwd":"%[1]s","effort":{"level":"medium"},"model":{"id":"claude-opus-5-6","display_name":"Opus 5.6"},` +
 	`"workspace":{"current_dir":"%[1]s","project_dir":"%[1]s","added_dirs":[]},"version":"2.1.358","output_style":{"name":"default"},` +
 	`"cost":{"total_cost_usd":0,"total_duration_ms":%[2]d,"total_api_duration_ms":0,"total_lines_added":0,"total_lines_removed":0},` +

@@ -34,7 +34,8 @@ func peerCases(dir string, r repositories) (cases []*benchCase) {
 		widgets = append(widgets, fmt.Sprintf(`{"id":"%d","type":"custom-text","customText":"%s | "}`, i, value))
 	}
 	// Its rate limits come from the network, so they are left out, in its favour.
-	const segment = "[[segments]]\nid = '%s'\nenabled = true\nicon = {plain = '', nerd_font = ''}\ncolors = {}\nstyles = {text_bold = false}\noptions = {}\n"
+	const segment = "[[segments]]\nid = '%s'\nenabled = true\nicon = {plain = '', nerd_font = ''}\ncolors = {}\nstyles = {text_bold = " +
+		"false}\noptions = {}\n"
 	same := fmt.Sprintf(
 		"theme = 'default'\n[style]\nmode = 'plain'\nseparator = ' | '\n"+strings.Repeat(segment, 5),
 		"directory",

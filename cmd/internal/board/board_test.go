@@ -60,14 +60,8 @@ func FuzzParseRequest(f *testing.F) {
 	f.Add("ci", "level=ok", "application/json", `{"value":"x"}`)
 	f.Fuzz(func(t *testing.T, name, rawQuery, kind, body string) {
 		query, _ := url.ParseQuery(rawQuery)
-		if r, err := parseRequest(
-			http.MethodPut,
-			name,
-			query,
-			kind,
-			[]byte(body),
-		); err == nil && name != "" &&
-			strings.TrimSpace(r.Topic) != strings.TrimSpace(name) {
+		r, err := parseRequest(http.MethodPut, name, query, kind, []byte(body))
+		if err == nil && name != "" && strings.TrimSpace(r.Topic) != strings.TrimSpace(name) {
 			t.Errorf("a request for %q went to %q", name, r.Topic)
 		}
 		if done := progress(body); done != nil && !(*done >= 0 && *done <= 1) {

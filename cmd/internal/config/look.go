@@ -79,7 +79,8 @@ func colorKeys(colors map[string]string) keys {
 }
 
 func colorError(wrong string) error {
-	const forms = `must be a colour: a name such as "red" or "bright-blue", 0 to 255, "#rrggbb" or "default", or a style like "bold black on red"`
+	const forms = `must be a colour: a name such as "red" or "bright-blue", 0 to 255, "#rrggbb" or "default", or a style like ` +
+		`"bold black on red"`
 	words := []string{"bold", "default"}
 	for _, name := range paint.Names {
 		words = append(words, name, "bright-"+name)

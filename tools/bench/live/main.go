@@ -49,7 +49,8 @@ func main() {
 		name string
 		run  func(rig)
 	}{
-		{"hook", hookToLine}, {"idle waiters", idleWaiters}, {"idle sync", idleSync}, {"100 members, 2 timed", func(r rig) { members(r, 100, 2, 100) }},
+		{"hook", hookToLine}, {"idle waiters", idleWaiters}, {"idle sync", idleSync},
+		{"100 members, 2 timed", func(r rig) { members(r, 100, 2, 100) }},
 		{"100 members", func(r rig) { members(r, 100, 100, 50) }}, {"1000 members", func(r rig) { members(r, 1000, 1000, 10) }},
 		{"board pages", openPages}, {"board browser", inBrowser},
 	} {

@@ -63,7 +63,8 @@ func TestTextOnEveryBlockIsReadableAndNoLevelIsOnlyAColour(t *testing.T) {
 		if s.Config.Style != segment.Plain {
 			test.Has(t, line.Plain(), "✓ build", "✗ tests 41/50", "▲ disk 85%")
 		}
-		if isPatched := func(r rune) bool { return unicode.Is(unicode.Co, r) }; s.Config.Icons != segment.Nerd && strings.ContainsFunc(line.Plain(), isPatched) {
+		if isPatched := func(r rune) bool { return unicode.Is(unicode.Co, r) }; s.Config.Icons != segment.Nerd &&
+			strings.ContainsFunc(line.Plain(), isPatched) {
 			t.Errorf("%s needs a patched font: %q", name, line.Plain())
 		}
 	})
@@ -75,7 +76,8 @@ func TestEveryLookFitsEveryWidthAndKeepsTheError(t *testing.T) {
 		for columns := 1; columns <= 130 && s.Config.Theme == "nord"; columns++ {
 			rows := strings.Split(lineOf(Showcase(s, columns, test.Noon)).Plain(), "\n")
 			top, last := (render.Ruler{}).Width(rows[0]), rows[len(rows)-1]
-			if top > columns || (render.Ruler{}).Width(last) > columns || columns > 110 && top != columns || columns > 50 && !strings.Contains(last, "41/50") {
+			if top > columns || (render.Ruler{}).Width(last) > columns || columns > 110 && top != columns ||
+				columns > 50 && !strings.Contains(last, "41/50") {
 				t.Fatalf("%s in %d columns: %q", name, columns, rows)
 			}
 		}

@@ -3,6 +3,7 @@ package draw
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/topicline/topicline/cmd/internal/config"
@@ -36,17 +37,8 @@ func usualTopics(now time.Time) []core.Topic {
 // markedTopics have each thing that the default line adds to a value.
 func markedTopics(now time.Time) []core.Topic {
 	countdown, worktree := sampleTopic("freeze", "freeze", core.Warn, now), sampleTopic("unit", "✓ unit", core.OK, now.Add(-time.Minute))
-	shared, overdue := sampleTopic(
-		"stage",
-		"staging up",
-		core.Info,
-		now.Add(-2*time.Minute),
-	), sampleTopic(
-		"backup",
-		"backup",
-		core.OK,
-		now.Add(-time.Hour),
-	)
+	shared := sampleTopic("stage", "staging up", core.Info, now.Add(-2*time.Minute))
+	overdue := sampleTopic("backup", "backup", core.OK, now.Add(-time.Hour))
 	countdown.Until, overdue.Expect = now.Add(12*time.Minute), core.Duration(10*time.Minute)
 	worktree.Project, worktree.Repo = filepath.FromSlash("/shop/wt-login"), filepath.FromSlash("/shop/.git")
 	shared.Channel, shared.From, shared.URL = "team", "build-box", "https://example.com/staging"
@@ -61,7 +53,7 @@ func (d *Drawing) Samples() []Sample {
 	for i := range 100 {
 		many = append(many, sampleTopic(fmt.Sprint("job-", i), fmt.Sprintf("job %d/99", i), core.Info, now.Add(-time.Duration(i)*time.Minute)))
 	}
-	oldError := append(many[:8:8], sampleTopic("release", "release failed", core.Error, now.Add(-time.Hour)))
+	oldError := slices.Concat(many[:8], []core.Topic{sampleTopic("release", "release failed", core.Error, now.Add(-time.Hour))})
 	sample := func(name string, topics []core.Topic, columns int, line [][]string) Sample {
 		other := &Drawing{Store: d.Store}
 		other.Config.Line, other.Config.Pin = line, nil

@@ -44,7 +44,8 @@ func TestEachSegment(t *testing.T) {
 func TestDataOfAnotherTypeVanishes(t *testing.T) {
 	for _, host := range []hostjson.Host{
 		"", `{"cwd":1,"model":"x","context_window":{"used_percentage":null},"rate_limits":[{"used_percentage":1}],"vim":{"mode":{}}}`,
-		`{"model":{"display_name":5},"cost":{"total_cost_usd":"1","total_duration_ms":-1},"pr":{"number":"1"},"rate_limits":{"a":1,"b":{"used_percentage":"1"}}}`,
+		`{"model":{"display_name":5},"cost":{"total_cost_usd":"1","total_duration_ms":-1},"pr":{"number":"1"},"rate_limits":{"a":1,` +
+			`"b":{"used_percentage":"1"}}}`,
 	} {
 		if got := draw("text:a "+everything+" text:b", host, 0).Plain(); got != "a|b" {
 			t.Errorf("%s: %s", host, got)
@@ -70,13 +71,11 @@ func TestNarrowingShortensThenDrops(t *testing.T) {
 	}
 	for columns, want := range map[int]string{
 		60: "shop|███░░░░░ 42%|bad|note   5h 24% (3h) 7d 41% (3d4h)|$0.42", 50: "shop|███░░░░░ 42%|bad|note     5h 24% 7d 41%|$0.42",
-		37: "shop|42%|bad|note 5h 24% 7d 41%|$0.42", 31: "shop|42%|bad|note 5h 24% 7d 41%", 17: "shop|42%|bad|note", 16: "shop|42%|bad +1", 6: "bad +1",
+		37: "shop|42%|bad|note 5h 24% 7d 41%|$0.42", 31: "shop|42%|bad|note 5h 24% 7d 41%", 17: "shop|42%|bad|note", 16: "shop|42%|bad +1",
+		6: "bad +1",
 	} {
-		if got := draw(
-			"folder context topic:ci-* topics fill limits cost",
-			hostjson.Sample("/nowhere/shop", noon),
-			columns,
-			topics...).Plain(); got != want {
+		got := draw("folder context topic:ci-* topics fill limits cost", hostjson.Sample("/nowhere/shop", noon), columns, topics...).Plain()
+		if got != want {
 			t.Errorf("%d columns: %q", columns, got)
 		}
 	}
@@ -107,7 +106,10 @@ func TestFiguresThatAHostGetsWrong(t *testing.T) {
 		{"pace", limit(fmt.Sprint(`"used_percentage":80,"resets_at":`, in(180))), "5h runs out in 30m"},
 		{"pace", limit(fmt.Sprint(`"used_percentage":39,"resets_at":`, in(180))), ""},
 		{"context", `{"context_window":{"used_percentage":24,"current_context_used_percentage":92}}`, "███████░ 92%"},
-		{"tokens", `{"context_window":{"context_window_size":200000,"current_usage":{"input_tokens":4000,"cache_read_input_tokens":80000}}}`, "84k/200k"},
+		{
+			"tokens", `{"context_window":{"context_window_size":200000,"current_usage":{"input_tokens":4000,"cache_read_input_tokens":80000}}}`,
+			"84k/200k",
+		},
 		{"cache", fmt.Sprintf(`{"prompt_cache":{"expires_at":%d}}`, in(4)), "cache 4m"},
 		{"cache", fmt.Sprintf(`{"prompt_cache":{"expires_at":%d}}`, in(-1)), ""},
 		{"pr", `{"pr":{"number":12,"kind":"mr"}}`, "!12"},

@@ -16,7 +16,9 @@ import (
 
 func TestWhatFailsACheck(t *testing.T) {
 	items := []render.Item{{Topic: "ci", Text: "Tests 41/50", Level: core.Error}, {Topic: "memo", Text: "deploy at 5", Level: core.Info}}
-	for line, want := range map[string]error{" \n": ErrDrawsNothing, "deploy…": ErrDropsError, "TESTS deploy": nil, "ci memo": nil, "1 error": nil} {
+	for line, want := range map[string]error{
+		" \n": ErrDrawsNothing, "deploy…": ErrDropsError, "TESTS deploy": nil, "ci memo": nil, "1 error": nil,
+	} {
 		test.Prints(t, fmt.Sprint(want), judge(line, "Tests 41/50", items))
 	}
 	test.Prints(t, "<nil>", judge("", "", nil))

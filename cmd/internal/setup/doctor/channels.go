@@ -55,12 +55,13 @@ func (d *doctor) checkAlerts(name string) {
 }
 
 var sharingFixes = map[bucket.Kind]string{
-	bucket.Unreachable:        "check the network and that the server runs; what you publish meanwhile is sent later",
-	bucket.Refused:            "check the channel's url and creds, or ask for a new invitation",
-	bucket.Revoked:            "ask whoever runs the server for new credentials, or run topicline leave",
-	bucket.ChangedCertificate: "ask whoever runs the hub whether it was set up anew; if so, run topicline leave and join with a new invitation",
-	bucket.Untrusted:          "name the file of the authority that signed it with ca, under the channel",
-	bucket.Forbidden:          "ask for the permissions that docs/team.md lists",
+	bucket.Unreachable: "check the network and that the server runs; what you publish meanwhile is sent later",
+	bucket.Refused:     "check the channel's url and creds, or ask for a new invitation",
+	bucket.Revoked:     "ask whoever runs the server for new credentials, or run topicline leave",
+	bucket.ChangedCertificate: "ask whoever runs the hub whether it was set up anew; if so, run topicline leave and join with " +
+		"a new invitation",
+	bucket.Untrusted: "name the file of the authority that signed it with ca, under the channel",
+	bucket.Forbidden: "ask for the permissions that docs/team.md lists",
 }
 
 func (d *doctor) checkShared(ctx context.Context, m share.Client) {

@@ -60,7 +60,8 @@ func (d *doctor) checkLine(ctx context.Context, terminalWidth int) (l drawn) {
 		d.print(
 			"!",
 			"project file",
-			d.config.ProjectFile+" shapes this line, and can leave topics out.\nTo ignore such files, set project_config = false in "+d.paths.Config(),
+			d.config.ProjectFile+" shapes this line, and can leave topics out.\nTo ignore such files, set "+
+				"project_config = false in "+d.paths.Config(),
 		)
 	}
 	d.checkRegistry(l)

@@ -39,14 +39,15 @@ func (c hostCheck) checkStatusLine(all layers) {
 		return
 	}
 	flags, flagErr := statusline.ParseFlags(call.Args)
-	if _, err := exec.LookPath(call.Program); err != nil {
+	switch _, err := exec.LookPath(call.Program); {
+	case err != nil:
 		c.fault("status line", c.reinstall(), "%s names a program that cannot be run: %w", l.path, err)
-	} else if flagErr != nil {
+	case flagErr != nil:
 		c.fault("status line", "mend statusLine.command; see `topicline statusline --help`", "%s: %w", l.path, flagErr)
-	} else if !call.IsFast() {
+	case !call.IsFast():
 		c.print("✓", "status line", text)
 		c.print("!", "status line", shellcmd.FastProgram+" draws the same line faster; to switch, "+c.reinstall())
-	} else {
+	default:
 		c.print("✓", "status line", text)
 	}
 

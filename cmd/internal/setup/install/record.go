@@ -111,7 +111,8 @@ func IsSetUp(h hosts.Host, p paths.Paths) bool {
 func assumedChanges(h hosts.Host) *changes {
 	c := &changes{Skills: map[string]map[string]string{}, Files: map[string]string{}}
 	c.inFile(h, h.ServerFile).remember(serverPlace(h), "")
-	for _, place := range slices.Concat(rulePlaces(h, hosts.ServerName), rulePlaces(h, hosts.PluginServer), containers(h.Allow), containers(h.StatusLine)) {
+	for _, place := range slices.Concat(rulePlaces(h, hosts.ServerName), rulePlaces(h, hosts.PluginServer), containers(h.Allow),
+		containers(h.StatusLine)) {
 		c.Settings.remember(place, "")
 	}
 	c.Settings.remember(h.StatusLine+".command", "")

@@ -41,7 +41,11 @@ var fuzzedHosts = []hosts.Host{
 	{StatusLine: "ui.statusLine", Allow: "permissions.allow", Servers: "mcpServers", EnvKey: "env", Entry: `{"command": [%s]}`},
 }
 
-var oddPrograms = programs{statusline: "/it's here/topicline-statusline", cli: "/it's here/topicline", variables: map[string]string{"XDG_STATE_HOME": "/a b"}}
+var oddPrograms = programs{
+	statusline: "/it's here/topicline-statusline",
+	cli:        "/it's here/topicline",
+	variables:  map[string]string{"XDG_STATE_HOME": "/a b"},
+}
 
 func sessionOf(e *editor, h hosts.Host) session {
 	claude, _ := hosts.Named(hosts.Claude)

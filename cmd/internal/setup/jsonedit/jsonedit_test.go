@@ -31,7 +31,9 @@ func TestAnArraysElementsHaveKeys(t *testing.T) {
 }
 
 func TestAMistakeHasAPosition(t *testing.T) {
-	for text, want := range map[string]string{"{\n// no\n}": "2:1: ", "[]": "must be a JSON object", "{\"\xff\":1}": "1:3: this is not UTF-8"} {
+	for text, want := range map[string]string{
+		"{\n// no\n}": "2:1: ", "[]": "must be a JSON object", "{\"\xff\":1}": "1:3: this is not UTF-8",
+	} {
 		_, err := Parse(text, true)
 		test.Has(t, err, want)
 	}

@@ -25,10 +25,9 @@ func WriteAndExit(root *cobra.Command) {
 		root.GenZshCompletionFile(in("zsh/site-functions", "_"+name)),
 		root.GenFishCompletionFile(in("fish/vendor_completions.d", name+".fish"), true))
 	prepare(root)
-	if err = errors.Join(
-		err,
-		doc.GenManTree(root, &doc.GenManHeader{Source: "topicline " + root.Version, Manual: "topicline"}, in("man/man1", "")),
-	); err != nil {
+	err = errors.Join(err, doc.GenManTree(root, &doc.GenManHeader{Source: "topicline " + root.Version, Manual: "topicline"},
+		in("man/man1", "")))
+	if err != nil {
 		log.Fatal(err)
 	}
 	os.Exit(0)

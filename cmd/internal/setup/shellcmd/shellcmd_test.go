@@ -11,8 +11,10 @@ import (
 
 func TestOtherProgramsAreNotOurs(t *testing.T) {
 	for _, command := range []string{
-		"cd ~/src/topicline && npx ccusage statusline", "echo topicline statusline", "topicline publish statusline", "topicline render; x statusline",
-		"wrap --then topicline statusline", "env wrap topicline statusline", "x # topicline statusline", "topicline --project statusline", "'", "",
+		"cd ~/src/topicline && npx ccusage statusline", "echo topicline statusline", "topicline publish statusline",
+		"topicline render; x statusline",
+		"wrap --then topicline statusline", "env wrap topicline statusline", "x # topicline statusline", "topicline --project statusline",
+		"'", "",
 	} {
 		if _, found := POSIX.Find(command); found {
 			t.Errorf("%q counts as ours", command)
@@ -22,11 +24,17 @@ func TestOtherProgramsAreNotOurs(t *testing.T) {
 
 func TestEditsKeepTheRest(t *testing.T) {
 	for command, want := range map[string][3]string{
-		"~/bin/topicline statusline; echo X":                     {"~/bin/topicline-statusline; echo X", "echo X", "old; echo X"},
-		`echo X; "$HOME/b/topicline" --config c statusline 2>&1`: {`echo X; "$HOME/b/topicline-statusline" --config c 2>&1`, "echo X", "echo X; old 2>&1"},
-		"a && A=1 timeout 5s topicline statusline --base b && c": {"a && A=1 timeout 5s topicline-statusline --base b && c", "a && c", "a && old && c"},
-		`echo "$(topicline-statusline | cut -c-9)"`:              {`echo "$(topicline-statusline | cut -c-9)"`, `echo "$(true | cut -c-9)"`, `echo "$(old | cut -c-9)"`},
-		`C:\tl\bin\topicline.exe statusline && x`:                {`C:\tl\bin\topicline-statusline.exe && x`, "x", "old && x"},
+		"~/bin/topicline statusline; echo X": {"~/bin/topicline-statusline; echo X", "echo X", "old; echo X"},
+		`echo X; "$HOME/b/topicline" --config c statusline 2>&1`: {
+			`echo X; "$HOME/b/topicline-statusline" --config c 2>&1`, "echo X", "echo X; old 2>&1",
+		},
+		"a && A=1 timeout 5s topicline statusline --base b && c": {
+			"a && A=1 timeout 5s topicline-statusline --base b && c", "a && c", "a && old && c",
+		},
+		`echo "$(topicline-statusline | cut -c-9)"`: {
+			`echo "$(topicline-statusline | cut -c-9)"`, `echo "$(true | cut -c-9)"`, `echo "$(old | cut -c-9)"`,
+		},
+		`C:\tl\bin\topicline.exe statusline && x`: {`C:\tl\bin\topicline-statusline.exe && x`, "x", "old && x"},
 	} {
 		c, found := POSIX.Find(command)
 		if !found {

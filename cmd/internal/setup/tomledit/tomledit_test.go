@@ -34,12 +34,8 @@ func FuzzAddingIsUndone(f *testing.F) {
 			t.Fatalf("%q became %q: %v", text, added, err)
 		}
 		// A file that mixes line ends gets the commoner guess, and so may differ in one.
-		if back := Remove(
-			added,
-			"ours",
-			"x",
-		); back != text &&
-			strings.Count(text, "\r")*(strings.Count(text, "\n")-strings.Count(text, "\r\n")) == 0 {
+		back := Remove(added, "ours", "x")
+		if back != text && strings.Count(text, "\r")*(strings.Count(text, "\n")-strings.Count(text, "\r\n")) == 0 {
 			t.Fatalf("%q became %q, then %q", text, added, back)
 		}
 	})

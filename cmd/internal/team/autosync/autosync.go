@@ -54,10 +54,9 @@ func Want(p paths.Paths, c config.Config, now time.Time) (err error) {
 // Start starts a sync in the background, unless one is running.
 func Start(p paths.Paths) error {
 	slot := Slot(p)
-	if err := cmp.Or(
-		files.Touch(wantedFile(p), time.Now()),
-		slot.Start(slot.Last(), refresh.Request{Task: task.Sync, Args: []string{p.Override}}, time.Now()),
-	); err != nil {
+	err := cmp.Or(files.Touch(wantedFile(p), time.Now()),
+		slot.Start(slot.Last(), refresh.Request{Task: task.Sync, Args: []string{p.Override}}, time.Now()))
+	if err != nil {
 		return fmt.Errorf("cannot start topicline sync: %w", err)
 	}
 	return nil

@@ -112,7 +112,10 @@ func TestAFullViewForgetsClearsFirstAndThenTheOldest(t *testing.T) {
 	for topics, want := range map[int]string{maxEntries: "true false", maxEntries + 1: "false true"} {
 		v := &View{entries: map[string]Entry{}}
 		for i := range 2 * maxEntries {
-			v.entries[fmt.Sprint(i)] = Entry{Topic: core.Topic{Name: fmt.Sprint(i), Value: map[bool]string{true: "x"}[i < topics]}, revision: uint64(i)}
+			v.entries[fmt.Sprint(i)] = Entry{
+				Topic:    core.Topic{Name: fmt.Sprint(i), Value: map[bool]string{true: "x"}[i < topics]},
+				revision: uint64(i),
+			}
 		}
 		v.shrink()
 		test.Prints(t, want+" 2000 x", v.entries["0"].Value != "", v.Partial, len(v.entries), v.entries["1"].Value)
@@ -162,7 +165,12 @@ func TestAServersTimesBecomeThisMachines(t *testing.T) {
 }
 
 func TestALoginSaysWhatIsWrongWithItsFiles(t *testing.T) {
-	member := invitation.Invitation{Name: "a", Secret: strings.Repeat("X", invitation.SecretLength), Address: "h:1", Pin: strings.Repeat("0", 64)}
+	member := invitation.Invitation{
+		Name:    "a",
+		Secret:  strings.Repeat("X", invitation.SecretLength),
+		Address: "h:1",
+		Pin:     strings.Repeat("0", 64),
+	}
 	for creds, want := range map[string]string{
 		member.String(): "<nil> a", "USER NKEY SEED": "<nil> ", "x": "neither a NATS credentials file", member.String()[:30]: "cut short",
 	} {

@@ -96,7 +96,10 @@ func encode(e Entry, now time.Time) (header nats.Header, body []byte) {
 		ID      string        `json:"id"`
 		Age     float64       `json:"age"`
 		Earlier float64       `json:"earlier,omitempty"`
-	}{1, status.Of(e.Topic), e.Size, e.TTL, e.Expect, left, e.Tick, e.From, e.ID, max(now.Sub(e.Updated), 0).Seconds(), at.Sub(e.Updated).Seconds()})
+	}{
+		1, status.Of(e.Topic), e.Size, e.TTL, e.Expect, left, e.Tick, e.From, e.ID, max(now.Sub(e.Updated), 0).Seconds(),
+		at.Sub(e.Updated).Seconds(),
+	})
 	return nats.Header{}, []byte(text)
 }
 

@@ -63,9 +63,6 @@ func selfSigned() (cert, key []byte, err error) {
 	if cert, err = x509.CreateCertificate(rand.Reader, template, template, private.Public(), private); err == nil {
 		key, err = x509.MarshalPKCS8PrivateKey(private)
 	}
-	return pem.EncodeToMemory(
-			&pem.Block{Type: "CERTIFICATE", Bytes: cert},
-		), pem.EncodeToMemory(
-			&pem.Block{Type: "PRIVATE KEY", Bytes: key},
-		), err
+	cert = pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: cert})
+	return cert, pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key}), err
 }

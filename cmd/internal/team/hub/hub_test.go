@@ -66,7 +66,9 @@ func TestRevokingEndsAConnectionAndEverySecretOfTheName(t *testing.T) {
 func TestWhatCannotBeAdded(t *testing.T) {
 	d := Dir(t.TempDir())
 	test.Must(d.Invite("a", "h:1"))
-	for _, c := range [][3]string{{"A", "h:1", "a is already a member"}, {"b c", "h:1", "a name is"}, {"b", "h", "not HOST:PORT"}, {"b", "", "no hub has run"}} {
+	for _, c := range [][3]string{
+		{"A", "h:1", "a is already a member"}, {"b c", "h:1", "a name is"}, {"b", "h", "not HOST:PORT"}, {"b", "", "no hub has run"},
+	} {
 		_, err := d.Invite(c[0], c[1])
 		test.Has(t, err, c[2])
 	}

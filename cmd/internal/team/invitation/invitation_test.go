@@ -14,7 +14,9 @@ func TestAnInvitationAsPeoplePasteIt(t *testing.T) {
 			t.Errorf("%q: %+v, %v", text, got, err)
 		}
 	}
-	for _, text := range []string{"", "nats://a:SSSSSS@b", line[:len(line)-1], line + "?x", strings.Replace(line, "S", "", 1), strings.Replace(line, "S", "%", 1)} {
+	for _, text := range []string{
+		"", "nats://a:SSSSSS@b", line[:len(line)-1], line + "?x", strings.Replace(line, "S", "", 1), strings.Replace(line, "S", "%", 1),
+	} {
 		if _, err := Parse(text); err == nil || strings.Contains(err.Error(), "SSS") {
 			t.Errorf("%q: %v", text, err)
 		}

@@ -24,7 +24,10 @@ func TestAMirrorKeepsTheNewestAndSaysIfItLacksAny(t *testing.T) {
 	}{{1001, 1, "1000 true 1000"}, {1000, 1, "1000 false 999"}, {200, 4000, "128 true 199"}, {1, 1, "1 false 0"}} {
 		var topics []core.Topic
 		for i := range c.count {
-			topics = append(topics, core.Topic{Name: fmt.Sprint(i), Value: strings.Repeat("x", c.bytes), Updated: test.Noon.Add(time.Duration(i) * time.Second)})
+			topics = append(
+				topics,
+				core.Topic{Name: fmt.Sprint(i), Value: strings.Repeat("x", c.bytes), Updated: test.Noon.Add(time.Duration(i) * time.Second)},
+			)
 		}
 		set(m, false, topics...)
 		kept := m.Read(core.Registry{}, test.Noon)

@@ -56,10 +56,8 @@ func TestAFileThatCannotBeReadHoldsUpNoOther(t *testing.T) {
 	_, err := box.Put(Item{Topic: "good", Status: status.Status{Value: "1"}})
 	err = errors.Join(err, os.WriteFile(box.file("a"), []byte(`{"vers`), 0o600), os.WriteFile(box.file("b"), []byte(`{"version":2}`), 0o600))
 	items, trouble := box.Items()
-	if text := fmt.Sprint(
-		trouble,
-	); err != nil || len(items) != 1 || !strings.Contains(text, "is damaged") ||
-		!strings.Contains(text, "newer topicline") {
+	text := fmt.Sprint(trouble)
+	if err != nil || len(items) != 1 || !strings.Contains(text, "is damaged") || !strings.Contains(text, "newer topicline") {
 		t.Errorf("%v, %v, %v", err, items, trouble)
 	}
 }

@@ -60,7 +60,10 @@ func TestACredentialsFile(t *testing.T) {
 	claims.Limits.DiskStorage, claims.Limits.MemoryStorage = jwt.NoLimit, jwt.NoLimit
 	test.Check(resolver.Store(claims.Subject, test.Must(claims.Encode(operator))))
 	test.Check(resolver.Store(system, test.Must(jwt.NewAccountClaims(system).Encode(operator))))
-	n := testserver.New(t, server.Options{TrustedKeys: []string{test.Must(operator.PublicKey())}, AccountResolver: resolver, SystemAccount: system})
+	n := testserver.New(
+		t,
+		server.Options{TrustedKeys: []string{test.Must(operator.PublicKey())}, AccountResolver: resolver, SystemAccount: system},
+	)
 
 	token, file := test.Must(jwt.NewUserClaims(test.Must(user.PublicKey())).Encode(account)), filepath.Join(t.TempDir(), "creds")
 	creds := test.Must(jwt.FormatUserConfig(token, test.Must(user.Seed())))

@@ -131,7 +131,9 @@ func TestFaultAClusterLosesItsLeader(t *testing.T) {
 	elected := func() (leader int) {
 		test.Eventually(t, func() string {
 			leader = slices.IndexFunc(nodes, func(n *testserver.Node) bool { return n.Running() && n.JetStreamIsStreamLeader("$G", "KV_topicline") })
-			return fmt.Sprint(leader >= 0 && slices.ContainsFunc(nodes, func(n *testserver.Node) bool { return n.Running() && n.JetStreamIsLeader() }))
+			return fmt.Sprint(
+				leader >= 0 && slices.ContainsFunc(nodes, func(n *testserver.Node) bool { return n.Running() && n.JetStreamIsLeader() }),
+			)
 		}, "true")
 		return leader
 	}

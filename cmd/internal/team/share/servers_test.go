@@ -105,7 +105,9 @@ type machine struct {
 func newMachine(t *testing.T, name, url, settings string) *machine {
 	home := t.TempDir()
 	p := paths.Paths{UserConfig: filepath.Join(home, "config.toml"), State: home}
-	test.Check(os.WriteFile(p.UserConfig, fmt.Appendf(nil, "[channels.team]\ntype = 'nats'\nname = %q\nurl = %q\n%s", name, url, settings), 0o600))
+	test.Check(
+		os.WriteFile(p.UserConfig, fmt.Appendf(nil, "[channels.team]\ntype = 'nats'\nname = %q\nurl = %q\n%s", name, url, settings), 0o600),
+	)
 	s := store.Open(p)
 	test.Check(s.Config.Err)
 	return &machine{In(p, s.Config, "team"), t, s}

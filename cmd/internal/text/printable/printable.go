@@ -72,4 +72,7 @@ func Escape(encoded string) string {
 }
 
 // EnterScreen switches a terminal to its second screen, without a cursor or wrapping, and LeaveScreen back.
-const EnterScreen, LeaveScreen = "\x1b[?1049h\x1b[?25l\x1b[?7l", "\x1b[?7h\x1b[?25h\x1b[?1049l"
+const (
+	EnterScreen = "\x1b[?1049h\x1b[?25l\x1b[?7l"
+	LeaveScreen = "\x1b[?7h\x1b[?25h\x1b[?1049l"
+)

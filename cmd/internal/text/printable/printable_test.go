@@ -10,7 +10,9 @@ import (
 
 func TestNothingThatActsOnATerminalGetsThrough(t *testing.T) {
 	const text = "a\x1b[2J\u202e\nb\u009b"
-	for _, printed := range []string{Text(text), Short(text, 9), Lines("> ", text), test.Must(JSON(text)), Table([][]string{{text}}, render.Ruler{})} {
+	for _, printed := range []string{
+		Text(text), Short(text, 9), Lines("> ", text), test.Must(JSON(text)), Table([][]string{{text}}, render.Ruler{}),
+	} {
 		test.Prints(t, "false true", strings.ContainsAny(printed, "\x1b\u202e\u009b"), strings.Contains(printed, "b"))
 	}
 	test.Prints(t, "测试  x\na     y\n ab…", Table([][]string{{"测试", "x"}, {"a", "y"}}, render.Ruler{}), Short("abcd", 3))

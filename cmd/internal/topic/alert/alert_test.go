@@ -139,7 +139,12 @@ func TestAWatcherSendsAFloodWhole(t *testing.T) {
 		stop := Watch(t.Context(), p)
 		time.Sleep(4 * time.Second)
 		stop()
-		test.Prints(t, "200 []", bytes.Count(test.Must(os.ReadFile(filepath.Join(p.State, "topics.log"))), []byte("\n")), files.Glob(p.State, "quiet*"))
+		test.Prints(
+			t,
+			"200 []",
+			bytes.Count(test.Must(os.ReadFile(filepath.Join(p.State, "topics.log"))), []byte("\n")),
+			files.Glob(p.State, "quiet*"),
+		)
 	})
 }
 

@@ -87,7 +87,7 @@ func (q queue) send(ctx context.Context, try func(channel.Event) error, pauses b
 	}
 	unlock, err := files.Lock(q.troubleFile(), 0)
 	if err != nil {
-		return nil //nolint:nilerr // Another process is sending, or the folder is one that raise complains of.
+		return nil // Another process is sending, or the folder is one that raise complains of.
 	}
 	defer unlock()
 	if info, err := os.Stat(q.troubleFile()); err == nil && now().Before(info.ModTime()) && info.ModTime().Sub(now()) <= longestPause {
@@ -99,7 +99,7 @@ func (q queue) send(ctx context.Context, try func(channel.Event) error, pauses b
 	}
 	for _, u := range alerts {
 		if ctx.Err() != nil {
-			return nil //nolint:nilerr // The rest is left for the next watcher.
+			return nil // The rest is left for the next watcher.
 		}
 		if err := try(u.Event); err != nil {
 			return q.fail(u, err, pauses.NextBackOff(), now())

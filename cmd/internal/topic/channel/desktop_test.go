@@ -22,7 +22,14 @@ type notifier chan string
 
 func (notifier) GetCapabilities() ([]string, *dbus.Error) { return []string{"body-markup"}, nil }
 
-func (n notifier) Notify(app string, _ uint32, _, title, body string, _ []string, hints map[string]dbus.Variant, _ int32) (uint32, *dbus.Error) {
+func (n notifier) Notify(
+	app string,
+	_ uint32,
+	_, title, body string,
+	_ []string,
+	hints map[string]dbus.Variant,
+	_ int32,
+) (uint32, *dbus.Error) {
 	n <- fmt.Sprint(app, "|", title, "|", body, "|", hints["urgency"].Value())
 	return 1, nil
 }
@@ -47,5 +54,10 @@ func TestADesktopNotificationOnAPrivateBus(t *testing.T) {
 	defer func() { _ = conn.Close() }()
 	test.Check(conn.Export(shown, "/org/freedesktop/Notifications", "org.freedesktop.Notifications"))
 	test.Must(conn.RequestName("org.freedesktop.Notifications", 0))
-	test.Prints(t, "sent to desktop topicline|[error] ci|&lt;b&gt;a &amp; b&lt;/b&gt;|2", test.Must(Post(t.Context(), "desktop", desktop, event)), <-shown)
+	test.Prints(
+		t,
+		"sent to desktop topicline|[error] ci|&lt;b&gt;a &amp; b&lt;/b&gt;|2",
+		test.Must(Post(t.Context(), "desktop", desktop, event)),
+		<-shown,
+	)
 }

@@ -35,11 +35,8 @@ func TestDiscordGetsPlainText(t *testing.T) {
 
 func TestNtfyIsPostedToItsRoot(t *testing.T) {
 	url, body := post(t, config.Ntfy, "https://push.invalid/under/alerts/?auth=x", "slow")
-	if got := fmt.Sprint(
-		url,
-		" ",
-		body,
-	); got != "https://push.invalid/under/?auth=x map[message:slow priority:4 title:[warn] ci topic:alerts]" {
+	got := fmt.Sprint(url, " ", body)
+	if got != "https://push.invalid/under/?auth=x map[message:slow priority:4 title:[warn] ci topic:alerts]" {
 		t.Error(got)
 	}
 	if _, err := messageFor(config.Ntfy, "https://push.invalid/", Event{}); err == nil {

@@ -49,11 +49,8 @@ func TestRetriesOnAFakeClock(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			a := &answers{left: regexp.MustCompile(`(?:, |[^,])+`).FindAllString(c.answers, -1), start: time.Now()}
 			text, err := poster{transport: a, message: message{url: "https://hook.invalid/secret", confirms: always}}.post(t.Context(), "chat")
-			if got := fmt.Sprint(
-				text,
-				err,
-			); !strings.Contains(got, c.want) || strings.Contains(got, "secret") ||
-				strings.Join(a.times, " ") != c.times {
+			got := fmt.Sprint(text, err)
+			if !strings.Contains(got, c.want) || strings.Contains(got, "secret") || strings.Join(a.times, " ") != c.times {
 				t.Errorf("%s: %s, at %s", c.answers, got, a.times)
 			}
 		})
@@ -65,11 +62,8 @@ func TestAWithdrawnPostIsNotTriedAgain(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())
 		time.AfterFunc(time.Second, cancel)
 		a := &answers{left: []string{"429 5"}}
-		if _, err := (poster{transport: a, message: message{url: "https://hook.invalid"}}).post(
-			ctx,
-			"chat",
-		); !errors.Is(err, errWithdrawn) ||
-			len(a.times) != 1 {
+		_, err := (poster{transport: a, message: message{url: "https://hook.invalid"}}).post(ctx, "chat")
+		if !errors.Is(err, errWithdrawn) || len(a.times) != 1 {
 			t.Errorf("%v after %d tries", err, len(a.times))
 		}
 	})

@@ -25,10 +25,9 @@ func TestAReaderGetsEachEntryOnceAcrossRotations(t *testing.T) {
 	for _, batch := range []int{0, 1, 300, 300, 0, 499, 2, 400} {
 		for range batch {
 			written++
-			if err := Append(
-				File(p.State),
-				Entry{Time: time.Unix(int64(written), 0), Topic: "t", Status: status.Status{Value: strings.Repeat("x", 4000)}},
-			); err != nil {
+			err := Append(File(p.State),
+				Entry{Time: time.Unix(int64(written), 0), Topic: "t", Status: status.Status{Value: strings.Repeat("x", 4000)}})
+			if err != nil {
 				t.Fatal(err)
 			}
 		}

@@ -69,8 +69,14 @@ func TestWhatAPublishSays(t *testing.T) {
 		{Request{Topic: "a", TTL: "1h", Level: "null"}, "a: cleared; without a value, the options were not applied (ttl)"},
 		{Request{Topic: "a", Value: "x", Size: "1.5"}, `size is "1.5"; it must be a whole number of cells, 1 to 500`},
 		{Request{Topic: "a", Value: "x", Scope: "window"}, errNoWindow.Error()},
-		{Request{Topic: "a", Channel: "lgo"}, `channel "lgo" is not configured, so nothing was published; the channels are statusline, log; did you mean "log"?`},
-		{Request{Topic: "a", Channel: "https://secret"}, `channel "a URL" is not configured, so nothing was published; the channels are statusline, log`},
+		{
+			Request{Topic: "a", Channel: "lgo"},
+			`channel "lgo" is not configured, so nothing was published; the channels are statusline, log; did you mean "log"?`,
+		},
+		{
+			Request{Topic: "a", Channel: "https://secret"},
+			`channel "a URL" is not configured, so nothing was published; the channels are statusline, log`,
+		},
 		{Request{Topic: "a", Value: "x", Channel: "log"}, "a: written to " + filepath.Join(p.Paths.State, "topics.log")},
 	} {
 		test.Prints(t, step.want, p.says(step.Request))
@@ -86,7 +92,17 @@ func TestOptionsReachTheTopic(t *testing.T) {
 	first := test.Must(store.Open(p.Paths).All(time.Now()))[0]
 	p.says(Request{Topic: "a", Value: "y", TTL: "default"})
 	second := test.Must(store.Open(p.Paths).All(time.Now()))[0]
-	test.Prints(t, "1h 5m https://a.example 2030 true 5m []", first.TTL, first.Expect, first.URL, first.Until.Year(), second.TTL == 0, second.Expect, p.log())
+	test.Prints(
+		t,
+		"1h 5m https://a.example 2030 true 5m []",
+		first.TTL,
+		first.Expect,
+		first.URL,
+		first.Until.Year(),
+		second.TTL == 0,
+		second.Expect,
+		p.log(),
+	)
 	for _, wrong := range []Request{{TTL: "x"}, {Expect: "x"}, {Until: "x"}} {
 		wrong.Topic, wrong.Value = "a", "x"
 		test.Has(t, wrong.Check(""), `"x"`)
@@ -96,7 +112,9 @@ func TestOptionsReachTheTopic(t *testing.T) {
 func TestArgumentsThatAHostAddsAreIgnored(t *testing.T) {
 	r, err := ParseArguments([]byte(`{"topic":"a","value":7,"wait_for_previous":true}`))
 	test.Prints(t, "7 <nil>", r.Value, err)
-	for arguments, want := range map[string]string{`{"topic":"a","vaule":1}`: `did you mean "value"`, ``: "topic is missing", `[`: "not a JSON object"} {
+	for arguments, want := range map[string]string{
+		`{"topic":"a","vaule":1}`: `did you mean "value"`, ``: "topic is missing", `[`: "not a JSON object",
+	} {
 		_, err := ParseArguments([]byte(arguments))
 		test.Has(t, err, want)
 	}
@@ -216,7 +234,9 @@ func TestAStreamSkipsLinesButNeverTheLast(t *testing.T) {
 			feed.Close()
 		}()
 		test.Prints(t, "a: 5 [1 3 5]", test.Must(p.Stream(t.Context(), Request{Topic: "a"}, input)).Text, p.log())
-		for want, input := range map[string]io.Reader{"longer than": strings.NewReader(strings.Repeat("x", 9000)), "timeout": iotest.ErrReader(iotest.ErrTimeout)} {
+		for want, input := range map[string]io.Reader{
+			"longer than": strings.NewReader(strings.Repeat("x", 9000)), "timeout": iotest.ErrReader(iotest.ErrTimeout),
+		} {
 			_, err := p.Stream(t.Context(), Request{Topic: "a"}, input)
 			test.Has(t, err, want)
 		}

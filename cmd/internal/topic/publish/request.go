@@ -106,7 +106,9 @@ func option(s string) string {
 
 // options names the arguments that were given and that mean nothing without a value.
 func (r Request) options() (names []string) {
-	for name, given := range map[string]string{"size": r.Size, "level": r.Level, "ttl": r.TTL, "expect": r.Expect, "until": r.Until, "url": r.URL} {
+	for name, given := range map[string]string{
+		"size": r.Size, "level": r.Level, "ttl": r.TTL, "expect": r.Expect, "until": r.Until, "url": r.URL,
+	} {
 		if option(given) != "" {
 			names = append(names, name)
 		}

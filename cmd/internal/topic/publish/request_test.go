@@ -13,7 +13,8 @@ func FuzzArguments(f *testing.F) {
 	for _, seed := range []string{
 		`{"topic":"t","value":"v","size":"12","ttl":"7d","level":"OK","scope":"project","channel":""}`,
 		`{"topic":"t","value":42,"size":1e1}`, `{"topic":"t","value":null,"size":"null"}`,
-		`{"topic":"t","text":"ok"}`, `{"topic":"t","Value":"ok"}`, `{"topic":"t","value":[]}`, `{"topic":"t","value":"v","expect":"5m","until":"5 PM","url":"https://a"}`, `{}`, `null`, `[`,
+		`{"topic":"t","text":"ok"}`, `{"topic":"t","Value":"ok"}`, `{"topic":"t","value":[]}`,
+		`{"topic":"t","value":"v","expect":"5m","until":"5 PM","url":"https://a"}`, `{}`, `null`, `[`,
 	} {
 		f.Add([]byte(seed))
 	}
@@ -46,7 +47,8 @@ func FuzzArguments(f *testing.F) {
 func TestUntil(t *testing.T) {
 	now := time.Date(2026, 4, 30, 16, 0, 0, 0, time.FixedZone("", 7200))
 	for text, want := range map[string]time.Duration{
-		"12m": 12 * time.Minute, "1d": 24 * time.Hour, "17:30": 90 * time.Minute, "5 PM": time.Hour, "9:00": 17 * time.Hour, "16:00": 24 * time.Hour,
+		"12m": 12 * time.Minute, "1d": 24 * time.Hour, "17:30": 90 * time.Minute, "5 PM": time.Hour, "9:00": 17 * time.Hour,
+		"16:00":                24 * time.Hour,
 		"2026-04-30T15:00:00Z": time.Hour, "2026-04-30 15:00:00+02:00": -time.Hour, "17": 0, "25:00": 0, "never": 0, "2026-04-30": 0, "-5m": 0,
 	} {
 		if got, err := parseUntil(text, now); want == 0 && err == nil || want != 0 && got.Sub(now) != want {

@@ -22,7 +22,9 @@ import (
 func TestWhichTopicsShow(t *testing.T) {
 	dir, _ := files.Resolve(t.TempDir())
 	shop, worktree, other := filepath.Join(dir, "shop"), filepath.Join(dir, "wt"), filepath.Join(dir, "other")
-	for name, text := range map[string]string{"shop/.git/worktrees/wt/commondir": "../..\n", "wt/.git": "gitdir: ../shop/.git/worktrees/wt\r\n", "other/.git/HEAD": ""} {
+	for name, text := range map[string]string{
+		"shop/.git/worktrees/wt/commondir": "../..\n", "wt/.git": "gitdir: ../shop/.git/worktrees/wt\r\n", "other/.git/HEAD": "",
+	} {
 		if err := files.WriteCached(filepath.Join(dir, name), []byte(text)); err != nil {
 			t.Fatal(err)
 		}

@@ -10,8 +10,8 @@ import (
 func (s Store) Folders() []string {
 	folders := []string{s.Paths.State}
 	for _, file := range []string{s.Paths.Registry(), s.Paths.Config()} {
-		if real, err := files.Resolve(file); err == nil {
-			folders = append(folders, filepath.Dir(real))
+		if resolved, err := files.Resolve(file); err == nil {
+			folders = append(folders, filepath.Dir(resolved))
 		}
 	}
 	if own := s.Paths.WindowFolder(s.Paths.Window); own != "" {

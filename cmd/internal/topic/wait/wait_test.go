@@ -37,7 +37,9 @@ func newScene(t *testing.T, config string, c Condition) *scene {
 }
 
 func (s *scene) publish(p paths.Paths, value, level, scope string) {
-	test.Must((&publish.Publisher{Paths: p}).Publish(context.Background(), publish.Request{Topic: "ci", Value: value, Level: level, Scope: scope}))
+	test.Must(
+		(&publish.Publisher{Paths: p}).Publish(context.Background(), publish.Request{Topic: "ci", Value: value, Level: level, Scope: scope}),
+	)
 }
 
 func (s *scene) verdict() string {

@@ -36,9 +36,11 @@ func TestAVerdictNeedsTheChecksOwnStatus(t *testing.T) {
 			"go test | tail", "go test || true", "go test; echo $?", "! go test", "go test &", "x=$(go test)", "if go test; then :; fi",
 			"trap 'exit 0' EXIT; go test", "exit 0; go test",
 		},
-		"[] []":                        {"echo go test", "go testify", "go test --help", "cat <<EOF\ngo test\nEOF", "git commit -m 'go test'", "go test 'unclosed", "# go test"},
-		"[✓ tests] [tests ran]":        {"set -o pipefail; go test | tee log", "make gen && go test"},
-		"[tests ran] [✗ tests exit 2]": {"true || go test"},
+		"[] []": {
+			"echo go test", "go testify", "go test --help", "cat <<EOF\ngo test\nEOF", "git commit -m 'go test'", "go test 'unclosed", "# go test",
+		},
+		"[✓ tests] [tests ran]":                   {"set -o pipefail; go test | tee log", "make gen && go test"},
+		"[tests ran] [✗ tests exit 2]":            {"true || go test"},
 		"[✓ build ✓ tests] [build ran tests ran]": {"go build && go test"},
 	} {
 		for _, command := range commands {
@@ -54,7 +56,14 @@ func TestARunIsPublishedWhereItRanUnlessALaterOneHasBeen(t *testing.T) {
 	test.Check(Publish(p, p.Folder, Run{"cd ../wt && go test", 1, strings.Repeat("noise\n", 20) + "FAIL\x1b[2J"}, test.Noon))
 	test.Check(Publish(p, p.Folder, Run{"cd ../wt && go test", 0, ""}, test.Noon.Add(-time.Second)))
 	topic := test.Must(store.Open(p).All(time.Now()))[0]
-	test.Prints(t, "✗ tests exit 1 repo wt "+strings.Repeat("noise\n", 7)+"FAIL", topic.Value, topic.Scope(), filepath.Base(topic.Project), Failure(p, topic))
+	test.Prints(
+		t,
+		"✗ tests exit 1 repo wt "+strings.Repeat("noise\n", 7)+"FAIL",
+		topic.Value,
+		topic.Scope(),
+		filepath.Base(topic.Project),
+		Failure(p, topic),
+	)
 }
 
 // Whatever comes before, a line that ends like this succeeds without its tests.

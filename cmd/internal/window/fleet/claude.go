@@ -85,7 +85,8 @@ func agentViewIsOff() bool {
 	if value := strings.ToLower(os.Getenv(agentViewVariable)); value != "" && value != "0" && value != "false" {
 		return true
 	}
-	for _, path := range append(paths.ClaudeSettings(paths.Paths{Folder: "."}), filepath.Join(paths.ClaudeManagedFolder(), "managed-settings.json")) {
+	for _, path := range append(paths.ClaudeSettings(paths.Paths{Folder: "."}),
+		filepath.Join(paths.ClaudeManagedFolder(), "managed-settings.json")) {
 		data, _ := files.ReadStored(path, files.MiB)
 		if gjson.GetBytes(data, "disableAgentView").Bool() || gjson.GetBytes(data, "env."+agentViewVariable).Bool() {
 			return true

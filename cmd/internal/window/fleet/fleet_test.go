@@ -19,7 +19,9 @@ func TestASuspendedWatcherIsReplaced(t *testing.T) {
 		who    *lease
 		second time.Duration
 		holds  bool
-	}{{first, 0, true}, {second, 1, false}, {first, 5, true}, {second, 12, false}, {second, 13, true}, {first, 14, false}, {second, 15, true}} {
+	}{
+		{first, 0, true}, {second, 1, false}, {first, 5, true}, {second, 12, false}, {second, 13, true}, {first, 14, false}, {second, 15, true},
+	} {
 		if step.who.hold(noon.Add(step.second*time.Second)) != step.holds {
 			t.Fatalf("at second %d", step.second)
 		}

@@ -60,11 +60,13 @@ func TestWhatClaudeCodeReallySends(t *testing.T) {
 func TestTheOrderOfArrivalDoesNotMatter(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for want, events := range map[string][]Event{
-		"waiting|question|Which?|0": {at(0, SessionStart, ""), at(1, Prompt, ""), at(2, Dialog, ""), at(3, ToolEnd, ""), at(4, TurnEnd, "Which?")},
-		"busy|||0":                  {at(1, Prompt, ""), at(2, TurnFailure, "Overloaded"), at(3, Prompt, "")},
-		"waiting|permission||0":     {at(1, TurnEnd, "Done."), at(2, Prompt, ""), at(3, Dialog, "")},
-		"idle|||0":                  {at(1, Prompt, ""), at(2, Dialog, ""), at(3, Interrupt, "")},
-		"gone":                      {at(1, Prompt, ""), at(2, TurnEnd, "Bye?"), at(3, SessionEnd, "")},
+		"waiting|question|Which?|0": {
+			at(0, SessionStart, ""), at(1, Prompt, ""), at(2, Dialog, ""), at(3, ToolEnd, ""), at(4, TurnEnd, "Which?"),
+		},
+		"busy|||0":              {at(1, Prompt, ""), at(2, TurnFailure, "Overloaded"), at(3, Prompt, "")},
+		"waiting|permission||0": {at(1, TurnEnd, "Done."), at(2, Prompt, ""), at(3, Dialog, "")},
+		"idle|||0":              {at(1, Prompt, ""), at(2, Dialog, ""), at(3, Interrupt, "")},
+		"gone":                  {at(1, Prompt, ""), at(2, TurnEnd, "Bye?"), at(3, SessionEnd, "")},
 	} {
 		for range 50 {
 			random.Shuffle(len(events), func(i, j int) { events[i], events[j] = events[j], events[i] })
@@ -99,10 +101,16 @@ func TestWhatAsksSomething(t *testing.T) {
 
 func TestWhatOtherHostsSend(t *testing.T) {
 	transcript := filepath.Join(t.TempDir(), "events.jsonl")
-	test.Write(transcript, `{"type":"assistant.message","data":{"content":"Which?"}}`+"\n"+`{"type":"hook.start","data":{"hookType":"agentStop"}}`)
+	test.Write(
+		transcript,
+		`{"type":"assistant.message","data":{"content":"Which?"}}`+"\n"+`{"type":"hook.start","data":{"hookType":"agentStop"}}`,
+	)
 	for _, c := range [][3]string{
 		{"Stop", fmt.Sprintf(`"transcriptPath":%q`, transcript), "true turn end Which? 0s"},
-		{"Stop", `"prompt_response":"[no response text]","timestamp":"2026-04-17T11:59:58Z"`, "true turn failure The turn ended without an answer. -2s"},
+		{
+			"Stop", `"prompt_response":"[no response text]","timestamp":"2026-04-17T11:59:58Z"`,
+			"true turn failure The turn ended without an answer. -2s",
+		},
 		{"StopFailure", `"errorContext":"model_call","error":{"message":"{\"message\":\"No credit\"}"}`, "true turn failure No credit 0s"},
 		{"Notification", `"notification_type":"ToolPermission"`, "true dialog  0s"},
 		{"Notification", `"notification_type":"shell_completed"`, "false"},

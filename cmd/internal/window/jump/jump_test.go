@@ -13,7 +13,9 @@ func TestWhichWindowIsChosen(t *testing.T) {
 		{Name: "remote", State: roster.Waiting}, {Name: "own", PID: 1, Reason: roster.Question},
 		{Name: "Other", PID: 2, Reason: roster.Finished}, {Name: "idle", PID: 3},
 	}
-	for name, want := range map[string]string{"": "Other true", "other": "Other true", "3": "idle true", "own": "own true", "idel": `did you mean "idle"`} {
+	for name, want := range map[string]string{
+		"": "Other true", "other": "Other true", "3": "idle true", "own": "own true", "idel": `did you mean "idle"`,
+	} {
 		m, found, err := Choose(members, name, 1)
 		test.Has(t, fmt.Sprintln(m.Name, found, err), want)
 	}

@@ -78,7 +78,12 @@ func TestAReusedProcessIDInheritsNothing(t *testing.T) {
 		}
 	}
 	test.Must(Update(p, test.Noon, asks("")))
-	test.Prints(t, "[w waiting question] [w waiting question]", describe(Read(p, test.Noon).Members(test.Noon)), describe(ReadGlance(p, test.Noon).Members))
+	test.Prints(
+		t,
+		"[w waiting question] [w waiting question]",
+		describe(Read(p, test.Noon).Members(test.Noon)),
+		describe(ReadGlance(p, test.Noon).Members),
+	)
 
 	earlier := filepath.Join(p.Windows(), "topics", fmt.Sprint(os.Getpid(), "-earlier"))
 	test.Write(paths.RegistryIn(earlier), "")

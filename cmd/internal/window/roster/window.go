@@ -97,7 +97,9 @@ func (w *Window) listingDecides(now time.Time) bool {
 // member puts the source's listing and the hooks together. found is false for a window that is no member.
 func (w *Window) member(now time.Time) (m Member, found bool) {
 	isListed := w.isListed(now) && w.Listing.State != ""
-	if w.isListed(now) && !isListed || w.Start == "" && !isListed || w.Turn.Phase == Closed && !(isListed && w.listingDecides(now)) {
+	isLeftOut := !isListed && (w.isListed(now) || w.Start == "")
+	hasClosed := w.Turn.Phase == Closed && (!isListed || !w.listingDecides(now))
+	if isLeftOut || hasClosed {
 		return m, false
 	}
 	m = Member{Name: w.Name, Source: w.Source, Folder: w.Folder, PID: w.PID, ID: w.ID, Terminal: w.Terminal, State: Idle, Since: w.Turn.At}
