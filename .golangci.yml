@@ -119,7 +119,7 @@ linters:
     lll:
       line-length: 140
     errcheck:
-      exclude-functions: ["(*os.File).Close", "(io.Closer).Close", "(*io.PipeWriter).Close", "(io.ReadCloser).Close", "(net.Conn).Close", "(net.Listener).Close", 
+      exclude-functions: ["(*os.File).Close", "(io.Closer).Close", "(*io.PipeWriter).Close", "(*github.com/fsnotify/fsnotify.Watcher).Close", "(io.ReadCloser).Close", "(net.Conn).Close", "(net.Listener).Close", 
         "fmt.Fprint", "fmt.Fprintf", "fmt.Fprintln"]
     nolintlint:
       require-explanation: true

@@ -61,6 +61,9 @@ func TestToolDefinition(t *testing.T) {
 	if len(wire.Raw) >= 1600 {
 		t.Errorf("the tool is %d bytes", len(wire.Raw))
 	}
+	instructions := gjson.Get(out, "..0.result.instructions").Str
+	b.contains(instructions, "publish_status", "scope window")
+	b.equal(len(instructions) < 400, true)
 }
 
 func TestToolArguments(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/url"
+	"os"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -136,4 +137,10 @@ func TestGroupsCanBeToldApart(t *testing.T) {
 		titles += groups[placeOf(topic)].Title + "|"
 	}
 	test.Prints(t, "shop (/a)|shop (/b) › wt|web|api-3|process 8|", filepath.ToSlash(titles))
+}
+
+func TestAStoredTokenStays(t *testing.T) {
+	state := t.TempDir()
+	test.Check(os.CopyFS(state, os.DirFS("testdata")))
+	test.Prints(t, "BOARDBOARDBOARDBOARDBOARDB", test.Must(LocalToken(state)))
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -70,4 +71,11 @@ func TestTroubleLastsUntilTheNextCopy(t *testing.T) {
 	test.Prints(t, "EOF", m.Refusal())
 	m.NoteRefusal(nil)
 	test.Prints(t, "<nil>", m.Refusal())
+}
+
+func TestAMirrorOfRelease02OpensWhole(t *testing.T) {
+	stored, m := test.Must(os.ReadFile("testdata/mirror.json")), Mirror(t.TempDir())
+	test.Write(m.File(), string(stored))
+	test.Check(m.Update(func(*State) bool { return true }))
+	test.Prints(t, string(stored)+" CI ✓", string(test.Must(os.ReadFile(m.File()))), m.Read(core.Registry{}, test.Noon)[0].Value)
 }

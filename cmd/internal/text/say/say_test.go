@@ -1,0 +1,18 @@
+package say
+
+import (
+	"io"
+	"strings"
+	"testing"
+
+	"github.com/topicline/topicline/internal/test"
+)
+
+func TestATroubleIsToldOnceUntilItHasPassed(t *testing.T) {
+	var once Once
+	test.Prints(t, strings.Repeat("topicline: warning: EOF\n", 2), test.Stderr(t, func() {
+		for _, err := range []error{io.EOF, io.EOF, nil, io.EOF} {
+			once.Warning(err)
+		}
+	}))
+}
