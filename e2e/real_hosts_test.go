@@ -27,7 +27,7 @@ type realHost struct {
 	ready string
 	// risky is a call that it asks about.
 	risky turn
-	// failure is what it tells of an error from the API. It is empty if it tells nothing.
+	// failure is what it tells of an error from the API.
 	failure string
 }
 
@@ -38,7 +38,8 @@ var realHosts = map[string]realHost{
 		files: map[string]string{".codex/config.toml": "model = 'scripted'\nmodel_provider = 'local'\ncheck_for_update_on_startup = false\n" +
 			"[model_providers.local]\nname = 'local'\nbase_url = 'URL/v1'\n[projects.'PROJECT']\ntrust_level = 'trusted'\n"},
 		args: []string{"--dangerously-bypass-hook-trust"}, ready: "scripted",
-		risky: turn{tool: "exec_command", arguments: `{"cmd":"touch ../x","sandbox_permissions":"require_escalated","justification":"x"}`},
+		risky:   turn{tool: "exec_command", arguments: `{"cmd":"touch ../x","sandbox_permissions":"require_escalated","justification":"x"}`},
+		failure: noCredit,
 	},
 	"gemini": {
 		files: map[string]string{".gemini/settings.json": `{"security":{"auth":{"selectedType":"gemini-api-key"}}}`},
@@ -129,10 +130,8 @@ func (t terminal) drive(m *model, source string, host realHost) {
 
 	prompt("question", "Postgres or SQLite?", turn{text: "I looked at both. Postgres or SQLite?"})
 	t.contains(t.ok("recap"), "Postgres or SQLite?")
-	if host.failure != "" {
-		prompt("error", "", turn{failure: noCredit})
-		t.contains(t.members(), host.failure)
-	}
+	prompt("error", "", turn{failure: noCredit})
+	t.contains(t.members(), host.failure)
 	prompt("permission", "", host.risky)
 
 	check(syscall.Kill(must(strconv.Atoi(pid)), syscall.SIGKILL))

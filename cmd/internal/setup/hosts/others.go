@@ -35,7 +35,7 @@ func codex(home string) Host {
 		},
 		Hooks: Hooks{
 			File: filepath.Join(dir, "hooks.json"), Handler: asyncHandler,
-			Dialect: hook.Dialect{Events: usualEvents("", hook.Subscription{Name: "Interrupt", Kind: hook.Interrupt})},
+			Dialect: hook.Dialect{Events: usualEvents("", hook.Subscription{Name: "Interrupt", Kind: hook.Interrupt}), FailsSilently: true},
 			Note:    "Codex runs new hooks only once you have reviewed them: type /hooks there.",
 		},
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/topicline/topicline/cmd/internal/config"
 	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/text/say"
+	"github.com/topicline/topicline/cmd/internal/window/hook"
 	"github.com/topicline/topicline/cmd/internal/window/roster"
 )
 
@@ -90,7 +91,7 @@ func followAll(ctx context.Context, p paths.Paths, looked func(r Report, complet
 			answered[name] = true
 		}
 		c, now := config.Load(p), time.Now()
-		r := report(roster.Read(p, now), c, now)
+		r := report(hook.NoteSilentFailures(p, roster.Read(p, now), now), c, now)
 		complaint.Warning(raiseWaiting(p, c, r.Members, now))
 		if !looked(r, len(answered) == len(sources)) {
 			return

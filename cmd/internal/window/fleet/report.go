@@ -10,6 +10,7 @@ import (
 	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/text/printable"
 	"github.com/topicline/topicline/cmd/internal/topic/publish"
+	"github.com/topicline/topicline/cmd/internal/window/hook"
 	"github.com/topicline/topicline/cmd/internal/window/roster"
 	"github.com/topicline/topicline/internal/files"
 	"github.com/topicline/topicline/render"
@@ -50,7 +51,8 @@ func Survey(ctx context.Context, p paths.Paths) Report {
 			answers = append(answers, s.ask(ctx, true))
 		}
 	}
-	return report(store(p, answers...), c, time.Now())
+	known, now := store(p, answers...), time.Now()
+	return report(hook.NoteSilentFailures(p, known, now), c, now)
 }
 
 // Status surveys the configured sources and publishes the summary.

@@ -48,6 +48,8 @@ type Event struct {
 	Automatic bool
 	// Tasks are the ids of the background tasks that still run, each with whether it is a subagent.
 	Tasks map[string]bool
+	// Transcript is as in roster.Window.
+	Transcript string
 	// Command is the shell command that a tool ran, if it ran one.
 	Command checks.Run
 }
@@ -64,6 +66,8 @@ type Dialect struct {
 	Profile string
 	// RunsChecks is set if its tool events tell truly how a shell command ended.
 	RunsChecks bool
+	// FailsSilently is set if it runs no hook when the API stops a turn. See NoteSilentFailures.
+	FailsSilently bool
 }
 
 // A Subscription is one of a host's events, with the pattern for the tools or notifications that matter.
@@ -106,8 +110,10 @@ func (d Dialect) Parse(name string, input []byte, at time.Time) (e Event, ok boo
 		e.Kind, e.Text = TurnFailure, "The turn ended without an answer." // This is all that Gemini CLI tells of an API error.
 	}
 	if e.Kind == TurnFailure {
-		// Some hosts pass on the whole body of the API's answer.
-		e.Text = cmp.Or(gjson.Get(e.Text, "message").Str, gjson.Get(e.Text, "error.message").Str, e.Text)
+		e.Text = apiMessage(e.Text)
+	}
+	if d.FailsSilently && e.Subagent == "" {
+		e.Transcript = fmt.Sprintf("%.4096s", text("transcript_path"))
 	}
 	if transcript := text("transcriptPath"); e.Kind == TurnEnd && transcript != "" {
 		e.Text = lastMessageIn(transcript)
@@ -121,6 +127,11 @@ func (d Dialect) Parse(name string, input []byte, at time.Time) (e Event, ok boo
 		e.Command = shellRun(e.Kind, fields)
 	}
 	return e, e.Subagent != "" || e.Kind != SubagentStart && e.Kind != SubagentEnd
+}
+
+// apiMessage returns an error's own words. Some hosts pass on the whole body of the API's answer.
+func apiMessage(text string) string {
+	return cmp.Or(gjson.Get(text, "message").Str, gjson.Get(text, "error.message").Str, text)
 }
 
 // isMereNotice reports whether a notification is about something else than a dialog, or an error about something else than the model.

@@ -37,7 +37,7 @@ func Handle(p paths.Paths, d Dialect, e Event) error {
 	_, rosterErr := roster.Update(p, time.Now(), func(r *roster.Roster) {
 		pid = cmp.Or(d.holderOf(r, e.Session), pid)
 		w := r.Window(d.Source, strconv.Itoa(pid), pid)
-		w.Profile, w.Terminal = d.Profile, jump.Whereabouts()
+		w.Profile, w.Terminal, w.Transcript = d.Profile, jump.Whereabouts(), cmp.Or(e.Transcript, w.Transcript)
 		if w.Listing.State == "" && e.Subagent == "" {
 			w.Folder = cmp.Or(w.Folder, e.Folder)
 		}

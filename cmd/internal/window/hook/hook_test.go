@@ -11,6 +11,7 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/topicline/topicline/cmd/internal/paths/testhome"
 	"github.com/topicline/topicline/cmd/internal/window/roster"
 	"github.com/topicline/topicline/internal/test"
 	"github.com/topicline/topicline/render"
@@ -141,4 +142,19 @@ func FuzzInput(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestAnErrorThatOnlyTheTranscriptHasEndsTheTurn(t *testing.T) {
+	p := testhome.New(t, "")
+	transcript := filepath.Join(p.State, "rollout.jsonl")
+	known := test.Must(roster.Update(p, test.Noon, func(r *roster.Roster) {
+		w := r.Window("codex", "1", os.Getpid())
+		w.Transcript, w.Turn = transcript, roster.Turn{At: test.Noon, Phase: roster.Working, Prompt: "2"}
+	}))
+	const end = `{"payload":{"type":"task_complete","turn_id":"%d","error":{"message":"{\"error\":{\"message\":\"No credit\"}}"}}}`
+	for turn, want := range []string{"busy  ", "waiting error No credit"} {
+		test.Write(transcript, fmt.Sprintf(end, turn+1))
+		m := NoteSilentFailures(p, known, test.Noon).Members(test.Noon)[0]
+		test.Prints(t, want, m.State, m.Reason, m.Said)
+	}
 }

@@ -24,8 +24,10 @@ type Window struct {
 	Folder   string            `json:"folder,omitempty"`
 	Terminal map[string]string `json:"terminal,omitempty"`
 
-	Listing Listing `json:"listing,omitzero"`
-	Turn    Turn    `json:"turn,omitzero"`
+	// Transcript is set for a host that tells of an error only in that file.
+	Transcript string  `json:"transcript,omitempty"`
+	Listing    Listing `json:"listing,omitzero"`
+	Turn       Turn    `json:"turn,omitzero"`
 	// Subagents are by their ids. One that has stopped is kept for a while, because its start may yet arrive.
 	Subagents map[string]Subagent `json:"subagents,omitempty"`
 }
