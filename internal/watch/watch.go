@@ -42,7 +42,7 @@ func forward(ctx context.Context, watcher *fsnotify.Watcher, polls <-chan time.T
 		case <-ctx.Done():
 			return
 		case <-polls:
-		case <-watcher.Errors: // Events were lost, so anything may have changed.
+		case <-watcher.Errors: //nolint:errcheck // Whatever it is, events were lost, so anything may have changed.
 		case event := <-watcher.Events:
 			if kind := filepath.Ext(event.Name); event.Op == fsnotify.Chmod || kind == ".lock" || kind == ".tmp" {
 				continue
