@@ -3,7 +3,6 @@ package config
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -21,13 +20,18 @@ const maxVerified = 64
 // trustFile has a line for each trusted module: its sha256, a space, and its name in quotes.
 func trustFile(p paths.Paths) string { return filepath.Join(p.State, "trusted-modules") }
 
+func trustLine(line string) (digest, name string) {
+	digest, quoted, _ := strings.Cut(strings.TrimSpace(line), " ")
+	name, _ = strconv.Unquote(quoted) // A damaged line names nothing.
+	return digest, name
+}
+
 // readTrust returns the trusted digests by the modules' names.
 func readTrust(p paths.Paths) (map[string]string, error) {
 	data, err := files.ReadOptional(trustFile(p), maxFileBytes)
 	trusted := map[string]string{}
 	for line := range strings.Lines(string(data)) {
-		digest, quoted, _ := strings.Cut(strings.TrimSpace(line), " ")
-		if name, err := strconv.Unquote(quoted); err == nil {
+		if digest, name := trustLine(line); name != "" {
 			trusted[name] = digest
 		}
 	}
@@ -69,7 +73,7 @@ func Trust(p paths.Paths, c Formatter) (digest string, err error) {
 		return "", err
 	}
 	defer unlock()
-	trusted, err := readTrust(p)
+	stored, err := files.ReadOptional(trustFile(p), maxFileBytes)
 	if err != nil {
 		return "", err
 	}
@@ -77,12 +81,14 @@ func Trust(p paths.Paths, c Formatter) (digest string, err error) {
 	if r := repo.Find(c.Project); r.GitDir == r.Common {
 		names = names[:1] // The main worktree is there for as long as any other is.
 	}
-	for _, name := range names {
-		trusted[name] = digest
-	}
 	var lines []byte
-	for _, name := range slices.Sorted(maps.Keys(trusted)) {
-		lines = fmt.Appendf(lines, "%s %q\n", trusted[name], name)
+	for line := range strings.Lines(string(stored)) {
+		if _, name := trustLine(line); !slices.Contains(names, name) {
+			lines = fmt.Appendln(lines, strings.TrimSpace(line))
+		}
+	}
+	for _, name := range names {
+		lines = fmt.Appendf(lines, "%s %q\n", digest, name)
 	}
 	return digest, files.Replace(trustFile(p), lines)
 }

@@ -46,12 +46,12 @@ func TestARunShowsItsTimeAndLeavesAValueFromAPersonAlone(t *testing.T) {
 		r := newReporter(newRun(t))
 		p, value := r.Publisher, func() string { return topicOf(r.Publisher.Paths).Value }
 		test.Must(p.Publish(t.Context(), publish.Request{Topic: "job", Value: "x", Run: core.Run{ID: "9000000000000000000"}}))
+		test.Prints(t, "▶ job running 59s ▶ job running 1m5s", r.running(59*time.Second).Value, r.running(69*time.Second).Value)
 		go r.report()
 		<-r.announced
 		test.Prints(t, "▶ job running 9000000000000000001", value(), topicOf(p.Paths).Run.ID)
 		time.Sleep(2500 * time.Millisecond)
 		test.Prints(t, "▶ job running 2s", value())
-		test.Prints(t, "▶ job running 59s ▶ job running 1m5s", r.running(59*time.Second).Value, r.running(69*time.Second).Value)
 		test.Must(p.Publish(t.Context(), publish.Request{Topic: "job", Value: "by hand"}))
 		time.Sleep(2 * time.Second)
 		test.Prints(t, "by hand", value())
