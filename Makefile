@@ -19,10 +19,10 @@ FORMATTERS = share/topicline/formatters
 # The example is written for this version, and Zig's library changes with each.
 ZIG := $(filter 0.15.%,$(shell zig version 2>/dev/null))
 GO_BUILD = CGO_ENABLED=0 go build -trimpath -buildvcs=false -ldflags='-s -w'
-# The tag leaves out go-runewidth's look at the locale, which costs every start a regular expression. It would
-# also take the assembly code out of the hub's libraries.
-build_programs = $(2) $(GO_BUILD) -tags appengine -o "$(1)" ./cmd/topicline ./cmd/topicline-mcp ./cmd/topicline-statusline && \
-  $(2) $(GO_BUILD) -o "$(1)" ./cmd/topicline-hub
+# The tag leaves out go-runewidth's look at the locale, which costs every start a regular expression.
+# It is only for the status line, because it also turns fsnotify off.
+build_programs = $(2) $(GO_BUILD) -tags appengine -o "$(1)" ./cmd/topicline-statusline && \
+  $(2) $(GO_BUILD) -o "$(1)" ./cmd/topicline ./cmd/topicline-mcp ./cmd/topicline-hub
 # Archives, packages and man pages carry the commit's time, so that a build can be repeated.
 export SOURCE_DATE_EPOCH ?= $(or $(shell git log -1 --format=%ct 2>/dev/null),315532800)
 # A shell such as zsh passes on the ~ in PREFIX=~/x as it is.

@@ -64,10 +64,11 @@ func prepare(s store.Store, host hostjson.Host, columns int, now time.Time, mayO
 	if s.Config.ProjectFile != "" {
 		options.Ellipsis = disarm(options.Ellipsis, nil)
 	}
+	topics = boundShared(topics, s.Config.Pin)
 	if mayOmit {
 		topics, d.omitted = withoutHopeless(topics, options, now)
 	}
-	d.Frame = render.NewFrame(boundShared(topics, s.Config.Pin), options, now)
+	d.Frame = render.NewFrame(topics, options, now)
 	d.Frame.Host = host.Fields(s.Config.Formatter.HostFields)
 	return d
 }
