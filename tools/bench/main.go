@@ -96,12 +96,13 @@ func printTable(cases []*benchCase) {
 	empty, standard := cases[0].quantile(0.5), cases[1].quantile(0.5)
 	fmt.Println("| Case | Runs | Median ms | p95 ms | Peak MB | × empty | × default |\n|---|--:|--:|--:|--:|--:|--:|")
 	for _, c := range cases {
+		name := c.name
 		if c.missed > 0 {
-			c.name += fmt.Sprintf(" (%d wrong or late)", c.missed)
+			name += fmt.Sprintf(" (%d wrong or late)", c.missed)
 		}
 		median := c.quantile(0.5)
 		fmt.Printf("| %s | %d | %.2f | %.2f | %.1f | %.2f | %.2f |\n",
-			c.name, len(c.times), median, c.quantile(0.95), c.peakMB(), median/empty, median/standard)
+			name, len(c.times), median, c.quantile(0.95), c.peakMB(), median/empty, median/standard)
 	}
 }
 

@@ -131,10 +131,11 @@ func idleWaiters(r rig) {
 func hookToLine(r rig) {
 	r.output("window", "topicline", "publish", "ci", "running")
 	check(os.WriteFile(filepath.Join(r.dir, "window/config.toml"), []byte(`line = ["agents"]`), 0o600))
+	window, _ := r.start("window", "topicline", "log", "--follow") // Any process can stand for the other window.
 	var times []time.Duration
 	for i := range 200 {
 		hook, want := r.command("window", "topicline", "hook"), []string{"?", "✓"}[i%2]
-		hook.Env = append(hook.Env, fmt.Sprint("CLAUDE_PID=", os.Getpid()))
+		hook.Env = append(hook.Env, fmt.Sprint("CLAUDE_PID=", window))
 		hook.Stdin = strings.NewReader(`{"hook_event_name":"Stop","last_assistant_message":"Now` + []string{"?", "."}[i%2] + `"}`)
 		start := time.Now()
 		check(hook.Run())
