@@ -14,8 +14,11 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// A turn is what the scripted model does next: it calls a tool, fails, or says something.
-type turn struct{ tool, arguments, failure, text string }
+// A turn is what the scripted model does next: it calls a tool, fails, says something, or thinks until the host hangs up.
+type turn struct {
+	tool, arguments, failure, text string
+	thinks                         bool
+}
 
 // A model speaks the protocols of OpenAI, Google and Anthropic on loopback.
 type model struct {
@@ -53,6 +56,9 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	var events []string
 	switch path := r.URL.Path; {
+	case t.thinks:
+		<-r.Context().Done()
+		return
 	case t.failure != "":
 		w.Header().Set("Content-Type", "application/json")
 		w.WriteHeader(http.StatusBadRequest)

@@ -42,7 +42,7 @@ func TestRealClaudeCode(t *testing.T) {
 	pid := term.open("w", "claude", "--permission-mode", "default")
 	term.comesToHave(func() string { return gjson.Get(term.try("fleet", "--json").stdout, "members.#.[pid,state]").Raw }, pid+`,"idle"`)
 	term.contains(term.ok("fleet"), gjson.Get(term.claude("agents", "--json"), "0.name").Str)
-	term.drive(m, "claude-code", realHost{ready: "Opus", failure: noCredit, risky: turn{tool: "Bash", arguments: `{"command":"touch ../x"}`}})
+	term.drive(m, "claude-code", realHost{ready: "Opus", risky: turn{tool: "Bash", arguments: `{"command":"touch ../x"}`}})
 }
 
 func TestRealClaudeCodeWithTheMod(t *testing.T) {

@@ -27,8 +27,8 @@ type realHost struct {
 	ready string
 	// risky is a call that it asks about.
 	risky turn
-	// failure is what it tells of an error from the API.
-	failure string
+	// escapes is how often Esc must be pressed to stop its work, if that is more than once.
+	escapes int
 }
 
 const noCredit = "Credit balance is too low"
@@ -38,36 +38,32 @@ var realHosts = map[string]realHost{
 		files: map[string]string{".codex/config.toml": "model = 'scripted'\nmodel_provider = 'local'\ncheck_for_update_on_startup = false\n" +
 			"[model_providers.local]\nname = 'local'\nbase_url = 'URL/v1'\n[projects.'PROJECT']\ntrust_level = 'trusted'\n"},
 		args: []string{"--dangerously-bypass-hook-trust"}, ready: "scripted",
-		risky:   turn{tool: "exec_command", arguments: `{"cmd":"touch ../x","sandbox_permissions":"require_escalated","justification":"x"}`},
-		failure: noCredit,
+		risky: turn{tool: "exec_command", arguments: `{"cmd":"touch ../x","sandbox_permissions":"require_escalated","justification":"x"}`},
 	},
 	"gemini": {
 		files: map[string]string{".gemini/settings.json": `{"security":{"auth":{"selectedType":"gemini-api-key"}}}`},
 		env:   []string{"GOOGLE_GEMINI_BASE_URL=URL", "GEMINI_API_KEY=placeholder", "GEMINI_CLI_TRUST_WORKSPACE=true"},
 		args:  []string{"--model", "gemini-2.5-pro"}, ready: "Type your message",
-		risky:   turn{tool: "run_shell_command", arguments: `{"command":"touch x"}`},
-		failure: "without an answer",
+		risky: turn{tool: "run_shell_command", arguments: `{"command":"touch x"}`},
 	},
 	"qwen": {
 		files: map[string]string{".qwen/settings.json": `{"security":{"auth":{"selectedType":"openai"}},"tools":{"approvalMode":"default"},` +
 			`"ui":{"enableFollowupSuggestions":false},"memory":{"enableManagedAutoMemory":false}}`},
 		env: []string{"OPENAI_BASE_URL=URL/v1", "OPENAI_API_KEY=placeholder", "OPENAI_MODEL=scripted"}, ready: "Type your message",
-		risky:   turn{tool: "run_shell_command", arguments: `{"command":"touch x"}`},
-		failure: noCredit,
+		risky: turn{tool: "run_shell_command", arguments: `{"command":"touch x"}`},
 	},
 	"copilot": {
 		files: map[string]string{".copilot/config.json": `{"trustedFolders":["PROJECT"]}`},
-		env:   []string{"COPILOT_PROVIDER_BASE_URL=URL/v1", "COPILOT_MODEL=scripted", "COPILOT_OFFLINE=true"}, ready: "scripted",
-		risky:   turn{tool: "bash", arguments: `{"command":"touch x","description":"x"}`},
-		failure: noCredit,
+		env:   []string{"COPILOT_PROVIDER_BASE_URL=URL/v1", "COPILOT_MODEL=scripted", "COPILOT_OFFLINE=true"},
+		ready: "scripted", escapes: 2,
+		risky: turn{tool: "bash", arguments: `{"command":"touch x","description":"x"}`},
 	},
 	"opencode": {
 		env: []string{"npm_config_offline=true"},
 		files: map[string]string{".config/opencode/opencode.json": `{"model":"local/scripted","permission":{"bash":"ask"},"provider":{"local":` +
 			`{"npm":"@ai-sdk/openai-compatible","options":{"baseURL":"URL/v1"},"models":{"scripted":{}}}}}`},
-		ready:   "scripted",
-		risky:   turn{tool: "bash", arguments: `{"command":"touch x","description":"x"}`},
-		failure: noCredit,
+		ready: "scripted", escapes: 2,
+		risky: turn{tool: "bash", arguments: `{"command":"touch x","description":"x"}`},
 	},
 }
 
@@ -102,7 +98,7 @@ func TestRealHosts(t *testing.T) {
 	}
 }
 
-// drive takes a host through a publish, each reason that it can tell, and a kill.
+// drive takes a host through a publish, each reason, Esc in a dialog and in the middle of a turn, and a kill.
 func (t terminal) drive(m *model, source string, host realHost) {
 	t.Cleanup(func() {
 		if t.Failed() {
@@ -111,11 +107,17 @@ func (t terminal) drive(m *model, source string, host realHost) {
 		}
 	})
 	prompts := 0
-	prompt := func(reason, said string, turns ...turn) {
+	ask := func(turns ...turn) {
 		t.Helper()
 		prompts++
 		m.will(turns...)
+		t.keys("w", "C-u") // Some hosts put back a prompt that was interrupted.
 		t.enter("w", fmt.Sprint("prompt number ", prompts))
+	}
+	state := func() string { return gjson.Get(t.try("fleet", "--json").stdout, "members.0.[state,reason]").Raw }
+	prompt := func(reason, said string, turns ...turn) {
+		t.Helper()
+		ask(turns...)
 		t.comesToHave(t.members, fmt.Sprintf(`[[%q,%q,"%s`, source, reason, said))
 	}
 	t.shows("w", host.ready)
@@ -131,7 +133,20 @@ func (t terminal) drive(m *model, source string, host realHost) {
 	prompt("question", "Postgres or SQLite?", turn{text: "I looked at both. Postgres or SQLite?"})
 	t.contains(t.ok("recap"), "Postgres or SQLite?")
 	prompt("error", "", turn{failure: noCredit})
-	t.contains(t.members(), host.failure)
+	t.comesToHave(t.members, noCredit)
+	for _, next := range []struct {
+		turn
+		state string
+	}{{host.risky, `"waiting","permission"`}, {turn{thinks: true}, `"busy",""`}} {
+		ask(next.turn)
+		t.becomes(state, "["+next.state+"]")
+		time.Sleep(2 * time.Second) // A host ignores keys for a moment after a dialog has opened.
+		for i := 0; i == 0 || next.thinks && i < host.escapes; i++ {
+			t.keys("w", "Escape")
+			time.Sleep(300 * time.Millisecond)
+		}
+		t.becomes(state, `["idle",""]`)
+	}
 	prompt("permission", "", host.risky)
 
 	check(syscall.Kill(must(strconv.Atoi(pid)), syscall.SIGKILL))

@@ -48,13 +48,14 @@ func runHook(args []string) {
 	}
 }
 
-func hookCommand() *cobra.Command {
+func hookCommand(g *globals) *cobra.Command {
 	return &cobra.Command{
 		Use:   "hook [--host NAME]",
 		Short: "Take in an event from a coding agent; install sets this up",
 		Long: `Read one event of a host's hooks on stdin, note why its window needs a person,
 and publish the checks that it tells of. It prints nothing, and always exits 0.`,
 		Example: "  topicline hook --host gemini < event.json",
-		Run:     func(*cobra.Command, []string) {}, // main has run it before any command is built.
+		// main runs it before any command is built, unless a global flag comes first.
+		Run: func(*cobra.Command, []string) { runHook([]string{"--config", g.config}) },
 	}
 }

@@ -8,7 +8,7 @@ const [program, ...args] = ["topicline", "hook"];
 export const Topicline = async ({directory}) => {
   /** @type {Set<string>} */
   const subagents = new Set();
-  let said = "", isWorking = false, sent = Promise.resolve();
+  let said = "", isWorking = false, isRefused = false, sent = Promise.resolve();
 
   /** @type {(name: string, fields?: object) => void} */
   const tell = (name, fields) => {
@@ -29,11 +29,11 @@ export const Topicline = async ({directory}) => {
   return {
     "chat.message": async ({sessionID}) => {
       if (subagents.has(sessionID)) return;
-      [said, isWorking] = ["", true];
+      [said, isWorking, isRefused] = ["", true, false];
       tell("UserPromptSubmit");
     },
     "experimental.text.complete": async ({sessionID}, {text}) => {
-      if (!subagents.has(sessionID)) said = text;
+      if (!subagents.has(sessionID)) [said, isRefused] = [text, false];
     },
     event: async ({event: {type, properties}}) => {
       if (type === "session.created" && properties.info.parentID) {
@@ -42,11 +42,13 @@ export const Topicline = async ({directory}) => {
         tell("PermissionRequest");
       } else if (/^(permission|question)\.(replied|rejected)$/.test(type)) {
         tell("PostToolUse");
+        isRefused = properties.reply === "reject" || type === "question.rejected";
       } else if (type === "session.error" && !subagents.has(properties.sessionID)) {
         const {name, data} = properties.error ?? {};
         endTurn(name === "MessageAbortedError" ? "Interrupt" : "StopFailure", data?.message ?? name);
       } else if (type === "session.idle" && !subagents.has(properties.sessionID)) {
-        endTurn("Stop", said);
+        // A turn that ends on a refusal has been ended by the person, who needs no telling.
+        endTurn(isRefused ? "Interrupt" : "Stop", said);
       }
     },
   };

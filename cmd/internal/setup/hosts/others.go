@@ -35,7 +35,7 @@ func codex(home string) Host {
 		},
 		Hooks: Hooks{
 			File: filepath.Join(dir, "hooks.json"), Handler: asyncHandler,
-			Dialect: hook.Dialect{Events: usualEvents("", hook.Subscription{Name: "Interrupt", Kind: hook.Interrupt}), FailsSilently: true},
+			Dialect: hook.Dialect{Events: usualEvents("", hook.Subscription{Name: "Interrupt", Kind: hook.Interrupt}), EndsSilently: true},
 			Note:    "Codex runs new hooks only once you have reviewed them: type /hooks there.",
 		},
 	}
@@ -61,7 +61,7 @@ func gemini(home string) Host {
 				{Name: "SessionStart", Kind: hook.SessionStart}, {Name: "SessionEnd", Kind: hook.SessionEnd},
 				{Name: "BeforeAgent", Kind: hook.Prompt}, {Name: "AfterAgent", Kind: hook.TurnEnd},
 				{Name: "Notification", Kind: hook.Dialog}, {Name: "AfterTool", Kind: hook.ToolEnd},
-			}},
+			}, EndsSilently: true},
 		},
 	}
 }
@@ -69,6 +69,7 @@ func gemini(home string) Host {
 func qwen(home string) Host {
 	dir := paths.Named("QWEN_HOME", home, ".qwen")
 	settings := filepath.Join(dir, "settings.json")
+	events := usualEvents("", append(failureEvents(""), hook.Subscription{Name: "Notification", Matcher: "idle_prompt", Kind: hook.Idle})...)
 	return Host{
 		Title: "Qwen Code", Program: "qwen", Folder: dir, Skills: sharedSkills(home),
 		// Without alwaysLoadTools, the model has to search for the tool before it can call it.
@@ -76,7 +77,7 @@ func qwen(home string) Host {
 		SettingsFile: settings, StatusLine: "ui.statusLine", Allow: "permissions.allow",
 		AllowedServers: "mcp.allowed", ExcludedServers: "mcp.excluded",
 		LineSwitch: "respectUserColors", BuiltInLine: "preset", UsesCmd: true,
-		Hooks: Hooks{File: settings, Handler: asyncHandler, Dialect: hook.Dialect{Events: usualEvents("", failureEvents("")...)}},
+		Hooks: Hooks{File: settings, Handler: asyncHandler, Dialect: hook.Dialect{Events: events}},
 	}
 }
 
@@ -122,7 +123,10 @@ func copilot(home string) Host {
 			allow := copilotHooks(map[string]string{"permissionRequest": hook + " --permit"})
 			return map[string]string{filepath.Join(dir, "hooks", "topicline-permission.json"): allow}
 		},
-		Hooks: Hooks{File: filepath.Join(dir, "hooks", "topicline.json"), Whole: hooksFile, Dialect: hook.Dialect{Events: events}},
+		Hooks: Hooks{
+			File: filepath.Join(dir, "hooks", "topicline.json"), Whole: hooksFile,
+			Dialect: hook.Dialect{Events: events, EndsSilently: true, Transcripts: filepath.Join(dir, "session-state", "*", "events.jsonl")},
+		},
 	}
 }
 

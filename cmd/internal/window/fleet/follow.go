@@ -91,7 +91,7 @@ func followAll(ctx context.Context, p paths.Paths, looked func(r Report, complet
 			answered[name] = true
 		}
 		c, now := config.Load(p), time.Now()
-		r := report(hook.NoteSilentFailures(p, roster.Read(p, now), now), c, now)
+		r := report(hook.NoteUnspoken(p, roster.Read(p, now), now), c, now)
 		complaint.Warning(raiseWaiting(p, c, r.Members, now))
 		if !looked(r, len(answered) == len(sources)) {
 			return

@@ -52,7 +52,7 @@ func Survey(ctx context.Context, p paths.Paths) Report {
 		}
 	}
 	known, now := store(p, answers...), time.Now()
-	return report(hook.NoteSilentFailures(p, known, now), c, now)
+	return report(hook.NoteUnspoken(p, known, now), c, now)
 }
 
 // Status surveys the configured sources and publishes the summary.

@@ -12,7 +12,7 @@ import (
 const (
 	maxFormer    = 16
 	maxSubagents = 200
-	// lateStart is how long after a subagent's end its start counts as one that arrived late.
+	// lateStart is how long after an event the hook that tells of it, or of something before it, may still start.
 	lateStart = 5 * time.Second
 )
 
@@ -72,6 +72,13 @@ func (e Event) applyToTurn(w *roster.Window) {
 	if e.Kind == ToolEnd || e.Kind == ToolFailure {
 		if turn.Phase == roster.Dialog {
 			turn.At, turn.Phase = e.At, roster.Working
+		}
+		return
+	}
+	// The turn keeps its time, so that the hook that says how it ended still counts if it arrives after this one.
+	if e.Kind == Idle {
+		if turn.Phase == roster.Working || turn.Phase == roster.Dialog {
+			turn.Phase = ""
 		}
 		return
 	}

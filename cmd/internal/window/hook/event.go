@@ -3,6 +3,7 @@ package hook
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,15 +20,17 @@ type Kind string
 
 // The kinds of event.
 const (
-	SessionStart  Kind = "session start"
-	SessionEnd    Kind = "session end"
-	Prompt        Kind = "prompt"
-	Dialog        Kind = "dialog"
-	ToolEnd       Kind = "tool end"
-	ToolFailure   Kind = "tool failure"
-	TurnEnd       Kind = "turn end"
-	TurnFailure   Kind = "turn failure"
-	Interrupt     Kind = "interrupt"
+	SessionStart Kind = "session start"
+	SessionEnd   Kind = "session end"
+	Prompt       Kind = "prompt"
+	Dialog       Kind = "dialog"
+	ToolEnd      Kind = "tool end"
+	ToolFailure  Kind = "tool failure"
+	TurnEnd      Kind = "turn end"
+	TurnFailure  Kind = "turn failure"
+	Interrupt    Kind = "interrupt"
+	// Idle is a host's notice that it waits for a prompt, which follows the end of any turn.
+	Idle          Kind = "idle"
 	SubagentStart Kind = "subagent start"
 	SubagentEnd   Kind = "subagent end"
 )
@@ -66,8 +69,10 @@ type Dialect struct {
 	Profile string
 	// RunsChecks is set if its tool events tell truly how a shell command ended.
 	RunsChecks bool
-	// FailsSilently is set if it runs no hook when the API stops a turn. See NoteSilentFailures.
-	FailsSilently bool
+	// EndsSilently is set if a turn can end with no hook, and only its transcript then tells. See NoteUnspoken.
+	EndsSilently bool
+	// Transcripts is the path of a transcript, with * for the session's id, if the hooks' input does not have it.
+	Transcripts string
 }
 
 // A Subscription is one of a host's events, with the pattern for the tools or notifications that matter.
@@ -76,7 +81,11 @@ type Subscription struct {
 	Kind          Kind
 }
 
-const maxIDBytes = 128
+const (
+	maxIDBytes = 128
+	// noAnswer stands for an error whose own words are not known yet.
+	noAnswer = "The turn ended without an answer."
+)
 
 // Parse reads a hook's input. name is the event's, for a host whose input does not say. ok is false for anything that is no known event.
 func (d Dialect) Parse(name string, input []byte, at time.Time) (e Event, ok bool) {
@@ -93,7 +102,8 @@ func (d Dialect) Parse(name string, input []byte, at time.Time) (e Event, ok boo
 	id := func(names ...string) string { return fmt.Sprintf("%.*s", maxIDBytes, text(names...)) }
 	name = cmp.Or(name, text("hook_event_name"))
 	i := slices.IndexFunc(d.Events, func(s Subscription) bool { return s.Name == name })
-	if i < 0 || len(fields) == 0 || isMereNotice(text("notification_type"), text("errorContext")) {
+	notification := text("notification_type")
+	if i < 0 || len(fields) == 0 || d.Events[i].Kind != Idle && isMereNotice(notification, text("errorContext")) {
 		return e, false
 	}
 	e = Event{
@@ -107,13 +117,13 @@ func (d Dialect) Parse(name string, input []byte, at time.Time) (e Event, ok boo
 		e.At = stamp
 	}
 	if e.Kind == TurnEnd && e.Text == "[no response text]" {
-		e.Kind, e.Text = TurnFailure, "The turn ended without an answer." // This is all that Gemini CLI tells of an API error.
+		e.Kind, e.Text = TurnFailure, noAnswer // This is all that Gemini CLI tells a hook of an API error.
 	}
 	if e.Kind == TurnFailure {
 		e.Text = apiMessage(e.Text)
 	}
-	if d.FailsSilently && e.Subagent == "" {
-		e.Transcript = fmt.Sprintf("%.4096s", text("transcript_path"))
+	if d.EndsSilently && e.Subagent == "" {
+		e.Transcript = fmt.Sprintf("%.4096s", cmp.Or(text("transcript_path"), d.transcriptOf(e.Session)))
 	}
 	if transcript := text("transcriptPath"); e.Kind == TurnEnd && transcript != "" {
 		e.Text = lastMessageIn(transcript)
@@ -126,7 +136,21 @@ func (d Dialect) Parse(name string, input []byte, at time.Time) (e Event, ok boo
 	if d.RunsChecks && text("tool_name") == "Bash" && (e.Kind == ToolEnd || e.Kind == ToolFailure) {
 		e.Command = shellRun(e.Kind, fields)
 	}
-	return e, e.Subagent != "" || e.Kind != SubagentStart && e.Kind != SubagentEnd
+	switch e.Kind {
+	case SubagentStart, SubagentEnd:
+		return e, e.Subagent != ""
+	case Idle:
+		return e, notification == "idle_prompt"
+	default:
+		return e, true
+	}
+}
+
+func (d Dialect) transcriptOf(session string) string {
+	if i := strings.LastIndex(d.Transcripts, "*"); i >= 0 && filepath.IsLocal(session) {
+		return d.Transcripts[:i] + session + d.Transcripts[i+1:]
+	}
+	return ""
 }
 
 // apiMessage returns an error's own words. Some hosts pass on the whole body of the API's answer.

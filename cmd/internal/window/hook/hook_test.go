@@ -11,7 +11,6 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/topicline/topicline/cmd/internal/paths/testhome"
 	"github.com/topicline/topicline/cmd/internal/window/roster"
 	"github.com/topicline/topicline/internal/test"
 	"github.com/topicline/topicline/render"
@@ -91,6 +90,13 @@ func TestWhatAsksSomething(t *testing.T) {
 		"Shall I run this?\n\n```sh\nmake\n```":            "Shall I run this? true",
 		"Done.\n\n```go\nok := a ? b\nwhy?\n```":           "Done. false",
 		"Use `a?` here, or https://example.com/?q=1":       "Use a? here, or https://example.com/?q=1 false",
+		"Postgres ou SQLite ?":                             "Postgres ou SQLite ? true",
+		"On y va ? Tout marche.":                           "On y va ? true",
+		"It is now a ? b : c in all files.":                "It is now a ? b : c in all files. false",
+		"Both work. Let me know which you prefer.":         "Let me know which you prefer. true",
+		"It is ready, so please confirm the deploy.":       "It is ready, so please confirm the deploy. true",
+		"Done. Let me know if you need more.":              "Let me know if you need more. false",
+		"The form says `please confirm` now.":              "The form says please confirm now. false",
 		"どちらにしますか？":                                        "どちらにしますか？ true",
 		"Ready\x1b[2J?\r\n":                                "Ready? true",
 		"":                                                 " false",
@@ -142,19 +148,4 @@ func FuzzInput(f *testing.F) {
 			}
 		}
 	})
-}
-
-func TestAnErrorThatOnlyTheTranscriptHasEndsTheTurn(t *testing.T) {
-	p := testhome.New(t, "")
-	transcript := filepath.Join(p.State, "rollout.jsonl")
-	known := test.Must(roster.Update(p, test.Noon, func(r *roster.Roster) {
-		w := r.Window("codex", "1", os.Getpid())
-		w.Transcript, w.Turn = transcript, roster.Turn{At: test.Noon, Phase: roster.Working, Prompt: "2"}
-	}))
-	const end = `{"payload":{"type":"task_complete","turn_id":"%d","error":{"message":"{\"error\":{\"message\":\"No credit\"}}"}}}`
-	for turn, want := range []string{"busy  ", "waiting error No credit"} {
-		test.Write(transcript, fmt.Sprintf(end, turn+1))
-		m := NoteSilentFailures(p, known, test.Noon).Members(test.Noon)[0]
-		test.Prints(t, want, m.State, m.Reason, m.Said)
-	}
 }

@@ -85,6 +85,11 @@ func sentences(paragraph string) (all []string) {
 				continue
 			}
 			rest := strings.TrimLeft(line[i+utf8.RuneLen(r):], closers+"!?")
+			// French sets a space before the mark too, but then starts a new sentence, as a ? b : c does not.
+			next, _ := utf8.DecodeRuneInString(strings.TrimSpace(rest) + "A")
+			if strings.HasSuffix(line[:i], " ") && !unicode.IsUpper(next) && r != '\n' {
+				continue
+			}
 			if r >= utf8.RuneSelf || rest == "" || rest[0] == ' ' || rest[0] == '\n' {
 				if sentence := strings.TrimSpace(line[start : len(line)-len(rest)]); strings.ContainsFunc(sentence, unicode.IsLetter) {
 					all = append(all, sentence)
@@ -96,12 +101,12 @@ func sentences(paragraph string) (all []string) {
 	return all
 }
 
-// isQuestion is false for a mark that stands alone, as in a ? b : c.
 func isQuestion(sentence string) bool {
-	sentence = strings.TrimRight(sentence, closers+"!")
-	words := strings.TrimRight(sentence, questionMarks)
-	isSpaced := strings.HasSuffix(words, " ") && !strings.ContainsFunc(words, func(r rune) bool { return r >= utf8.RuneSelf || r == '-' })
-	return words != sentence && !isSpaced
+	last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(sentence, closers+"!"))
+	// What stands in quotes or in code is not the agent's own request.
+	own := strings.ToLower(sentence[:strings.IndexAny(sentence+"`", "`\"“")])
+	isRequest := slices.ContainsFunc(requests, func(request string) bool { return strings.Contains(own, request) })
+	return isRequest || strings.ContainsRune(questionMarks, last)
 }
 
 // listMark returns the bullet or the number that a line starts with, and the space after it.
@@ -116,4 +121,10 @@ func listMark(line string) string {
 
 func plain(markdown string) string {
 	return strings.TrimLeft(strings.NewReplacer("**", "", "`", "").Replace(markdown), "#> ")
+}
+
+// requests ask for an answer with no question mark. "Let me know if…" is none of them, because it closes most finished turns.
+var requests = []string{
+	"let me know which", "let me know whether", "tell me which", "tell me whether",
+	"please confirm", "please choose", "please pick", "please clarify", "please specify",
 }

@@ -115,6 +115,10 @@ func build(
 		if m.PID != 0 {
 			names[m.PID] = m.Name
 		}
+		// The line has stopped showing it, but the person has still missed it.
+		if m.Lapsed != nil && m.Lapsed.Since.After(since) {
+			m = *m.Lapsed
+		}
 		if m.Waits() {
 			r.NeedsYou = append(r.NeedsYou, m)
 		} else if m.Reason == roster.Finished {

@@ -45,6 +45,8 @@ type Member struct {
 	// ID tells members of one source apart.
 	ID        string `json:"-"`
 	Subagents int    `json:"-"`
+	// Lapsed is the member as it was before stale_after ended the reason Finished, if that has happened.
+	Lapsed *Member `json:"-"`
 	// Terminal has the environment variables that say where the window is.
 	Terminal map[string]string `json:"-"`
 }
@@ -87,7 +89,7 @@ func (m Member) rank() int {
 func InOrder(members []Member, staleAfter core.Duration, now time.Time) []Member {
 	for i, m := range members {
 		if m.Reason == Finished && staleAfter != 0 && now.Sub(m.Since) > time.Duration(staleAfter) {
-			members[i].Reason, members[i].Said = "", ""
+			members[i].Reason, members[i].Said, members[i].Lapsed = "", "", &m
 		}
 	}
 	slices.SortStableFunc(members, func(a, b Member) int {

@@ -24,7 +24,7 @@ type Window struct {
 	Folder   string            `json:"folder,omitempty"`
 	Terminal map[string]string `json:"terminal,omitempty"`
 
-	// Transcript is set for a host that tells of an error only in that file.
+	// Transcript is set for a host that tells of some ends of a turn only in that file.
 	Transcript string  `json:"transcript,omitempty"`
 	Listing    Listing `json:"listing,omitzero"`
 	Turn       Turn    `json:"turn,omitzero"`
