@@ -67,7 +67,11 @@ func compileInto(dir string, module []byte) (string, error) {
 			return "", err
 		}
 	}
-	if _, _, err := load(context.Background(), module, dir); err != nil {
+	runtime, err := newRuntime(dir)
+	if err != nil {
+		return "", err
+	}
+	if _, err := load(context.Background(), runtime, module); err != nil {
 		return "", err
 	}
 	entries := guest.CacheEntries(dir)

@@ -39,63 +39,63 @@ func readModule(path, sha256 string) ([]byte, error) {
 	return binary, nil
 }
 
-// load uses the compiler with its cache in codeDir, or the interpreter if that is empty.
-func load(ctx context.Context, binary []byte, codeDir string) (wazero.Runtime, wazero.CompiledModule, error) {
-	config := wazero.NewRuntimeConfigInterpreter()
-	if codeDir != "" {
-		cache, err := wazero.NewCompilationCacheWithDir(codeDir)
-		if err != nil {
-			return nil, nil, err
-		}
-		config = wazero.NewRuntimeConfigCompiler().WithCompilationCache(cache)
-	}
-	config = config.WithMemoryLimitPages(guest.Memory / pageBytes).WithDebugInfoEnabled(false)
-	runtime := wazero.NewRuntimeWithConfig(context.Background(), config)
+func load(ctx context.Context, runtime wazero.Runtime, binary []byte) (wazero.CompiledModule, error) {
 	module, err := runtime.CompileModule(ctx, binary)
 	if err != nil {
-		return nil, nil, fmt.Errorf("is not a module that can be run: %w", err)
+		return nil, fmt.Errorf("is not a module that can be run: %w", err)
 	}
-	return runtime, module, nil
+	return module, nil
 }
 
-func loadInterpreted(call sandbox.Call) (wazero.Runtime, wazero.CompiledModule, error) {
+func loadInterpreted(runtime wazero.Runtime, call sandbox.Call) (wazero.CompiledModule, error) {
 	binary, err := readModule(call.Module, call.SHA256)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	return load(context.Background(), binary, "")
+	return load(context.Background(), runtime, binary)
 }
 
-func loadCompiled(call sandbox.Call) (wazero.Runtime, wazero.CompiledModule, error) {
+func loadCompiled(runtime wazero.Runtime, call sandbox.Call) (wazero.CompiledModule, error) {
 	binary, err := os.ReadFile(call.Code.SkeletonFile())
 	if err != nil {
-		return nil, nil, sandbox.ErrCodeUnusable
+		return nil, sandbox.ErrCodeUnusable
 	}
 	// If the cache misses, as on another CPU, this must fail and not compile the
 	// skeleton. wazero looks at the context only then, and only with several workers.
 	cachedOnly, cancel := context.WithCancel(experimental.WithCompilationWorkers(context.Background(), 2))
 	cancel()
-	runtime, module, err := load(cachedOnly, binary, call.Code.WazeroDir())
+	module, err := load(cachedOnly, runtime, binary)
 	if err != nil {
-		return nil, nil, sandbox.ErrCodeUnusable
+		return nil, sandbox.ErrCodeUnusable
 	}
-	return runtime, module, nil
+	return module, nil
 }
 
 // Run has a module answer a request.
 func Run(call sandbox.Call) error {
-	ctx, loadGuest := experimental.WithMemoryAllocator(context.Background(), experimental.MemoryAllocatorFunc(reserve)), loadCompiled
-	if call.Code == "" {
-		loadGuest = loadInterpreted
+	ctx := experimental.WithMemoryAllocator(context.Background(), experimental.MemoryAllocatorFunc(reserve))
+	codeDir, loadGuest := "", loadInterpreted
+	if call.Code != "" {
+		codeDir, loadGuest = call.Code.WazeroDir(), loadCompiled
 	}
-	runtime, module, err := loadGuest(call)
+	runtime, err := newRuntime(codeDir)
+	if err != nil {
+		return sandbox.ErrCodeUnusable
+	}
+	// wazero compiles WASI's functions at every start, which takes half as long as loading a small module.
+	wasiErr := make(chan error, 1)
+	go func() {
+		_, err := wasi_snapshot_preview1.Instantiate(ctx, runtime)
+		wasiErr <- err
+	}()
+	module, err := loadGuest(runtime, call)
 	if err != nil {
 		return err
 	}
 	if module.ExportedFunctions()["_start"] == nil {
 		return errors.New("exports no _start; build it as a WASI command, not as a library")
 	}
-	if _, err := wasi_snapshot_preview1.Instantiate(ctx, runtime); err != nil {
+	if err := <-wasiErr; err != nil {
 		return err
 	}
 	// By default wazero gives a guest no files, arguments or environment, a
@@ -121,3 +121,17 @@ func reserve(_, most uint64) experimental.LinearMemory { return make(reservation
 func (r reservation) Reallocate(size uint64) []byte { return r[:size] }
 
 func (reservation) Free() {}
+
+// newRuntime uses the compiler with its cache in codeDir, or the interpreter if that is empty.
+func newRuntime(codeDir string) (wazero.Runtime, error) {
+	config := wazero.NewRuntimeConfigInterpreter()
+	if codeDir != "" {
+		cache, err := wazero.NewCompilationCacheWithDir(codeDir)
+		if err != nil {
+			return nil, err
+		}
+		config = wazero.NewRuntimeConfigCompiler().WithCompilationCache(cache)
+	}
+	config = config.WithMemoryLimitPages(guest.Memory / pageBytes).WithDebugInfoEnabled(false)
+	return wazero.NewRuntimeWithConfig(context.Background(), config), nil
+}
