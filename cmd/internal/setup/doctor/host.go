@@ -83,6 +83,9 @@ func (c hostCheck) checkHooks() {
 			return
 		}
 	}
+	if source := c.host.Hooks.Source; !slices.Contains(c.config.Fleet.Sources, source) {
+		c.print("!", "fleet", fmt.Sprintf("sources under [fleet] lacks %q, so fleet, the board and alerts leave out its windows", source))
+	}
 	if len(missing) == 0 {
 		c.print("✓", "hooks", c.host.Hooks.File)
 		return

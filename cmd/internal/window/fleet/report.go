@@ -25,19 +25,10 @@ type Report struct {
 	Errors []string `json:"errors"`
 }
 
+// report has only the members of the configured sources.
 func report(known *roster.Roster, c config.Config, now time.Time) Report {
-	r := Report{Members: []roster.Member{}, Errors: []string{}}
-	for _, source := range c.Fleet.Sources {
-		if trouble := known.Troubles[source]; trouble != "" {
-			r.Errors = append(r.Errors, trouble)
-		}
-	}
-	for _, m := range roster.InOrder(known.Members(now), c.StaleAfter, now) {
-		if slices.Contains(c.Fleet.Sources, m.Source) {
-			m.Since = m.Since.Truncate(time.Second)
-			r.Members = append(r.Members, m)
-		}
-	}
+	r := onTheLine(known, c, now)
+	r.Members = slices.DeleteFunc(r.Members, func(m roster.Member) bool { return !slices.Contains(c.Fleet.Sources, m.Source) })
 	r.Summary = summarize(r.Members).text
 	return r
 }
@@ -45,14 +36,19 @@ func report(known *roster.Roster, c config.Config, now time.Time) Report {
 // Survey asks the configured sources for their members. While one fails, its last answer counts for two minutes.
 func Survey(ctx context.Context, p paths.Paths) Report {
 	c := config.Load(p)
+	known := askAll(ctx, p, c)
+	return report(known, c, time.Now())
+}
+
+func askAll(ctx context.Context, p paths.Paths, c config.Config) *roster.Roster {
 	var answers []answer
 	for _, s := range allSources() {
 		if slices.Contains(c.Fleet.Sources, s.name) {
 			answers = append(answers, s.ask(ctx, true))
 		}
 	}
-	known, now := store(p, answers...), time.Now()
-	return report(hook.NoteUnspoken(p, known, now), c, now)
+	known := store(p, answers...)
+	return hook.NoteUnspoken(p, known, time.Now())
 }
 
 // Status surveys the configured sources and publishes the summary.
@@ -83,16 +79,32 @@ func (r Report) String() string {
 	return strings.TrimSpace(text + printable.Lines("error: ", strings.Join(r.Errors, "\n")))
 }
 
-// Known is what the roster has, without asking any source.
+// Known has the members that the line shows, without asking any source. It has no summary.
 func Known(p paths.Paths, c config.Config, now time.Time) Report {
-	return report(roster.Read(p, now), c, now)
+	return onTheLine(roster.Read(p, now), c, now)
 }
 
-// Current is Survey, unless a watcher keeps the roster up to date. It then answers at once.
+// Current is Known, but asks the sources first unless a watcher keeps the roster up to date.
 func Current(ctx context.Context, p paths.Paths) Report {
-	now := time.Now()
-	if known := roster.Read(p, now); files.Age(newLease(p.State).file, now) < 2*lookEvery && now.Sub(known.Asked).Abs() < askEvery {
-		return report(known, config.Load(p), now)
+	c, now := config.Load(p), time.Now()
+	known := roster.Read(p, now)
+	if files.Age(newLease(p.State).file, now) >= 2*lookEvery || now.Sub(known.Asked).Abs() >= askEvery {
+		known = askAll(ctx, p, c)
 	}
-	return Survey(ctx, p)
+	return onTheLine(known, c, time.Now())
+}
+
+// onTheLine has every member that the segment agents can show. Hooks tell of windows whatever the sources are.
+func onTheLine(known *roster.Roster, c config.Config, now time.Time) Report {
+	r := Report{Members: []roster.Member{}, Errors: []string{}}
+	for _, source := range c.Fleet.Sources {
+		if trouble := known.Troubles[source]; trouble != "" {
+			r.Errors = append(r.Errors, trouble)
+		}
+	}
+	for _, m := range roster.InOrder(known.Members(now), c.StaleAfter, now) {
+		m.Since = m.Since.Truncate(time.Second)
+		r.Members = append(r.Members, m)
+	}
+	return r
 }
