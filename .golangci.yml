@@ -105,7 +105,7 @@ linters:
           deny:
             - pkg: github.com/topicline/topicline/cmd/internal
         guests:
-          files: ["**/formatters/powerline/*.go"]
+          files: ["**/formatters/powerline/*.go", "!$test"]
           deny:
             - pkg: github.com/topicline/topicline
               desc: a guest knows the ABI and nothing of the host

@@ -15,7 +15,7 @@ import (
 	"github.com/topicline/topicline/internal/test"
 )
 
-var patterns = map[string][]string{"tests": {"go test", "npm test"}, "build": {"go build"}}
+var patterns = map[string][]string{"tests": {"go test", "npm test", "make test", "python -m pytest"}, "build": {"go build"}}
 
 func verdicts(command string, status int) (all []string) {
 	for name, f := range analyse(command, patterns) {
@@ -30,7 +30,7 @@ func TestAVerdictNeedsTheChecksOwnStatus(t *testing.T) {
 	for want, commands := range map[string][]string{
 		"[✓ tests] [✗ tests exit 2]": {
 			"go test", "cd x && FOO=1 go test ./... 2>&1", "(timeout 60 /usr/bin/go test)", "bash -lc 'npm test'", "time env A=b npm --silent test",
-			"echo start; go test && echo ok", "echo x | go test",
+			"echo start; go test && echo ok", "echo x | go test", "go -C x test", "env -u A go test", "make -j 4 test", "python -u -m pytest",
 		},
 		"[tests ran] [tests ran]": {
 			"go test | tail", "go test || true", "go test; echo $?", "! go test", "go test &", "x=$(go test)", "if go test; then :; fi",
@@ -38,6 +38,7 @@ func TestAVerdictNeedsTheChecksOwnStatus(t *testing.T) {
 		},
 		"[] []": {
 			"echo go test", "go testify", "go test --help", "cat <<EOF\ngo test\nEOF", "git commit -m 'go test'", "go test 'unclosed", "# go test",
+			"go test -c", "make -n test", "npm test --if-present", "go -C test vet",
 		},
 		"[✓ tests] [tests ran]":                   {"set -o pipefail; go test | tee log", "make gen && go test"},
 		"[tests ran] [✗ tests exit 2]":            {"true || go test"},
@@ -64,6 +65,11 @@ func TestARunIsPublishedWhereItRanUnlessALaterOneHasBeen(t *testing.T) {
 		filepath.Base(topic.Project),
 		Failure(p, topic),
 	)
+}
+
+func TestAnOptionCanNameTheFolder(t *testing.T) {
+	test.Prints(t, "[a b]", analyse("cd a && go -C b test", patterns)["tests"].folders)
+	test.Prints(t, "[b]", analyse("npm test --prefix=b -- --dir c", patterns)["tests"].folders)
 }
 
 // Whatever comes before, a line that ends like this succeeds without its tests.

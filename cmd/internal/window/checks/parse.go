@@ -141,7 +141,7 @@ func (a *analysis) call(args []*syntax.Word, at position) {
 		a.culprits = append(a.culprits, name)
 	}
 	if earlier, seen := a.found[name]; name != "" {
-		a.found[name] = finding{passes: at.needed && (!seen || earlier.passes), folders: slices.Clone(a.folders)}
+		a.found[name] = finding{passes: at.needed && (!seen || earlier.passes), folders: slices.Concat(a.folders, foldersIn(words))}
 	}
 }
 
