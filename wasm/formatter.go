@@ -79,6 +79,8 @@ func (f Formatter) Check(ctx context.Context, frame render.Frame) (Report, error
 	if f.Module == "" {
 		return Report{}, errNoModule
 	}
+	ctx, cancel := context.WithTimeout(ctx, guest.RunTime)
+	defer cancel()
 	report, err := f.guest().Check(ctx, frame)
 	return Report(report), err
 }

@@ -65,8 +65,9 @@ func (f Formatter) Replay(ctx context.Context, saved []byte) (_ Report, options 
 	return report, options, err
 }
 
+// check judges a guest by its CPU time, so that a busy machine does not fail it.
 func (j job) check(ctx context.Context, given []string) (_ Report, err error) {
-	out := j.run(ctx, runTime)
+	out := j.run(ctx, lateTime)
 	report, ignored := Report{Stderr: out.stderr, Compiled: out.compiled}, map[string]bool{}
 	if out.err == nil {
 		out.answer, out.err = j.conform(out.answer, ignored)

@@ -77,11 +77,11 @@ func (f Formatter) ask(ctx context.Context, j job, frame render.Frame) (answer [
 		return nil, j.late(now)
 	}
 	if !f.Background {
-		return j.keepUnlessCancelled(ctx, j.run(ctx, runTime), f.Project != "")
+		return j.keepUnlessCancelled(ctx, j.run(ctx, RunTime), f.Project != "")
 	}
 	// On a busy machine a killed child can be slow to go, and the line cannot wait for that.
 	ran, out := make(chan outcome, 1), outcome{late: true}
-	go func() { ran <- j.run(ctx, runTime) }()
+	go func() { ran <- j.run(ctx, RunTime) }()
 	select {
 	case out = <-ran:
 	case <-ctx.Done():

@@ -16,12 +16,12 @@ const (
 	MaxAnswerBytes = files.MiB
 	MaxStderrBytes = 64 << 10
 
-	// A context can shorten runTime. RunMemory is for the whole process: a
+	// A context can shorten RunTime. RunMemory is for the whole process: a
 	// module's tables, and decoding it, are outside Memory.
-	runTime   = 2 * time.Second
+	RunTime   = 2 * time.Second
 	RunMemory = 320 * files.MiB
-	// An answer that was late gets lateTime in the background, because a busy
-	// machine may give it little of a core. RunCPU still ends an endless loop soon.
+	// A check, and a late answer in the background, get lateTime, because a busy
+	// machine may give them little of a core. RunCPU still ends an endless loop soon.
 	lateTime = time.Minute
 	RunCPU   = 3 * time.Second
 )
