@@ -51,8 +51,10 @@ func main() {
 	}{
 		{"hook", hookToLine}, {"idle waiters", idleWaiters}, {"idle sync", idleSync},
 		{"100 members, 2 timed", func(r rig) { members(r, 100, 2, 100) }},
-		{"100 members", func(r rig) { members(r, 100, 100, 50) }}, {"1000 members", func(r rig) { members(r, 1000, 1000, 10) }},
+		{"100 members", func(r rig) { members(r, 100, 100, 50) }},
 		{"board pages", openPages}, {"board browser", inBrowser},
+		// It is last, because so many syncs can take all of a small machine, and then it fails.
+		{"1000 members", func(r rig) { members(r, 1000, 1000, 10) }},
 	} {
 		if regexp.MustCompile(*only).MatchString(part.name) {
 			withRig(part.run)

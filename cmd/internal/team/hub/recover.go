@@ -47,6 +47,11 @@ func storeTrouble(s *server.Server) error {
 	if !s.JetStreamEnabled() {
 		return errors.New("its store has shut down")
 	}
+	if s.Healthz(nil).Error == "" {
+		return nil
+	}
+	// A failed write lasts. The check also fails in passing, as when a busy machine holds it up for a millisecond.
+	time.Sleep(100 * time.Millisecond)
 	if health := s.Healthz(nil); health.Error != "" {
 		return errors.New(health.Error)
 	}
