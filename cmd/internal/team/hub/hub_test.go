@@ -115,3 +115,15 @@ func TestAHubWhoseStoreHasFailedSaysSoAndThenRecovers(t *testing.T) {
 	test.Prints(t, "<nil>", storeTrouble(h.gate.server))
 	h.shutDown()
 }
+
+func TestOnlyAFailureThatLastsCounts(t *testing.T) {
+	after := func(answers ...string) error {
+		return lastingFailure(func() (answer string) {
+			answer, answers = answers[0], answers[1:]
+			return answer
+		})
+	}
+	test.Prints(t, "<nil>", after(""))
+	test.Prints(t, "<nil>", after("not current", ""))
+	test.Prints(t, "no space left", after("not current", "no space left"))
+}

@@ -47,13 +47,18 @@ func storeTrouble(s *server.Server) error {
 	if !s.JetStreamEnabled() {
 		return errors.New("its store has shut down")
 	}
-	if s.Healthz(nil).Error == "" {
+	return lastingFailure(func() string { return s.Healthz(nil).Error })
+}
+
+// lastingFailure returns what the check finds twice in a row. A failed write lasts, but the
+// server's check also fails in passing, as when a busy machine holds it up for a millisecond.
+func lastingFailure(check func() (failure string)) error {
+	if check() == "" {
 		return nil
 	}
-	// A failed write lasts. The check also fails in passing, as when a busy machine holds it up for a millisecond.
 	time.Sleep(100 * time.Millisecond)
-	if health := s.Healthz(nil); health.Error != "" {
-		return errors.New(health.Error)
+	if failure := check(); failure != "" {
+		return errors.New(failure)
 	}
 	return nil
 }
