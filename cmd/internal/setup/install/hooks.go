@@ -34,21 +34,27 @@ func (p programs) allowingFiles(h hosts.Host) map[string]string {
 	return h.Files(command)
 }
 
-// ownHooks returns the places of the handlers that run `topicline hook` for an event. They come
-// last first, so that removing one does not move the others.
-func ownHooks(e *editor, event string) (places []string) {
+// An ownHook is a handler that runs `topicline hook`.
+type ownHook struct {
+	place string
+	// command is the JSON string as it stands in the file.
+	command string
+	call    shellcmd.Call
+}
+
+func ownHooks(e *editor, event string) (own []ownHook) {
 	groups, _ := e.doc.Keys("hooks", event)
 	for _, group := range groups {
 		handlers, _ := e.doc.Keys("hooks", event, group, "hooks")
 		for _, handler := range handlers {
 			place := strings.Join([]string{"hooks", event, group, "hooks", handler}, ".")
-			if _, ours := shellcmd.Current().FindHook(jsonedit.Unquote(e.get(place + ".command"))); ours {
-				places = append(places, place)
+			command := e.get(place + ".command")
+			if call, ours := shellcmd.Current().FindHook(jsonedit.Unquote(command)); ours {
+				own = append(own, ownHook{place, command, call})
 			}
 		}
 	}
-	slices.Reverse(places)
-	return places
+	return own
 }
 
 func (s session) installHooks(p programs) error {
@@ -77,15 +83,20 @@ func (s session) installHooks(p programs) error {
 }
 
 func installHook(e *editor, event hook.Subscription, handler, command string, p programs) error {
-	places := ownHooks(e, event.Name)
-	for _, place := range places {
-		// A command that leads here stays as the user has spelt it, because other machines may share it.
-		call, _ := p.shell.FindHook(jsonedit.Unquote(e.get(place + ".command")))
-		if call.Program == filepath.ToSlash(p.cli) && call.IsPlain() || !isLasting(call.Program, p.cli) {
-			e.put(place+".command", jsonedit.Quote(command))
+	var found []string
+	for _, h := range ownHooks(e, event.Name) {
+		found = append(found, h.command)
+		switch {
+		case h.call.Program != filepath.ToSlash(p.cli) && isLasting(h.call.Program, p.cli):
+			// A command that leads here stays as the user has spelt it, because other machines may share it.
+		case h.call.IsPlain():
+			e.put(h.place+".command", jsonedit.Quote(command))
+		case h.call.Program != filepath.ToSlash(p.cli):
+			e.put(h.place+".command", jsonedit.Quote(h.call.WithProgram(p.cli)))
 		}
 	}
-	if len(places) > 0 {
+	e.changes.rememberHooks(event.Name, found)
+	if len(found) > 0 {
 		return nil
 	}
 	if err := e.container("hooks."+event.Name, "[]"); err != nil {
@@ -100,7 +111,7 @@ func installHook(e *editor, event hook.Subscription, handler, command string, p 
 	return nil
 }
 
-// uninstallHooks leaves the user's own, also those in a group of ours.
+// uninstallHooks leaves the user's own, also those in a group or a command of ours.
 func (s session) uninstallHooks() {
 	if file := s.host.Hooks.File; s.changes.Files[file] != "" {
 		s.uninstallFiles(&changes{Files: map[string]string{file: s.changes.Files[file]}})
@@ -111,17 +122,39 @@ func (s session) uninstallHooks() {
 	}
 	e, before := s.hooks, s.hooks.doc.String()
 	for _, event := range slices.Backward(s.host.Hooks.Events) {
-		for _, place := range ownHooks(e, event.Name) {
-			outer := containers(place)
-			e.put(place, "")
-			if group, handlers := outer[2], outer[3]; isEmpty(e.get(handlers)) {
-				e.put(group, "")
+		earlier := e.changes.Hooked[event.Name]
+		// The last comes first, so that removing one does not move the others.
+		for i, h := range slices.Backward(ownHooks(e, event.Name)) {
+			// Uninstall puts back what was there, and --topics-only leaves no hook at all.
+			if s.undoing && i < len(earlier) {
+				h.restore(e, earlier[i])
+			} else {
+				h.remove(e)
 			}
 		}
 		e.restoreEmpty("hooks." + event.Name)
 	}
 	if e.doc.String() != before {
 		e.did("remove the hooks")
+	}
+}
+
+// restore puts back an earlier command, unless the user has since changed what it does besides the call.
+func (h ownHook) restore(e *editor, earlier string) {
+	if call, ours := shellcmd.Current().FindHook(jsonedit.Unquote(earlier)); ours && call.Replaced("") == h.call.Replaced("") {
+		e.put(h.place+".command", earlier)
+	}
+}
+
+func (h ownHook) remove(e *editor) {
+	if !h.call.Alone() {
+		e.put(h.place+".command", jsonedit.Quote(h.call.Replaced("")))
+		return
+	}
+	outer := containers(h.place)
+	e.put(h.place, "")
+	if group, handlers := outer[2], outer[3]; isEmpty(e.get(handlers)) {
+		e.put(group, "")
 	}
 }
 
@@ -138,13 +171,12 @@ func Hooked(h hosts.Host) (missing, programs []string) {
 		return []string{"any event"}, nil
 	}
 	for _, event := range h.Hooks.Events {
-		places := ownHooks(e, event.Name)
-		if len(places) == 0 {
+		own := ownHooks(e, event.Name)
+		if len(own) == 0 {
 			missing = append(missing, event.Name)
 		}
-		for _, place := range places {
-			call, _ := shellcmd.Current().FindHook(jsonedit.Unquote(e.get(place + ".command")))
-			programs = append(programs, call.Program)
+		for _, found := range own {
+			programs = append(programs, found.call.Program)
 		}
 	}
 	return missing, slices.Compact(programs)

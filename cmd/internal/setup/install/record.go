@@ -47,6 +47,9 @@ type fileChanges struct {
 	// Before has the text that stood at each changed place, and "" where
 	// nothing did. The place "" is the whole text of a file that had no members.
 	Before map[string]string `json:"before"`
+	// Hooked has, by event, the commands that ran `topicline hook` already. They have no
+	// fixed place, because the user's other hooks come and go around them.
+	Hooked map[string][]string `json:"hooked,omitempty"`
 }
 
 // remember keeps the first thing that stood at a place.
@@ -56,6 +59,16 @@ func (c *fileChanges) remember(place, before string) {
 	}
 	if _, known := c.Before[place]; !known {
 		c.Before[place] = before
+	}
+}
+
+// rememberHooks keeps the commands that the first install found for an event, which may be none.
+func (c *fileChanges) rememberHooks(event string, commands []string) {
+	if c.Hooked == nil {
+		c.Hooked = map[string][]string{}
+	}
+	if _, known := c.Hooked[event]; !known {
+		c.Hooked[event] = commands
 	}
 }
 

@@ -27,6 +27,7 @@ var settingsSeeds = []string{
 	`{"statusLine":{ },"permissions":{"allow":null,"deny":[]}}`,
 	`{"statusLine":{"padding":0}}`,
 	`{"hooks":{"Stop":[{"hooks":[{"type":"command","command":"say topicline hook"}]}, "x"],"PostToolUse":[ ]}}`,
+	`{"hooks":{"Stop":[{"hooks":[{"command":"topicline hook"},{"command":"A=1 /old/topicline hook \u0026\u0026 say done"}]}]}}`,
 	"{\n  \"hooks\": { // mine\n  }\n}",
 	`{"statusLine":{"type":"command","command":"topicline statusline --base x","refreshInterval":0}}`,
 	`{"permissions":{"allow":["mcp__topicline__publish_status"]},"permissions":{"allow":[1,{}]}}`,
@@ -51,7 +52,7 @@ func sessionOf(e *editor, h hosts.Host) session {
 	claude, _ := hosts.Named(hosts.Claude)
 	h.Hooks = claude.Hooks
 	h.Hooks.Events = h.Hooks.Events[4:6]
-	return session{host: h, changes: new(changes), hooks: e}
+	return session{Plan: &Plan{undoing: true}, host: h, changes: new(changes), hooks: e}
 }
 
 func installInto(e *editor, h hosts.Host) error {

@@ -31,12 +31,17 @@ func (c Call) remove(s span) edit {
 }
 
 // Moved returns the command with FastProgram at another path in the call's place.
-func (c Call) Moved(path string) string {
-	word, at := c.shell.Program(path), c.program
+func (c Call) Moved(path string) string { return c.apply(c.move(path), c.remove(c.subcommand)) }
+
+// WithProgram returns the command with the same call of the program at another path.
+func (c Call) WithProgram(path string) string { return c.apply(c.move(path)) }
+
+func (c Call) move(path string) edit {
+	at := c.program
 	if strings.HasSuffix(c.text[:at.start], "& ") && at.start == len("& ") {
 		at.start = 0
 	}
-	return c.apply(edit{at, word}, c.remove(c.subcommand))
+	return edit{at, c.shell.Program(path)}
 }
 
 // Faster returns the command with FastProgram from the same folder, spelt as it was.
