@@ -5,6 +5,7 @@ package e2e
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -309,7 +310,10 @@ func (b box) processes() string {
 	return processesIn(b.home + "\x00")
 }
 
-func processesIn(home string) string {
+// processesIn looks twice, because a relay can start its child and exit between the listing of /proc and its own turn.
+func processesIn(home string) string { return cmp.Or(scanProcesses(home), scanProcesses(home)) }
+
+func scanProcesses(home string) string {
 	var ours strings.Builder
 	for _, folder := range must(filepath.Glob("/proc/[0-9]*")) {
 		args, _ := os.ReadFile(folder + "/cmdline") // it may have ended

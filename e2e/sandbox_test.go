@@ -129,7 +129,7 @@ func TestGuestSeesNothingOfTheMachine(t *testing.T) {
 func TestGuestDoesNotOutliveAKilledParent(t *testing.T) {
 	b := newBox(t)
 	b.useModule(callTree.String())
-	b.statusline("")
+	b.fails("render") // Unlike the status line, this leaves no late run behind, which would stand in for the next.
 	b.awaitCode()
 	b.becomes(b.processes, "")
 	b.forgetAnswers()
