@@ -5,7 +5,6 @@ package e2e
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -311,7 +310,12 @@ func (b box) processes() string {
 }
 
 // processesIn looks twice, because a relay can start its child and exit between the listing of /proc and its own turn.
-func processesIn(home string) string { return cmp.Or(scanProcesses(home), scanProcesses(home)) }
+func processesIn(home string) string {
+	if found := scanProcesses(home); found != "" {
+		return found
+	}
+	return scanProcesses(home)
+}
 
 func scanProcesses(home string) string {
 	var ours strings.Builder

@@ -86,16 +86,16 @@ func installHook(e *editor, event hook.Subscription, handler, command string, p 
 	var found []string
 	for _, h := range ownHooks(e, event.Name) {
 		found = append(found, h.command)
-		switch {
-		case h.call.Program != filepath.ToSlash(p.cli) && isLasting(h.call.Program, p.cli):
+		switch differs := h.call.Program != filepath.ToSlash(p.cli); {
+		case differs && isLasting(h.call.Program, p.cli):
 			// A command that leads here stays as the user has spelt it, because other machines may share it.
 		case h.call.IsPlain():
 			e.put(h.place+".command", jsonedit.Quote(command))
-		case h.call.Program != filepath.ToSlash(p.cli):
+		case differs:
 			e.put(h.place+".command", jsonedit.Quote(h.call.WithProgram(p.cli)))
 		}
 	}
-	e.changes.rememberHooks(event.Name, found)
+	keepFirst(&e.changes.Hooked, event.Name, found)
 	if len(found) > 0 {
 		return nil
 	}

@@ -4,12 +4,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/topicline/topicline/cmd/internal/setup/jsonedit"
 	"github.com/topicline/topicline/internal/test"
 )
-
-// The editor names an array's first object with a zero byte and "0".
-const stopCommand = "hooks.Stop.\x000.hooks.\x000.command"
 
 // hooked returns a session after an install into settings that had this Stop hook, or none.
 func hooked(t *testing.T, earlier string) session {
@@ -17,13 +16,14 @@ func hooked(t *testing.T, earlier string) session {
 	if earlier != "" {
 		settings = `{"hooks":{"Stop":[{"hooks":[{"command":` + jsonedit.Quote(earlier) + `}]}]}}`
 	}
-	e, err := newEditor("settings.json", settings, false, new(fileChanges))
-	s := sessionOf(e, fuzzedHosts[0])
-	test.Prints(t, "<nil> <nil>", err, s.installHooks(programs{cli: "/new/topicline"}))
+	s := sessionOf(test.Must(newEditor("settings.json", settings, false, new(fileChanges))), fuzzedHosts[0])
+	test.Prints(t, "<nil>", s.installHooks(programs{cli: "/new/topicline"}))
 	return s
 }
 
-func (s session) stopHook() string { return jsonedit.Unquote(s.hooks.get(stopCommand)) }
+func (s session) stopHook() string {
+	return gjson.Get(s.hooks.doc.String(), "hooks.Stop.0.hooks.0.command").String()
+}
 
 func TestAHookThatWasThereFollowsTheProgramsAndComesBack(t *testing.T) {
 	s := hooked(t, "A=1 /old/topicline hook; say done")
@@ -37,7 +37,7 @@ func TestAHookThatWasThereFollowsTheProgramsAndComesBack(t *testing.T) {
 func TestUninstallKeepsWhatWasAddedToAHook(t *testing.T) {
 	for earlier, want := range map[string]string{"": "say done", "/old/topicline hook": "/new/topicline hook && say done"} {
 		s := hooked(t, earlier)
-		s.hooks.put(stopCommand, jsonedit.Quote("/new/topicline hook && say done"))
+		s.hooks.put(ownHooks(s.hooks, "Stop")[0].place+".command", jsonedit.Quote("/new/topicline hook && say done"))
 		s.uninstallHooks()
 		test.Prints(t, want, s.stopHook())
 	}

@@ -53,22 +53,15 @@ type fileChanges struct {
 }
 
 // remember keeps the first thing that stood at a place.
-func (c *fileChanges) remember(place, before string) {
-	if c.Before == nil {
-		c.Before = map[string]string{}
-	}
-	if _, known := c.Before[place]; !known {
-		c.Before[place] = before
-	}
-}
+func (c *fileChanges) remember(place, before string) { keepFirst(&c.Before, place, before) }
 
-// rememberHooks keeps the commands that the first install found for an event, which may be none.
-func (c *fileChanges) rememberHooks(event string, commands []string) {
-	if c.Hooked == nil {
-		c.Hooked = map[string][]string{}
+// keepFirst adds an entry unless the key has one, even an empty one, so that a later install changes no note of the first.
+func keepFirst[V any](notes *map[string]V, key string, value V) {
+	if *notes == nil {
+		*notes = map[string]V{}
 	}
-	if _, known := c.Hooked[event]; !known {
-		c.Hooked[event] = commands
+	if _, known := (*notes)[key]; !known {
+		(*notes)[key] = value
 	}
 }
 
