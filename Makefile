@@ -10,7 +10,7 @@ APIDIFF = v0.0.0-20261121134650-e1094eeca1b5
 NFPM = v2.48.0
 GREMLINS = v0.6.0
 HOST_PACKAGES = @openai/codex@latest @google/gemini-cli@latest @qwen-code/qwen-code@latest @github/copilot@latest opencode-ai@latest
-RELEASED = db60dcf 2ec8aad
+RELEASED = db60dcf 2ec8aad 139f1ef
 MUTATED ?= core render cmd/internal/topic cmd/internal/team
 # A test binary that is run through this has a network with nothing but loopback.
 OFFLINE = -exec "unshare --map-root-user --net sh -c 'ip link set lo up && exec \$$0 \"\$$@\"'"

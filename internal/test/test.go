@@ -6,9 +6,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 )
 
 // Patience is how long anything may take before a test calls it a hang.
@@ -34,6 +38,16 @@ func Check(err error) {
 func Write(path, text string) {
 	Check(os.MkdirAll(filepath.Dir(path), 0o700))
 	Check(os.WriteFile(path, []byte(text), 0o600))
+}
+
+// Equal fails unless a value is the wanted one, and says which value it is and how it differs.
+// An empty list or map equals a nil one, and private fields count.
+func Equal[T any](t testing.TB, what string, got, want T) {
+	t.Helper()
+	private := cmp.Exporter(func(reflect.Type) bool { return true })
+	if diff := cmp.Diff(want, got, private, cmpopts.EquateEmpty()); diff != "" {
+		t.Errorf("%s differs (-want +got):\n%.4000s", what, diff)
+	}
 }
 
 // Prints fails unless the values, printed with a space between them, are the wanted text.
