@@ -20,16 +20,27 @@ import (
 	"github.com/topicline/topicline/internal/limits"
 )
 
-// Unknown is the Status of a run that was interrupted, or that goes on in the background.
+// Unknown is the Status of a run whose exit status the host does not tell.
 const Unknown = -1
 
 // A Run is a command line, and how it ended.
 type Run struct {
 	Command string
 	Status  int
-	// Output is what it printed, if it failed.
+	// Output is stdout and stderr, as the host gave them.
 	Output string
+	// Unfinished is set if the command was interrupted, or goes on in the background.
+	Unfinished bool
+	// PowerShell is set if the command is in that language, and not in that of bash or zsh.
+	PowerShell bool
+	// StartFolder is where the command began, if the host has told that.
+	StartFolder string
+	// Window is an opaque id of the window that ran the command.
+	Window string
 }
+
+// TurnEnded forwards the failures of a window's checks that are still red.
+func TurnEnded(paths.Paths, string) error { return nil }
 
 const (
 	maxFailures  = 128

@@ -54,8 +54,8 @@ func TestAVerdictNeedsTheChecksOwnStatus(t *testing.T) {
 func TestARunIsPublishedWhereItRanUnlessALaterOneHasBeen(t *testing.T) {
 	p := testhome.New(t, "checks.tests = ['go test']")
 	t.Setenv("TOPICLINE_HOME", p.State)
-	test.Check(Publish(p, p.Folder, Run{"cd ../wt && go test", 1, strings.Repeat("noise\n", 20) + "FAIL\x1b[2J"}, test.Noon))
-	test.Check(Publish(p, p.Folder, Run{"cd ../wt && go test", 0, ""}, test.Noon.Add(-time.Second)))
+	test.Check(Publish(p, p.Folder, Run{Command: "cd ../wt && go test", Status: 1, Output: strings.Repeat("noise\n", 20) + "FAIL\x1b[2J"}, test.Noon))
+	test.Check(Publish(p, p.Folder, Run{Command: "cd ../wt && go test"}, test.Noon.Add(-time.Second)))
 	topic := test.Must(store.Open(p).All(time.Now()))[0]
 	test.Prints(
 		t,
