@@ -1,0 +1,103 @@
+package words
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Phrases are in lower case, with commas between them. They are constants and not regular expressions, which every hook would compile.
+type phrases string
+
+func (p phrases) in(s sentence) bool { return p.match(s, strings.Contains) }
+
+// start looks past an opening word such as "so" or "please".
+func (p phrases) start(s sentence) bool {
+	if p.match(s, strings.HasPrefix) {
+		return true
+	}
+	first, rest, _ := strings.Cut(strings.TrimPrefix(s.words, " "), " ")
+	return strings.Contains(" so please just but now then and ", " "+first+" ") && p.match(sentence{words: " " + rest}, strings.HasPrefix)
+}
+
+func (p phrases) match(s sentence, has func(text, part string) bool) bool {
+	for phrase := range strings.SplitSeq(string(p), ",") {
+		phrase = strings.TrimSpace(phrase)
+		first, _ := utf8.DecodeRuneInString(phrase)
+		switch {
+		case unicode.In(first, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul): // These set no spaces around a word.
+			if has(strings.TrimPrefix(s.words, " "), phrase) {
+				return true
+			}
+		case strings.Contains(s.words, phrase) && has(s.words, " "+phrase+" "):
+			return true
+		}
+	}
+	return false
+}
+
+// These tell whom a question is put to.
+const (
+	offers phrases = `want me, like me, should i, shall i, should we, shall we, may i, can i, do you, would you, could you, can you, did you,
+		are you, have you, want to, ok to, okay to, ready to, ready for, sound good, sounds good, look good, look right, make sense, thoughts,
+		proceed, go ahead`
+	secondPerson phrases = `you, your, you'd, you're, you've, prefer, preference, vous, tu, sie, du, soll ich, quieres, prefieres, você, quer,
+		вы, хотите, ますか, でしょうか, ですか, 你, 您, 需要我, 要我, 是否, 까요`
+	alternatives phrases = `or, which, ou, oder, o, или, 还是, どちら`
+	// rhetorical questions are those that a writer asks in order to answer them.
+	rhetorical phrases = `why, how, what, what's, where, who, the, result, root cause, bottom line, pourquoi, warum, por qué, почему, なぜ, 为什么`
+	answers    phrases = `yes, no, nope, yep, not, because, turns out, it turns out, it turned out, short answer, the answer, answer,
+		it is, it isn't, it was, it wasn't, it does, it doesn't, it did, it didn't, oui, non, ja, nein, parce que, weil, porque, да, нет,
+		はい, いいえ, 是的, 因为`
+	reporting phrases = `asks, asked, asking, prints, printed, says, said, shows, showed, displays, prompts, prompted, prompt, reads,
+		outputs, you'll see, you will see, faq, answers, answered, for example, examples, such as`
+	checklists phrases = `check, checks, checked, checklist, verify, verifies, verified, test, tests, review, reviewed, criteria, evaluates,
+		ask yourself, look for, covers`
+	openPoints phrases = `question, questions, clarify, clarification, decide, decision, decisions, confirm, input, to know, before i`
+	// sequels are what follows a question without answering it.
+	sequels phrases = `recommend, recommended, recommendation, suggest, suggestion, i'd, i would, i'll, i will, i can, i could, i lean,
+		i'm leaning, i think, my, prefer, default, option, options, either, both, otherwise, if, once, let me know, tell me, sources, source,
+		references, note, おすすめ, 推奨, 建议, 推荐`
+)
+
+// These make a request of a sentence with no question mark. "Let me know if…" is none of them, because it closes most finished turns.
+const (
+	requests phrases = `let me know which, let me know whether, let me know what you'd, let me know what you want, let me know what you prefer,
+		let me know how you'd, let me know how you want, let me know how you would, let me know your, tell me which, tell me whether,
+		tell me what, tell me how, tell me where, please confirm, please choose, please pick, please select, please clarify, please specify,
+		please provide, please share, please paste, please send, please tell, please advise, please approve, please decide, please reply,
+		please answer, waiting for your, waiting on your, awaiting your, wait for your, i need you to, i'll need you to, i need your,
+		i'll need your, i need to know,
+		veuillez confirmer, merci de confirmer, veuillez choisir, dites moi quel, dites moi quelle, bitte bestätige, bitte bestätigen,
+		bitte wähle, bitte wählen, por favor confirma, por favor confirme, dime cuál, подтвердите, выберите, уточните,
+		でしょうか, ますか, ですか, 教えてください, 選んでください, 選択してください, お選びください, ご指示ください,
+		请确认, 請確認, 请选择, 請選擇, 请提供, 請提供, 请告诉我, 請告訴我, 请回复, 請回覆, 선택해 주세요, 까요`
+	conditions phrases = `if, in case, should you, whenever, next time, anytime, any time, feel free, si, falls, wenn, если, 如果, 如有, 如需, 若, もし`
+	negations  phrases = `no need, don't need, not need, no longer, no more, あれば, 場合は, 必要なら, 随时`
+	needs      phrases = `i need, i'll need, i will need, i'd need, i still need, i just need, i only need, i also need, we need, i can't,
+		i cannot, i'm blocked, i am blocked`
+	inOrderToGoOn phrases = `to go on, to continue, to proceed, to finish, to start, to begin, to get started, to go ahead, to move forward,
+		before i, before proceeding, before continuing, so i can, so that i can, continue without, proceed without, go on without,
+		continue until, proceed until`
+	fromYou   phrases = `from you, your approval, your confirmation, your decision, your go ahead, your permission, your input`
+	replies   phrases = `reply, respond with, answer with, say, confirm`
+	assents   phrases = `yes, go, ok, and i'll, and i will, to proceed, to continue, to start, number, letter`
+	handOvers phrases = `tell me, give me, send me, send, paste, share, provide, pick, choose, point me, approve, once you confirm,
+		once you tell, once you choose, once you pick, once you provide, once you share, once you approve`
+	promises phrases = `i'll, i will, i can`
+)
+
+// These tell whether a sentence makes sense alone.
+const (
+	continuations phrases = `or, otherwise, alternatively, if so, if not, ou, oder, или, 还是, 或者, それとも`
+	whichOnes     phrases = `lequel, laquelle, welche, welcher, welches, cuál, qual, какой, どちら, どれ, よろしい, 哪, 어느`
+	fillers       phrases = `let me, let's, feel free, i hope, hope this, now i have, now i understand, now i see, i now have, i have all,
+		i have enough, you're right, you're absolutely right, good question, great question, good catch, good point, thanks, thank you`
+	signposts phrases = `here's, here is, here are, summary, as follows`
+
+	emptyWords = " a about ahead all an and any anything apply approach approaches are best both can change changes choice choose " +
+		"confirm continue could direction do does else fine first fix for go good how i if implement is it know let like look looks make " +
+		"me now of ok okay on one ones option options or path pick plan please prefer preference proceed rather ready right sense shall " +
+		"should so sound sounds start take tell that the them these think this those thoughts to use want way we what what's which with " +
+		"work works would you you'd your "
+)

@@ -1,0 +1,145 @@
+package words
+
+import (
+	"strings"
+	"testing"
+	"time"
+	"unicode"
+
+	"github.com/topicline/topicline/internal/test"
+)
+
+func TestAnOpenQuestionIsFound(t *testing.T) {
+	for message, want := range map[string]string{
+		"I looked. **Postgres or SQLite?** Both work.":  "Postgres or SQLite?",
+		"Shall I run this?\n\n```sh\nmake\n```":         "Shall I run this?",
+		"Postgres ou SQLite ?":                          "Postgres ou SQLite ?",
+		"On y va ? Tout marche.":                        "On y va ?",
+		"どちらにしますか？":                                     "どちらにしますか？",
+		"Ready\x1b[2J?\r\n":                             "Ready?",
+		"It builds. Want me to add tests? 🙂":            "Want me to add tests?",
+		"Delete the branch? (y/n)":                      "Delete the branch?",
+		`Should I call it "draft?"`:                     `Should I call it "draft?"`,
+		"Shall I use a cache, e.g. Redis, for `get()`?": "Shall I use a cache, e.g. Redis, for get()?",
+
+		"Shall I migrate?\n\nThe steps would be:\n\n1. Dump\n2. Load":                       "Shall I migrate?",
+		"Shall I migrate?\n\nI would run:\n\n```sh\nmake db\n```":                           "Shall I migrate?",
+		"Which store?\n\nA) Postgres\n\nB) SQLite\n\nI recommend A. It scales.":             "Which store?",
+		"Which store?\n\n- Postgres\n\n- SQLite\n\nSources:\n- [Why SQLite?](http://a.b/c)": "Which store?",
+		"## Which store do you want?\n\n1. Postgres\n2. SQLite":                             "Which store do you want?",
+		"Two questions:\n\n1. Is the API public? That affects naming.\n\nThen I'll start.":  "Is the API public?",
+		"Is the API public?\n\nLet me know which.":                                          "Is the API public?",
+
+		"It is ready, so please confirm the deploy.": "It is ready, so please confirm the deploy.",
+		"I need the address to go on.":               "I need the address to go on.",
+		`Reply "yes" to start.`:                      `Reply "yes" to start.`,
+		"Paste the log and I'll find the cause.":     "Paste the log and I'll find the cause.",
+		"このテーブルを削除してもいいでしょうか。":                       "このテーブルを削除してもいいでしょうか。",
+		"请确认是否删除该表。":                                 "请确认是否删除该表。",
+
+		"I can drop it now or keep it. Which do you prefer?": "I can drop it now or keep it. Which do you prefer?",
+		"Both work. Let me know which you prefer.":           "Both work. Let me know which you prefer.",
+		"Done. Shall I push? Or wait for the review?":        "Shall I push? Or wait for the review?",
+		"Which one?\n\n1. Postgres\n2. SQLite":               "Which one? Postgres / SQLite",
+		"1. Postgres. It scales.\n2. SQLite\n\nWhich one?":   "Which one? Postgres / SQLite",
+		"Please provide:\n- the host\n- the port":            "Please provide: the host / the port",
+	} {
+		said, asks := Read(message)
+		test.Equal(t, "whether this asks: "+message, asks, true)
+		test.Equal(t, "what this says: "+message, said, want)
+	}
+}
+
+func TestWhatNeedsNoAnswer(t *testing.T) {
+	for _, message := range []string{
+		"Is it slow? Yes.\n\nIt is fixed. All tests pass.",
+		"Done.\n\n```go\nok := a ? b\nwhy?\n```",
+		"Use `a?` here, or https://example.com/?q=1",
+		"It is now a ? b : c in all files.",
+		"Done. Let me know if you need anything else.",
+		"The form says `please confirm` now.",
+		`The script now asks "Overwrite the file?"`,
+		"The script now asks: Do you want to overwrite the file?",
+		"It prints:\n\n> Do you want to go on?",
+		"Why did it fail? The cache was stale.",
+		"Does it scale? Yes, to a million rows.",
+		"The cause? A stale cache.",
+		"## Is it safe?\n\nNothing is deleted.",
+		"**What changed?**\n\n- The parser\n- The tests",
+		"| Question | Answer |\n|---|---|\n| Do you need it? | Yes |",
+		"It failed once (a flake?)",
+		"Things to check:\n- Does it load?\n- Is it quick?",
+		"If it fails again, tell me which test it was.",
+		"問題があれば教えてください。",
+		"I needed a lock to continue safely.",
+		"See [How do I undo a commit?](https://example.com)",
+		"Should I split it?\n\n## Result\n\nI split it. It has two parts. Both are tested.\n\nIt builds. It is pushed.",
+		"",
+	} {
+		_, asks := Read(message)
+		test.Equal(t, "whether this asks: "+message, asks, false)
+	}
+}
+
+func TestAFinishedTurnIsSummedUp(t *testing.T) {
+	for message, want := range map[string]string{
+		"Done. Let me know if you need more.":                                   "Done.",
+		"Perfect! The parser now takes empty files. I also added a test.":       "The parser now takes empty files.",
+		"It is fixed. All tests pass.":                                          "It is fixed. All tests pass.",
+		"## Summary\n\nAll three services are deployed.\n\n| a | b |\n|--|--|":  "All three services are deployed.",
+		"I changed two files:\n\n- `a.go`\n- `b.go`":                            "I changed two files: a.go / b.go",
+		"The server starts with this command:\n\n```sh\nmake run\n```":          "The server starts with this command.",
+		"Here is a summary:\n\n- The parser takes empty files\n- Tests are new": "The parser takes empty files",
+		"Done!": "Done!",
+	} {
+		said, _ := Read(message)
+		test.Equal(t, "what this says: "+message, said, want)
+	}
+}
+
+func TestALongSentenceBeforeAQuestionLeavesRoomForIt(t *testing.T) {
+	said, _ := Read("I can " + strings.Repeat("really ", 50) + "drop it. Which do you prefer?")
+	test.Equal(t, "the end of "+said, strings.HasSuffix(said, "… Which do you prefer?"), true)
+}
+
+func TestALongMessageIsReadAtBothEnds(t *testing.T) {
+	code := "The generator is rewritten and tested.\n\n```\n" + strings.Repeat("Shall I?\n", 5000) + "```\n"
+	said, asks := Read(code)
+	test.Equal(t, "the summary", said, "The generator is rewritten and tested.")
+	test.Equal(t, "whether code asks", asks, false)
+	said, _ = Read(code + "\nShall I push it?")
+	test.Equal(t, "the question", said, "Shall I push it?")
+}
+
+var hostile = []string{"[", "[a](", "*a ", "> ", "- ", "`a ", "a? ", "Why a?\n", "\"", "<a ", "\n", "[a](b) ", "e.g. A", "Tell me which. "}
+
+func TestHostileInputEnds(t *testing.T) {
+	start := time.Now()
+	for _, part := range hostile {
+		Read(strings.Repeat(part, 4<<20/len(part)))
+	}
+	if took := time.Since(start); took > time.Minute {
+		t.Errorf("it took %v", took)
+	}
+}
+
+func BenchmarkRead(b *testing.B) {
+	for _, part := range append(hostile, "The parser now takes `empty` files, and I have added a test for that.\n\n") {
+		message := strings.Repeat(part, 64<<10/len(part))
+		b.Run(part[:min(len(part), 10)], func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				Read(message)
+			}
+		})
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	f.Add("## A?\n\nA) \"b\" `c\nd` [e](f) <g>\n\n- Which?\x1b[2J")
+	f.Fuzz(func(t *testing.T, message string) {
+		if said, _ := Read(message); strings.ContainsFunc(said, unicode.IsControl) || width(said) > maxCells {
+			t.Errorf("%q", said)
+		}
+	})
+}
