@@ -4,8 +4,8 @@ import (
 	"github.com/topicline/topicline/cmd/internal/line/basecommand"
 	"github.com/topicline/topicline/cmd/internal/repo"
 	"github.com/topicline/topicline/cmd/internal/team/share"
-	"github.com/topicline/topicline/cmd/internal/topic/alert"
 	"github.com/topicline/topicline/cmd/internal/topic/runner"
+	"github.com/topicline/topicline/cmd/internal/window/watcher"
 	"github.com/topicline/topicline/internal/guest"
 	"github.com/topicline/topicline/internal/guest/engine"
 	"github.com/topicline/topicline/internal/guest/sandbox"
@@ -23,6 +23,7 @@ func tasks() task.Table {
 		task.BaseLine:      basecommand.Refresh,
 		task.Git:           repo.RefreshStatus,
 		task.Poll:          runner.Poll,
-		task.Sync:          share.Background(alert.Watch),
+		task.Sync:          share.Background(),
+		task.Watch:         watcher.Task(),
 	}
 }

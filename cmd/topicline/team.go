@@ -14,10 +14,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/topicline/topicline/cmd/internal/background"
 	"github.com/topicline/topicline/cmd/internal/config"
 	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/setup/join"
-	"github.com/topicline/topicline/cmd/internal/team/autosync"
 	"github.com/topicline/topicline/cmd/internal/team/invitation"
 	"github.com/topicline/topicline/cmd/internal/team/mirror"
 	"github.com/topicline/topicline/cmd/internal/team/share"
@@ -49,7 +49,7 @@ by itself when it is needed. Started by hand, it stays until it is interrupted.`
 			if once {
 				return syncOnce(ctx, s)
 			}
-			release, err := autosync.Slot(p).Hold()
+			release, err := background.Sync(p).Slot().Hold()
 			if errors.Is(err, files.ErrLocked) {
 				printLine("a sync is already running")
 				return nil
@@ -57,7 +57,7 @@ by itself when it is needed. Started by hand, it stays until it is interrupted.`
 				return err
 			}
 			defer release()
-			runtime.GOMAXPROCS(1) // See share.Background.
+			runtime.GOMAXPROCS(1) // See background.Task.
 			defer alert.Watch(ctx, p)()
 			return share.Run(ctx, p, say.Note, func(config.Config) bool { return false })
 		}),

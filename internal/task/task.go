@@ -24,6 +24,7 @@ const (
 	Poll          Name = "poll"
 	Git           Name = "git"
 	Sync          Name = "sync"
+	Watch         Name = "watcher"
 
 	relay Name = "relay"
 )

@@ -15,6 +15,7 @@ import (
 
 	"github.com/topicline/topicline/core"
 	"github.com/topicline/topicline/internal/files"
+	"github.com/topicline/topicline/internal/proc"
 )
 
 // Paths are the places that a run reads and writes.
@@ -102,6 +103,14 @@ func (p Paths) Shared(channel string) string {
 		parent += "-" + files.Key(p.Override)
 	}
 	return filepath.Join(p.State, parent, strings.ReplaceAll(url.QueryEscape(channel), ".", "%2E"))
+}
+
+// SyncFolder has the slot of the background sync.
+func (p Paths) SyncFolder() string { return filepath.Join(p.Shared(""), ".sync") }
+
+// WatcherFolder has the slots of the watcher. Another config has its own, and so does another machine that shares the home folder.
+func (p Paths) WatcherFolder() string {
+	return filepath.Join(p.Cache, "watcher", files.Key(p.State, p.Config(), proc.Realm()))
 }
 
 // Projects are the roots of the projects whose topics show.

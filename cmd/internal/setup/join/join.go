@@ -13,11 +13,11 @@ import (
 
 	"github.com/BurntSushi/toml"
 
+	"github.com/topicline/topicline/cmd/internal/background"
 	"github.com/topicline/topicline/cmd/internal/config"
 	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/setup/configfile"
 	"github.com/topicline/topicline/cmd/internal/setup/tomledit"
-	"github.com/topicline/topicline/cmd/internal/team/autosync"
 	"github.com/topicline/topicline/cmd/internal/team/bucket"
 	"github.com/topicline/topicline/cmd/internal/team/invitation"
 	"github.com/topicline/topicline/cmd/internal/team/outbox"
@@ -104,7 +104,7 @@ func Leave(ctx context.Context, p paths.Paths, channel string) (unsent []outbox.
 		return nil, err
 	}
 	// A running sync notices within a second, and would write the folder again until then.
-	for start := time.Now(); autosync.Slot(p).Running() && time.Since(start) < 1500*time.Millisecond; {
+	for start := time.Now(); background.Sync(p).Slot().Running() && time.Since(start) < 1500*time.Millisecond; {
 		time.Sleep(20 * time.Millisecond)
 	}
 	return unsent, os.RemoveAll(p.Shared(channel))

@@ -5,36 +5,20 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"time"
 
+	"github.com/topicline/topicline/cmd/internal/background"
 	"github.com/topicline/topicline/cmd/internal/config"
 	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/team/mirror"
-	"github.com/topicline/topicline/internal/files"
-	"github.com/topicline/topicline/internal/refresh"
-	"github.com/topicline/topicline/internal/task"
 )
-
-// restartPause keeps a sync that cannot stay up from being started at every drawing.
-const restartPause = 3 * time.Second
-
-// Slot is held by the one sync of a user.
-func Slot(p paths.Paths) refresh.Slot {
-	return refresh.Slot(filepath.Join(p.Shared(""), ".sync", "run"))
-}
-
-func wantedFile(p paths.Paths) string { return filepath.Join(p.Shared(""), ".sync", "wanted") }
-
-// Unwanted is how long it is since anyone called Want, to within half a minute.
-func Unwanted(p paths.Paths, now time.Time) time.Duration { return files.Age(wantedFile(p), now) }
 
 // Want keeps a sync running for the shared channels, if there are any. It waits
 // for nothing, and returns the trouble that a person has to see to.
 func Want(p paths.Paths, c config.Config, now time.Time) (err error) {
 	names, start := c.Shared(), false
-	if len(names) > 0 && Unwanted(p, now) > 30*time.Second {
-		err = files.Touch(wantedFile(p), now)
+	if len(names) > 0 {
+		err = background.Sync(p).Wanted().Make(now)
 	}
 	for _, name := range names {
 		if m := mirror.Of(p, name); !m.Current(now) {
@@ -45,22 +29,14 @@ func Want(p paths.Paths, c config.Config, now time.Time) (err error) {
 			}
 		}
 	}
-	if start && Slot(p).Last().Due("", restartPause, now) {
-		err = errors.Join(err, Start(p))
+	if start {
+		err = errors.Join(err, background.Sync(p).Want(now))
 	}
 	return err
 }
 
 // Start starts a sync in the background, unless one is running.
-func Start(p paths.Paths) error {
-	slot := Slot(p)
-	err := cmp.Or(files.Touch(wantedFile(p), time.Now()),
-		slot.Start(slot.Last(), refresh.Request{Task: task.Sync, Args: []string{p.Override}}, time.Now()))
-	if err != nil {
-		return fmt.Errorf("cannot start topicline sync: %w", err)
-	}
-	return nil
-}
+func Start(p paths.Paths) error { return background.Sync(p).Start(time.Now()) }
 
 // Await is Want for a command that reads once. It gives a sync that is just starting a moment to catch up.
 func Await(p paths.Paths, c config.Config) error {
@@ -69,7 +45,7 @@ func Await(p paths.Paths, c config.Config) error {
 	if len(c.Shared()) == 0 {
 		return nil
 	}
-	needsStart := !Slot(p).Running()
+	needsStart := !background.Sync(p).Slot().Running()
 	if needsStart {
 		since = start.Add(-50 * time.Millisecond) // A file's time comes from a coarser clock.
 	}

@@ -2,12 +2,12 @@ package autosync
 
 import (
 	"errors"
-	"fmt"
 	"path/filepath"
 	"testing"
 	"testing/synctest"
 	"time"
 
+	"github.com/topicline/topicline/cmd/internal/background"
 	"github.com/topicline/topicline/cmd/internal/config"
 	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/paths/testhome"
@@ -25,15 +25,16 @@ func TestASyncIsStartedOnlyForAMirrorThatNeedsOne(t *testing.T) {
 	t.Setenv("PATH", "")
 	want := func(p paths.Paths) error { return Want(p, config.Load(p), time.Now()) }
 	none := testhome.New(t, "")
-	test.Prints(t, "<nil> <nil> true", want(none), Await(none, config.Load(none)), Unwanted(none, time.Now()) > time.Hour)
+	test.Check(errors.Join(want(none), Await(none, config.Load(none))))
+	test.Equal(t, "wanted with no channel", background.Sync(none).Wanted().Age(time.Now()) < time.Hour, false)
 	test.Has(t, want(testhome.New(t, team)), tried)
-	test.Prints(t, "team: it has neither url nor url_env in the config", want(testhome.New(t, "channels.team.type = 'nats'")))
+	test.Has(t, want(testhome.New(t, "channels.team.type = 'nats'")), "team: it has neither url nor url_env in the config")
 
 	p := testhome.New(t, team)
-	for _, step := range []struct{ seconds, unwanted time.Duration }{{-30, 0}, {0, 30}, {1, 0}} {
+	for _, step := range []struct{ seconds, unwanted time.Duration }{{-3, 0}, {0, 3}, {1, 0}} {
 		now := test.Noon.Add(step.seconds * time.Second)
 		test.Check(errors.Join(files.Touch(filepath.Join(p.Shared("team"), "beat"), now), Want(p, config.Load(p), now)))
-		test.Prints(t, fmt.Sprint(step.unwanted*time.Second), Unwanted(p, now))
+		test.Equal(t, "the age of the wish", background.Sync(p).Wanted().Age(now), step.unwanted*time.Second)
 	}
 
 	test.Check(mirror.Of(p, "team").Fail(errors.New("revoked")))
@@ -46,14 +47,14 @@ func TestAReaderWaitsTwoSecondsAtMostForAMirror(t *testing.T) {
 		p := testhome.New(t, team)
 		start := time.Now()
 		test.Has(t, Await(p, config.Load(p)), tried)
-		test.Prints(t, "2s", time.Since(start))
+		test.Equal(t, "the wait", time.Since(start), 2*time.Second)
 
 		test.Check(mirror.Of(p, "team").Beat())
 		start = time.Now()
 		_ = Await(p, config.Load(p))
-		test.Prints(t, "0s", time.Since(start))
+		test.Equal(t, "the wait", time.Since(start), 0)
 		p = testhome.New(t, "channels.team.type = 'nats'")
 		test.Has(t, Await(p, config.Load(p)), "neither url")
-		test.Prints(t, "0s", time.Since(start))
+		test.Equal(t, "the wait", time.Since(start), 0)
 	})
 }
