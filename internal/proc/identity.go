@@ -12,6 +12,8 @@ type Process struct {
 	PID, Parent int
 	// Start tells it from every other process that has had its id, or will have it.
 	Start string
+	// TTY is the device number of its controlling terminal, or zero.
+	TTY int
 }
 
 // maxAncestors bounds a walk that a reused id could send round in a circle.

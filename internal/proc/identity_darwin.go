@@ -13,7 +13,8 @@ func Find(pid int) (Process, bool) {
 	if err != nil || pid <= 0 || info.Proc.P_stat == zombie {
 		return Process{}, false
 	}
-	return Process{pid, int(info.Eproc.Ppid), strconv.FormatInt(info.Proc.P_starttime.Nano(), 10)}, true
+	tty := max(int(info.Eproc.Tdev), 0) // It is -1 for none.
+	return Process{pid, int(info.Eproc.Ppid), strconv.FormatInt(info.Proc.P_starttime.Nano(), 10), tty}, true
 }
 
 // Program is the file name of the program that a process runs, or empty.

@@ -29,7 +29,7 @@ var boot = sync.OnceValue(func() string {
 
 // Find looks up a process. One that has ended is not found, even if its parent has yet to collect it.
 func Find(pid int) (p Process, found bool) {
-	const state, parent, start = 0, 1, 19 // These fields are counted from the end of the name.
+	const state, parent, tty, start = 0, 1, 4, 19 // These fields are counted from the end of the name.
 	stat := readSmall("/proc/" + strconv.Itoa(pid) + "/stat")
 	i := 0
 	for field := range strings.FieldsSeq(stat[strings.LastIndexByte(stat, ')')+1:]) {
@@ -38,8 +38,10 @@ func Find(pid int) (p Process, found bool) {
 			return p, false
 		case i == parent:
 			p.Parent, _ = strconv.Atoi(field)
+		case i == tty:
+			p.TTY, _ = strconv.Atoi(field)
 		case i == start:
-			return Process{pid, p.Parent, boot() + "." + field}, true
+			return Process{pid, p.Parent, boot() + "." + field, p.TTY}, true
 		}
 		i++
 	}

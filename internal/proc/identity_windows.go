@@ -28,7 +28,7 @@ func Find(pid int) (Process, bool) {
 	if err != nil || info.ExitStatus != windows.STATUS_PENDING {
 		return Process{}, false
 	}
-	return Process{pid, int(info.InheritedFromUniqueProcessId), strconv.FormatInt(created.Nanoseconds(), 10)}, true
+	return Process{pid, int(info.InheritedFromUniqueProcessId), strconv.FormatInt(created.Nanoseconds(), 10), 0}, true
 }
 
 // Program is the file name of the program that a process runs, without .exe, or empty.

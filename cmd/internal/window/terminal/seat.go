@@ -1,0 +1,73 @@
+package terminal
+
+import (
+	"os"
+	"slices"
+
+	"github.com/topicline/topicline/internal/proc"
+)
+
+// A seat is a process that some terminal shows: a window, or the client of a multiplexer that holds one.
+//
+// Variables are inherited, also by an editor or another terminal that was started from a terminal. So they only say
+// whom to ask, and the process's controlling terminal says whether it is there.
+type seat struct {
+	proc.Process
+	env map[string]string
+	// depth counts the multiplexers between the window and this seat.
+	depth int
+}
+
+// maxDepth ends the walk where a multiplexer is attached inside itself.
+const maxDepth = 4
+
+func (place Place) seat() (s seat, found bool) {
+	s.Process, found = proc.Find(place.PID)
+	s.env = place.Env
+	if found && len(s.env) == 0 {
+		s.env = variablesAmong(proc.Environment(place.PID))
+	}
+	return s, found
+}
+
+func ownSeat() seat {
+	s, _ := Place{PID: os.Getpid(), Env: Variables()}.seat()
+	return s
+}
+
+// client returns the seat of a client of the multiplexer that holds s.
+func (s seat) client(pid int) (outer seat, found bool) {
+	outer, found = Place{PID: pid}.seat()
+	outer.depth = s.depth + 1
+	return outer, found && outer.depth <= maxDepth
+}
+
+func (s seat) tty() string { return proc.TTYPath(s.TTY) }
+
+// sharesTTY reports whether another process, such as the shell that a terminal started, is on the seat's terminal.
+func (s seat) sharesTTY(pid int) bool {
+	other, found := proc.Find(pid)
+	return found && s.TTY != 0 && other.TTY == s.TTY
+}
+
+// owner is the process that made the seat's terminal, which is its nearest ancestor that is not on it. It is zero if there is none.
+func (s seat) owner() int {
+	if s.TTY == 0 {
+		return 0
+	}
+	for _, ancestor := range proc.Ancestors(s.Parent) {
+		if ancestor.TTY != s.TTY {
+			return ancestor.PID
+		}
+	}
+	return 0
+}
+
+// isIn reports whether the seat has the variables of a kind of terminal, and not merely because its owner has them.
+func (s seat) isIn(k kind) bool {
+	if s.env[k.variables[0]] == "" || s.TTY == 0 {
+		return false
+	}
+	owners := variablesAmong(proc.Environment(s.owner()))
+	return slices.ContainsFunc(k.variables, func(name string) bool { return s.env[name] != owners[name] })
+}
