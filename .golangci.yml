@@ -72,7 +72,6 @@ linters:
         config:
           files: ["**/cmd/internal/config/**", "!$test"]
           list-mode: lax
-          allow: [github.com/topicline/topicline/cmd/internal/line/segment, github.com/topicline/topicline/cmd/internal/line/theme]
           deny:
             - pkg: github.com/topicline/topicline/cmd/internal/setup
             - pkg: github.com/topicline/topicline/cmd/internal/board

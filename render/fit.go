@@ -35,6 +35,7 @@ func (l *Line) addRow(row Row, o Options) {
 	f.shorten()
 	f.drop()
 	f.cutLast()
+	f.addMore()
 	if o.Grow {
 		f.grow()
 	}

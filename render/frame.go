@@ -39,6 +39,9 @@ type Options struct {
 	Projects []string
 	// Offline names the channels whose topics may be out of date.
 	Offline []string
+	Style   Style
+	// ColorCount gives a row's +N the colour of the worst level that it hides.
+	ColorCount bool
 }
 
 // A Frame is all that a Formatter is given.
@@ -49,6 +52,26 @@ type Frame struct {
 	Items []Item
 	// Host holds facts from the program that shows the line, by dotted name.
 	Host map[string]any
+	// Line has the segments of each row, before any style. If it is nil, the line is the Items alone.
+	Line [][]Segment
+	// Windows are the agents' windows on this machine, the most pressing first.
+	Windows []Window
+}
+
+// A Window is one agent's window. Its text is clean.
+type Window struct {
+	// Name is the host's name for it, and Label is what tells it from the others.
+	Name, Label string
+	// State is the host's word, such as "busy" or "idle", and Since is when that began.
+	State string
+	Since time.Time
+	// Reason is why it needs a person, such as "question", and Sign and Level show that. All are empty if it needs nobody.
+	Reason, Sign string
+	Level        core.Level
+	// Said is its question, its error or its last sentence.
+	Said string
+	// Seen is set once the person has looked at it, and Own on the window that shows this line.
+	Seen, Own bool
 }
 
 // An Item is a topic that is ready to draw. Its text is clean.

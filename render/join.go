@@ -1,6 +1,10 @@
 package render
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/topicline/topicline/internal/paint"
+)
 
 // blank stands first in a row that starts with a fill, because hosts drop leading spaces.
 const blank = "\u2800"
@@ -34,13 +38,24 @@ func (f *fitting) join() []Span {
 		spans, group = append(spans, segment.Spans...), segment.group
 	}
 	spans = appendJoint(spans, f.end, "")
-	if f.count != "" {
-		spans = append(spans, Span{Text: f.count})
-	}
+	spans = append(spans, f.countSpans()...)
 	if f.Columns <= 0 {
 		return spans
 	}
 	return stretch(spans, spare, len(f.fills)-group)
+}
+
+// countSpans draws the +N, if there is one.
+func (f *fitting) countSpans() []Span {
+	style := paint.OfLevel(f.Colors, string(f.worst))
+	switch {
+	case f.count == "":
+		return nil
+	case !f.ColorCount || worse("", f.worst) == "" || style == paint.Paint{}:
+		return []Span{{Text: f.count}}
+	default:
+		return []Span{{Text: " "}, painted(strings.TrimSpace(f.count), style)}
+	}
 }
 
 // stretch shares the spare cells evenly among the fills. Those after the row's end are not drawn.

@@ -1,6 +1,10 @@
 package render
 
-import "context"
+import (
+	"context"
+
+	"github.com/topicline/topicline/core"
+)
 
 // A Formatter decides what a line says and how it is styled. It need not
 // clean, measure or cut: Fit does that to whatever it returns.
@@ -27,6 +31,8 @@ type Row struct {
 	Divider []Span `json:"divider,omitempty"`
 	// Omitted counts the segments that the formatter has dropped itself, for the row's +N.
 	Omitted int `json:"omitted,omitempty"`
+	// OmittedLevel is the worst of their levels.
+	OmittedLevel core.Level `json:"omitted_level,omitempty"`
 }
 
 // A Segment is kept or dropped whole. In a row that is too wide the lowest
@@ -42,6 +48,17 @@ type Segment struct {
 	// Cut is text in one of the spans that was cut from Whole. With Options.Grow it grows back as far as there is room.
 	Cut   string `json:"cut,omitempty"`
 	Whole string `json:"whole,omitempty"`
+	// More is put after Cut as far as there is room, with or without Options.Grow.
+	More string `json:"more,omitempty"`
+	// Level can give its colour to the count, once the segment is dropped.
+	Level core.Level `json:"level,omitempty"`
+
+	// Name says what a segment of a Frame's Line shows, such as "model". One named "topic" shows the item at Index.
+	Name  string `json:"-"`
+	Index int    `json:"-"`
+	// Steady is set if the text changes by itself more often than once a minute, and stands for all of it
+	// that does not. A formatter that keeps its answers may then use the same one for a while.
+	Steady string `json:"-"`
 
 	// item is what the default formatter drew here.
 	item *Item

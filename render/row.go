@@ -4,7 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
-	"strings"
+
+	"github.com/topicline/topicline/core"
 )
 
 const (
@@ -27,11 +28,13 @@ type fitting struct {
 	// width leaves out count, which says how many segments were dropped.
 	width, columns, dropped int
 	count                   string
+	// worst is the worst level among the segments that are counted.
+	worst core.Level
 }
 
 func newFitting(row Row, o Options) *fitting {
 	f := &fitting{
-		Options: o, columns: cmp.Or(max(o.Columns, 0), maxColumns), dropped: row.Omitted, count: overflow(row.Omitted),
+		Options: o, columns: cmp.Or(max(o.Columns, 0), maxColumns), dropped: row.Omitted, count: overflow(row.Omitted), worst: row.OmittedLevel,
 		separator: o.shape(row.Separator[:min(len(row.Separator), maxSeparatorSpans)]), end: o.shape(row.End),
 		segments: make([]Segment, 0, len(row.Segments)),
 	}
@@ -78,6 +81,7 @@ func (f *fitting) drop() {
 		f.width -= gap + f.spansWidth(segment.Spans)
 		if !segment.Minor {
 			f.dropped++
+			f.worst = worse(f.worst, segment.Level)
 			f.count = overflow(f.dropped)
 		}
 	}
@@ -97,32 +101,6 @@ func (f *fitting) cutLast() {
 	}
 	f.segments[0].Spans = f.cutSpans(f.segments[0].Spans, f.columns-f.spansWidth(f.end)-len(f.count))
 	f.width = f.columns - len(f.count)
-}
-
-// grow shares the spare cells among the topics that were cut. Those that lack
-// least come first, so that what they leave goes to the others.
-func (f *fitting) grow() {
-	var cut []*Segment
-	for i, s := range f.segments {
-		if s.Cut != "" && s.Whole != "" {
-			f.segments[i].Whole = Clean(s.Whole)
-			cut = append(cut, &f.segments[i])
-		}
-	}
-	lacks := func(s *Segment) int { return f.Width(s.Whole) - f.Width(s.Cut) }
-	slices.SortStableFunc(cut, func(a, b *Segment) int { return lacks(a) - lacks(b) })
-	for i, s := range cut {
-		share := f.spare() / (len(cut) - i)
-		at := slices.IndexFunc(s.Spans, func(span Span) bool { return strings.Contains(span.Text, s.Cut) })
-		if at < 0 || share <= 0 {
-			continue
-		}
-		span := &s.Spans[at]
-		grown := strings.Replace(span.Text, s.Cut, f.Cut(s.Whole, f.Width(s.Cut)+share), 1)
-		if added := f.Width(grown) - f.Width(span.Text); added <= share {
-			span.Text, f.width = grown, f.width+added
-		}
-	}
 }
 
 func overflow(dropped int) string {

@@ -12,7 +12,13 @@ func Wrap(row Row, options Options) []Row {
 	if rows := wrapDropping(0); len(rows) <= options.MaxRows {
 		return rows
 	}
-	return wrapDropping(sort.Search(len(order)-1, func(n int) bool { return len(wrapDropping(n)) <= options.MaxRows }))
+	omitted := sort.Search(len(order)-1, func(n int) bool { return len(wrapDropping(n)) <= options.MaxRows })
+	rows := wrapDropping(omitted)
+	last := &rows[len(rows)-1]
+	for _, i := range order[:omitted] {
+		last.OmittedLevel = worse(last.OmittedLevel, row.Segments[i].Level)
+	}
+	return rows
 }
 
 // wrap fills rows like the model in order, and leaves room on the last to count the omitted.

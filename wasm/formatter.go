@@ -7,7 +7,7 @@
 // That child is the calling program, started again with a private flag. This
 // package's initialisation sees the flag and takes over before main, so a
 // program needs no set-up, but the packages initialised before this one should
-// print nothing and be quick.
+// print nothing and be quick. The program topicline runs its modules in the same way.
 package wasm
 
 import (
@@ -16,10 +16,10 @@ import (
 	"time"
 
 	"github.com/topicline/topicline/internal/guest"
-	"github.com/topicline/topicline/internal/guest/engine"
 	"github.com/topicline/topicline/internal/guest/sandbox"
 	"github.com/topicline/topicline/internal/task"
 	"github.com/topicline/topicline/render"
+	"github.com/topicline/topicline/wasm/internal/engine"
 )
 
 func init() {

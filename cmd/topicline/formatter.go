@@ -55,9 +55,7 @@ func (t *trial) drawing(g *globals) (*draw.Drawing, error) {
 	}
 	p.Window = roster.Own(p)
 	host = cmp.Or(host, hostjson.Sample(p.Folder, time.Now()))
-	d := draw.Prepare(store.OpenWithProject(p), host, int(t.width), time.Now())
-	d.AddSegments(host)
-	return d, nil
+	return draw.Prepare(store.OpenWithProject(p), host, int(t.width), time.Now()), nil
 }
 
 func formatterRequestCommand(g *globals) *cobra.Command {
@@ -73,8 +71,7 @@ func formatterRequestCommand(g *globals) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			guest, _ := drawing.Guest(drawing.Config.Formatter) // a request needs no module
-			request, err := guest.Request(drawing.Frame)
+			request, err := drawing.Request()
 			if err != nil {
 				return err
 			}

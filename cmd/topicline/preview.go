@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/topicline/topicline/cmd/internal/config/look"
+	"github.com/topicline/topicline/cmd/internal/config/theme"
 	"github.com/topicline/topicline/cmd/internal/line/draw"
-	"github.com/topicline/topicline/cmd/internal/line/segment"
 	"github.com/topicline/topicline/cmd/internal/line/statusline"
-	"github.com/topicline/topicline/cmd/internal/line/theme"
 	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/text/printable"
 	"github.com/topicline/topicline/cmd/internal/topic/store"
@@ -78,18 +78,18 @@ func finishPreview(d *draw.Drawing) string {
 
 func printGallery(p paths.Paths, width int) {
 	s, columns := previewStore(p, width)
-	show := func(look draw.Look) string {
-		return finishPreview(draw.Showcase(store.Store{Paths: p, Config: s.Config.WithLook(look.Config)}, columns, time.Now()))
+	show := func(example draw.Look) string {
+		return finishPreview(draw.Showcase(store.Store{Paths: p, Config: s.Config.WithLook(example.Config)}, columns, time.Now()))
 	}
 	for _, name := range theme.Names() {
 		fmt.Fprintf(stdout, "── theme = %q, with style = \"plain\", \"powerline\" and \"capsule\"\n\n", name)
-		for _, style := range segment.Styles {
+		for _, style := range look.Styles {
 			fmt.Fprint(stdout, show(draw.ThemeLook(name, style)))
 		}
 		fmt.Fprintln(stdout)
 	}
-	for _, look := range draw.Layouts() {
-		fmt.Fprintf(stdout, "── %s\n\n%s\n%s\n", look.Name, show(look), printable.Lines("    ", look.Config))
+	for _, example := range draw.Layouts() {
+		fmt.Fprintf(stdout, "── %s\n\n%s\n%s\n", example.Name, show(example), printable.Lines("    ", example.Config))
 	}
 	printLine("To use one, run topicline config pick, or put its lines in your config: topicline config edit")
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/topicline/topicline/cmd/internal/config"
+	"github.com/topicline/topicline/cmd/internal/config/look"
 	"github.com/topicline/topicline/cmd/internal/line/draw"
 	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/text/say"
@@ -26,13 +27,14 @@ func renderCommand(g *globals) *cobra.Command {
 	var format string
 	var width uint
 	var withMarker bool
+	var segments []string
 	cmd := &cobra.Command{
 		Use:   "render",
 		Short: "Draw the line for a person, a prompt or a bar",
 		Long: `Draw the line. It never reads stdin. If something is broken it draws what it
 can, explains on stderr and exits 1.`,
 		Example: `  topicline render
-  topicline render --format tmux --width 60`,
+  topicline render --format tmux --width 60 --segments agents,topics`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if !slices.Contains(formats, format) {
@@ -45,6 +47,12 @@ can, explains on stderr and exits 1.`,
 			}
 			say.Warning(err)
 			cfg := config.LoadWithProject(p)
+			cfg.Line = look.DefaultLine()
+			if cmd.Flags().Changed("segments") {
+				if cfg, err = cfg.WithSegments(segments); err != nil {
+					return fmt.Errorf("--segments: %w", err)
+				}
+			}
 			if format == "tmux" {
 				cfg.MaxRows = 1
 			}
@@ -70,7 +78,7 @@ can, explains on stderr and exits 1.`,
 			case "json":
 				printLine(fitted.JSON())
 			case "waybar":
-				drawing.Faults.Add("output", printWaybar(fitted, drawing.Frame.Items))
+				drawing.Faults.Add("output", printWaybar(fitted, drawing.Frame))
 			}
 			if withMarker {
 				say.Warning(drawing.Faults.Err())
@@ -81,8 +89,10 @@ can, explains on stderr and exits 1.`,
 	}
 	cmd.Flags().StringVar(&format, "format", "ansi", "`FORMAT` of the output: "+strings.Join(formats, ", "))
 	cmd.Flags().UintVar(&width, "width", 0, "fit the line into `N` terminal cells; 0 means no limit")
+	cmd.Flags().StringSliceVar(&segments, "segments", []string{look.Topics}, "draw these `NAMES`, with commas between them, such as agents,topics")
 	cmd.Flags().BoolVar(&withMarker, "marker", false,
 		"if something is broken, show the ⚠ marker and exit 0; prompts and bars drop the output of a command that fails")
+	completeFlag(cmd, "segments", look.Names()...)
 	completeFlag(cmd, "format", formats...)
 	return cmd
 }
@@ -97,16 +107,18 @@ func oneRow(layout render.Layout) render.Layout {
 }
 
 // printWaybar gives the whole values as the tooltip, and the worst level as the class.
-func printWaybar(fitted render.Line, items []render.Item) error {
+func printWaybar(fitted render.Line, frame render.Frame) error {
 	text := fitted.Pango()
 	if text == "" {
 		return nil
 	}
 	levels, worst := []core.Level{core.Info, core.OK, core.Warn, core.Error}, 0
-	tooltip := make([]string, len(items))
-	for i, item := range items {
+	for _, segment := range slices.Concat(frame.Line...) {
+		worst = max(worst, slices.Index(levels, segment.Level))
+	}
+	tooltip := make([]string, len(frame.Items))
+	for i, item := range frame.Items {
 		tooltip[i] = html.EscapeString(item.Topic + ": " + item.Value)
-		worst = max(worst, slices.Index(levels, item.Level))
 	}
 	return printJSON(map[string]string{"text": text, "tooltip": strings.Join(tooltip, "\n"), "class": string(levels[worst])})
 }

@@ -65,7 +65,7 @@ func TestResponsesAreReadAsDocumented(t *testing.T) {
 		[]byte(`{"rows":[{"segments":[{"spans":[{"text":"a","TEXT":1,"min_width":2.0,"url":"https://a"},{"url":"https://b"}]}]}]}`),
 		ignored,
 	)
-	layout, _ := decode(kept, Formatter{}.given(frame))
+	layout, _ := decode(kept, given(frame))
 	want := []render.Span{{Text: "a", MinWidth: 2, URL: "https://a"}, {}}
 	if err != nil || !slices.Equal(layout.Rows[0].Segments[0].Spans, want) || !ignored[`unknown field "TEXT" in spans`] {
 		t.Errorf("%+v, %v, %v", layout, ignored, err)
@@ -74,8 +74,8 @@ func TestResponsesAreReadAsDocumented(t *testing.T) {
 
 func TestATickingSegmentKeepsItsAnswer(t *testing.T) {
 	key := func(text, window string, steady string) string {
-		line := [][]Part{{{Name: "duration", Steady: steady, Segment: render.Segment{Spans: []render.Span{{Text: text}}}}}}
-		j, _ := Formatter{Line: line, Window: window}.newJob(render.Frame{})
+		line := [][]render.Segment{{{Name: "duration", Steady: steady, Spans: []render.Span{{Text: text}}}}}
+		j, _ := Formatter{Window: window}.newJob(render.Frame{Line: line})
 		return j.key
 	}
 	if key("1s", "a", "seconds") != key("2s", "a", "seconds") || key("1s", "a", "seconds") == key("1s", "b", "seconds") ||

@@ -29,7 +29,7 @@ func (f Formatter) Check(ctx context.Context, frame render.Frame) (Report, error
 		return Report{}, err
 	}
 	j.request, _ = f.Request(frame)
-	return j.check(ctx, f.given(frame))
+	return j.check(ctx, given(frame))
 }
 
 // Replay is Check for a request that was saved. The formatter's present script takes the place of
@@ -54,11 +54,12 @@ func (f Formatter) Replay(ctx context.Context, saved []byte) (_ Report, options 
 	}
 	delete(members, "script")
 	if f.Script != "" {
-		members["script"], _ = f.scriptJSON() // newJob has read it.
+		script, _ := f.script() // newJob has read it.
+		members["script"], _ = json.Marshal(script)
 	}
 	j.request, _ = json.Marshal(members)
 	var given []string
-	for _, text := range request.Get("[topics.#.url,topics.#.value]|@flatten").Array() {
+	for _, text := range request.Get("[topics.#.url,topics.#.value,rows.#.segments.#.more]|@flatten:{\"deep\":true}").Array() {
 		given = append(given, text.Str)
 	}
 	report, err := j.check(ctx, given)

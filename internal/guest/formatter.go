@@ -28,11 +28,8 @@ type Formatter struct {
 	CacheDir       string
 	// Project is set if a project's file chose the formatter, which then gets less of a core.
 	Project string
-	// Line is the drawn segments, if the user's line has any.
-	Line [][]Part
-	// Rows draws the default line, if that is more than the frame's topics in the plain style. Look stands for the settings that it uses.
-	Rows func() []Row
-	Look string
+	// TopicsOnly leaves the request's line out, as the ABI has it while the user's line is only topics.
+	TopicsOnly bool
 	// Window keeps two windows' ticking segments apart.
 	Window string
 	// Background lets an answer that is late be finished for a later frame.
@@ -55,7 +52,7 @@ func (f Formatter) Format(ctx context.Context, frame render.Frame) (render.Layou
 			return render.Layout{}, err
 		}
 	}
-	return decode(answer, f.given(frame))
+	return decode(answer, given(frame))
 }
 
 func (f Formatter) ask(ctx context.Context, j job, frame render.Frame) (answer []byte, err error) {
@@ -113,20 +110,19 @@ type job struct {
 
 func (f Formatter) newJob(frame render.Frame) (j job, err error) {
 	j = job{name: cmp.Or(f.Module, f.Script), module: f.Module, sha256: f.SHA256, cacheDir: f.CacheDir}
-	steady, err := f.request(frame, true)
+	fingerprint, err := f.fingerprint(frame)
 	if err != nil {
 		return j, err
 	}
 	j.moduleKey, err = j.identify()
-	j.key = files.Key(j.moduleKey, string(steady))
+	j.key = files.Key(j.moduleKey, fingerprint)
 	return j, err
 }
 
 // settingsKey uses what is left of a request without its frame: the script and the options.
 func (f Formatter) settingsKey(moduleKey string) string {
-	f.Line, f.Rows = nil, nil
-	settings, _ := f.Request(render.Frame{})
-	return files.Key(moduleKey, string(settings), f.Project)
+	settings, _ := f.fingerprint(render.Frame{})
+	return files.Key(moduleKey, settings, f.Project)
 }
 
 // identify stands for the module without reading it.

@@ -14,6 +14,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/topicline/topicline/core"
 	"github.com/topicline/topicline/internal/jsontext"
 	"github.com/topicline/topicline/render"
 )
@@ -41,12 +42,15 @@ func decode(answer []byte, given []string) (layout render.Layout, err error) {
 			row.End = decodeList(value, setSpanField)
 		case "omitted":
 			row.Omitted = int(value.Int())
+		case "omitted_level":
+			row.OmittedLevel = core.Level(value.Str)
 		}
 	})
 	EachSpan(layout, func(span *render.Span, _ bool) { span.URL = ifGiven(span.URL) })
 	for _, row := range layout.Rows {
 		for i := range row.Segments {
 			row.Segments[i].Whole = ifGiven(row.Segments[i].Whole)
+			row.Segments[i].More = ifGiven(row.Segments[i].More)
 		}
 	}
 	return layout, nil
@@ -111,7 +115,7 @@ func conformValue(value any, t reflect.Type, name string, ignored map[string]boo
 			return int(min(max(typed, 0), math.MaxInt32)), nil
 		}
 	}
-	if reflect.TypeOf(value) == t {
+	if reflect.TypeOf(value).Kind() == kind {
 		return value, nil
 	}
 	want := map[reflect.Kind]string{
@@ -133,13 +137,13 @@ func conformObject(object map[string]any, t reflect.Type, name string, ignored m
 			delete(given, key)
 			object[key], err = conformValue(value, field.Type, key, ignored)
 			// A formatter that is older than these fields may have used their names for something else.
-			if err != nil && slices.Contains([]string{"divider", "omitted", "cut", "whole"}, key) {
+			if err != nil && slices.Contains([]string{"divider", "omitted", "omitted_level", "cut", "whole", "more", "level"}, key) {
 				object[key], err = nil, nil
 			}
 		}
 	}
 	for key := range given {
-		isOfAPart := name == "segments" && slices.Contains([]string{"name", "index", "text", "level"}, key)
+		isOfAPart := name == "segments" && slices.Contains([]string{"name", "index", "text"}, key)
 		if ignored != nil && !isOfAPart {
 			ignored[fmt.Sprintf("unknown field %.40q in %s", key, name)] = true
 		}
@@ -147,14 +151,17 @@ func conformObject(object map[string]any, t reflect.Type, name string, ignored m
 	return err
 }
 
-// given lists the links and the whole values that a formatter gets with a frame.
-func (f Formatter) given(frame render.Frame) (texts []string) {
+// given lists the links, and the text to grow into, that a formatter gets with a frame.
+func given(frame render.Frame) (texts []string) {
 	for _, item := range frame.Items {
 		texts = append(texts, item.URL, item.Value)
 	}
-	for _, row := range f.Line {
-		for _, part := range row {
-			texts = append(texts, part.Spans[0].URL)
+	for _, row := range frame.Line {
+		for _, segment := range row {
+			texts = append(texts, segment.More)
+			for _, span := range segment.Spans {
+				texts = append(texts, span.URL)
+			}
 		}
 	}
 	return texts
@@ -186,6 +193,10 @@ func setSegmentField(s *render.Segment, key string, value gjson.Result) {
 		s.Cut = value.Str
 	case "whole":
 		s.Whole = value.Str
+	case "more":
+		s.More = value.Str
+	case "level":
+		s.Level = core.Level(value.Str)
 	}
 }
 

@@ -1,6 +1,9 @@
 package paint
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 // A Paint is a style such as "bold #2e3440 on #a3be8c". Each of its parts is optional.
 type Paint struct {
@@ -33,6 +36,20 @@ func Parse(text string) (p Paint, wrong string) {
 func Of(text string) Paint {
 	p, _ := Parse(text)
 	return p
+}
+
+// OfLevel is the style of a level's text, among the colours of a config.
+func OfLevel(colors map[string]string, level string) Paint {
+	usual := ""
+	switch level {
+	case "ok":
+		usual = "green"
+	case "warn":
+		usual = "yellow"
+	case "error":
+		usual = "red"
+	}
+	return Of(cmp.Or(colors[level], usual))
 }
 
 // Readable is the least contrast that text on a block has.

@@ -4,7 +4,7 @@ package config
 import (
 	"time"
 
-	"github.com/topicline/topicline/cmd/internal/line/segment"
+	"github.com/topicline/topicline/cmd/internal/config/look"
 	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/core"
 	"github.com/topicline/topicline/internal/files"
@@ -13,30 +13,30 @@ import (
 
 // Config is the settings in force. The repository's config.toml describes each.
 type Config struct {
-	Line           [][]string                 `toml:"line"`
-	Theme          string                     `toml:"theme"`
-	Style          string                     `toml:"style"`
-	Icons          string                     `toml:"icons"`
-	Grow           bool                       `toml:"grow"`
-	Separator      string                     `toml:"separator"`
-	TTL            core.Duration              `toml:"ttl"`
-	Size           int                        `toml:"size"`
-	DefaultScope   string                     `toml:"default_scope"`
-	Ellipsis       string                     `toml:"ellipsis"`
-	StaleAfter     core.Duration              `toml:"stale_after"`
-	Pin            []string                   `toml:"pin"`
-	MaxRows        int                        `toml:"max_rows"`
-	Margin         int                        `toml:"margin"`
-	AmbiguousWidth int                        `toml:"ambiguous_width"`
-	Links          bool                       `toml:"links"`
-	History        bool                       `toml:"history"`
-	ProjectConfig  bool                       `toml:"project_config"`
-	Colors         map[string]string          `toml:"colors"`
-	Segments       map[string]segment.Options `toml:"segments,omitempty"`
-	Checks         map[string][]string        `toml:"checks,omitempty"`
-	Formatter      Formatter                  `toml:"formatter"`
-	Fleet          Fleet                      `toml:"fleet"`
-	Polls          map[string]Poll            `toml:"poll,omitempty"`
+	Line           [][]string              `toml:"line"`
+	Theme          string                  `toml:"theme"`
+	Style          string                  `toml:"style"`
+	Icons          string                  `toml:"icons"`
+	Grow           bool                    `toml:"grow"`
+	Separator      string                  `toml:"separator"`
+	TTL            core.Duration           `toml:"ttl"`
+	Size           int                     `toml:"size"`
+	DefaultScope   string                  `toml:"default_scope"`
+	Ellipsis       string                  `toml:"ellipsis"`
+	StaleAfter     core.Duration           `toml:"stale_after"`
+	Pin            []string                `toml:"pin"`
+	MaxRows        int                     `toml:"max_rows"`
+	Margin         int                     `toml:"margin"`
+	AmbiguousWidth int                     `toml:"ambiguous_width"`
+	Links          bool                    `toml:"links"`
+	History        bool                    `toml:"history"`
+	ProjectConfig  bool                    `toml:"project_config"`
+	Colors         map[string]string       `toml:"colors"`
+	Segments       map[string]look.Options `toml:"segments,omitempty"`
+	Checks         map[string][]string     `toml:"checks,omitempty"`
+	Formatter      Formatter               `toml:"formatter"`
+	Fleet          Fleet                   `toml:"fleet"`
+	Polls          map[string]Poll         `toml:"poll,omitempty"`
 	// Channels are keyed by their names in lower case.
 	Channels map[string]Channel `toml:"channels"`
 
@@ -49,6 +49,8 @@ type Config struct {
 	ProjectFile string `toml:"-"`
 
 	themeColors map[string]string
+	// isChosen is set once there are any settings. Without them the line keeps the bytes that it has had in every release.
+	isChosen bool
 }
 
 // Fleet is the [fleet] table.
@@ -71,8 +73,8 @@ func sources() []string {
 // Defaults are the settings of someone who has no config.
 func Defaults() Config {
 	return Config{
-		Line: segment.Default(), Colors: map[string]string{}, Segments: map[string]segment.Options{}, Checks: map[string][]string{},
-		Style: segment.Plain, Icons: segment.NoIcons, DefaultScope: string(core.Global),
+		Line: look.DefaultLine(), Colors: map[string]string{}, Segments: map[string]look.Options{}, Checks: map[string][]string{},
+		Style: look.Plain, Icons: look.NoIcons, DefaultScope: string(core.Global),
 		Separator: " | ", TTL: core.Duration(24 * time.Hour), Size: core.DefaultSize, Ellipsis: "…",
 		StaleAfter: core.Duration(2 * time.Hour), Pin: []string{}, MaxRows: 1, Margin: 4, AmbiguousWidth: 1,
 		Links: true, History: true, ProjectConfig: true,
@@ -92,23 +94,24 @@ func Load(p paths.Paths) Config {
 	return c
 }
 
-// WithLook returns the settings with a bundled look's lines in place of their own line and formatter.
+// WithLook returns the settings with a bundled layout's lines in place of their own line and formatter.
 func (c Config) WithLook(lines string) Config {
 	c = c.WithTheme("")
-	c.Formatter, c.Style, c.ProjectFile = defaultFormatter(), segment.Plain, ""
+	c.Formatter, c.Style, c.ProjectFile = defaultFormatter(), look.Plain, ""
 	c.ProjectErr = readFile(func(string, int64) ([]byte, error) { return []byte(lines), nil }, "the look", c.layoutKeys)
 	return c
 }
 
 // layoutKeys are the keys that a project file may set too.
 func (c *Config) layoutKeys(f *file) keys {
+	c.isChosen = true
 	return keys{
 		"line":          c.setLine,
 		"grow":          boolean(&c.Grow),
 		"colors":        c.setColors(f),
 		"theme":         c.setTheme(f, anywhere),
-		"style":         choice(&c.Style, segment.Styles...),
-		"icons":         choice(&c.Icons, segment.IconSets...),
+		"style":         choice(&c.Style, look.Styles...),
+		"icons":         choice(&c.Icons, look.IconSets...),
 		"segments":      c.setSegments(f),
 		"size":          integer(&c.Size, 1, core.MaxSize),
 		"checks":        c.setChecks(f),
@@ -142,7 +145,7 @@ func (c Config) Options(columns int) render.Options {
 	return render.Options{
 		Ruler:   render.Ruler{Ellipsis: c.Ellipsis, AmbiguousWide: c.AmbiguousWidth == 2},
 		Columns: columns, Separator: c.Separator, MaxRows: c.MaxRows, Pin: c.Pin, StaleAfter: c.StaleAfter, NoLinks: !c.Links,
-		Colors: c.palette(), Grow: c.Grow,
+		Colors: c.palette(), Grow: c.Grow, Style: c.style(), ColorCount: c.isChosen,
 	}
 }
 

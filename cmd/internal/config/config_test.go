@@ -23,8 +23,10 @@ func load(t *testing.T, text string) Config {
 
 func TestReferenceFileHasEveryDefault(t *testing.T) {
 	const reference = "../../../config.toml"
-	if got := Load(paths.Paths{Override: reference}); !reflect.DeepEqual(got, Defaults()) {
-		t.Errorf("got  %+v\nwant %+v", got, Defaults())
+	want := Defaults()
+	want.isChosen = true
+	if got := Load(paths.Paths{Override: reference}); !reflect.DeepEqual(got, want) {
+		t.Errorf("got  %+v\nwant %+v", got, want)
 	}
 	var values map[string]any
 	if _, err := toml.DecodeFile(reference, &values); err != nil {

@@ -3,8 +3,9 @@ package config
 import (
 	"errors"
 	"fmt"
+	"strings"
 
-	"github.com/topicline/topicline/cmd/internal/line/segment"
+	"github.com/topicline/topicline/cmd/internal/config/look"
 	"github.com/topicline/topicline/render"
 )
 
@@ -26,14 +27,14 @@ func (c *Config) setLine(value any) error {
 	line := make([][]string, len(rows))
 	for r, row := range rows {
 		items, isList := row.([]any)
-		if len(items) > segment.MaxPerRow {
-			return fmt.Errorf("row %d has %d segments; the limit is %d", r+1, len(items), segment.MaxPerRow)
+		if len(items) > look.MaxPerRow {
+			return fmt.Errorf("row %d has %d segments; the limit is %d", r+1, len(items), look.MaxPerRow)
 		}
 		for _, item := range items {
 			name, isText := item.(string)
 			isList = isList && isText
 			if isText {
-				if err := segment.Check(name); err != nil {
+				if err := look.Check(name); err != nil {
 					return err
 				}
 			}
@@ -45,4 +46,18 @@ func (c *Config) setLine(value any) error {
 	}
 	c.Line = line
 	return nil
+}
+
+// WithSegments returns the settings with one row of segments as their line.
+func (c Config) WithSegments(names []string) (Config, error) {
+	if len(names) == 0 {
+		return c, errors.New("name at least one segment, as in agents,topics")
+	}
+	row := make([]any, len(names))
+	for i, name := range names {
+		row[i] = strings.TrimSpace(name)
+	}
+	c.isChosen = true
+	err := c.setLine(row)
+	return c, err
 }

@@ -5,15 +5,17 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 
-	"github.com/topicline/topicline/cmd/internal/line/segment"
-	"github.com/topicline/topicline/cmd/internal/line/theme"
+	"github.com/topicline/topicline/cmd/internal/config/look"
+	"github.com/topicline/topicline/cmd/internal/config/theme"
 	"github.com/topicline/topicline/cmd/internal/text/typo"
 	"github.com/topicline/topicline/core"
 	"github.com/topicline/topicline/internal/files"
 	"github.com/topicline/topicline/internal/paint"
+	"github.com/topicline/topicline/render"
 )
 
 // maxFormatBytes bounds a segment's format and icon, which a cloned repository may set.
@@ -65,7 +67,7 @@ func (c *Config) setColors(f *file) setter {
 
 func colorKeys(colors map[string]string) keys {
 	known := keys{}
-	for _, key := range segment.ColorKeys() {
+	for _, key := range look.ColorKeys() {
 		known[key] = func(value any) error {
 			style := strings.ToLower(strings.TrimSpace(fmt.Sprint(value)))
 			if _, wrong := paint.Parse(style); wrong != "" || style == "" {
@@ -107,15 +109,14 @@ func (c Config) WithTheme(name string) Config {
 	return c
 }
 
-// Look is how the segments are drawn.
-func (c Config) Look() segment.Look {
-	return segment.Look{Style: c.Style, Icons: c.Icons, Segments: c.Segments}
+func (c Config) style() render.Style {
+	return render.Style{Blocks: c.Style, PatchedFont: c.Icons == look.Nerd, NoEdges: os.Getenv("NO_COLOR") != ""}
 }
 
 // setSegments adds to the options, as setColors does.
 func (c *Config) setSegments(f *file) setter {
 	return f.each(func(name string, value any) error {
-		if err := segment.CheckOptions(name); err != nil {
+		if err := look.CheckOptions(name); err != nil {
 			return err
 		}
 		c.Segments = maps.Clone(c.Segments)
@@ -125,7 +126,7 @@ func (c *Config) setSegments(f *file) setter {
 			"icon": optional(&o.Icon, func(to *string) setter { return shortText(to, maxFormatBytes) }),
 		}
 		percent := func(to *int) setter { return integer(to, 0, 1000) }
-		if segment.IsGauge(name) {
+		if look.IsGauge(name) {
 			known["warn"], known["error"] = optional(&o.Warn, percent), optional(&o.Error, percent)
 			known["bar"] = optional(&o.Bar, func(to *int) setter { return integer(to, 0, 100) })
 		}

@@ -12,6 +12,7 @@ import (
 func newFrame(request starlark.Value) starlark.Value {
 	fields := attributes(request)
 	fields["topics"] = list(fields["topics"], newTopic)
+	fields["windows"] = list(fields["windows"], func(window starlark.Value) starlark.Value { return newStruct("window", attributes(window)) })
 	fields["line"] = list(fields["line"], func(row starlark.Value) starlark.Value { return list(row, newPart) })
 	fields["rows"] = list(fields["rows"], func(row starlark.Value) starlark.Value {
 		members := attributes(row)
@@ -28,7 +29,7 @@ func newFrame(request starlark.Value) starlark.Value {
 }
 
 func newPart(part starlark.Value) starlark.Value {
-	fields := starlark.StringDict{"cut": starlark.String(""), "whole": starlark.String("")}
+	fields := starlark.StringDict{"cut": starlark.String(""), "whole": starlark.String(""), "more": starlark.String("")}
 	maps.Copy(fields, attributes(part))
 	return newStruct("segment", fields)
 }

@@ -50,7 +50,7 @@ func asDict(v starlark.Value, kind string, names ...string) starlark.Value {
 }
 
 func row(v, separator starlark.Value) starlark.Value {
-	v = asDict(v, "row", "segments", "separator", "divider", "end", "omitted")
+	v = asDict(v, "row", "segments", "separator", "divider", "end", "omitted", "omitted_level")
 	if _, ok := v.(*starlark.Dict); !ok {
 		v = withMember(object("segments", v), "separator", func(starlark.Value) starlark.Value { return separator })
 	}
@@ -59,7 +59,7 @@ func row(v, separator starlark.Value) starlark.Value {
 }
 
 func segment(v starlark.Value) starlark.Value {
-	v = asDict(v, "segment", "priority", "minor", "spans", "short", "cut", "whole")
+	v = asDict(v, "segment", "priority", "minor", "spans", "short", "cut", "whole", "more", "level")
 	if _, ok := v.(*starlark.Dict); !ok || member(v, "text") != nil || member(v, "fill") != nil && member(v, "spans") == nil {
 		v = object("spans", v)
 	}

@@ -7,14 +7,13 @@ import (
 	"os"
 	"time"
 
-	"github.com/topicline/topicline/cmd/internal/config"
 	"github.com/topicline/topicline/cmd/internal/line/fault"
 	"github.com/topicline/topicline/cmd/internal/line/hostjson"
 	"github.com/topicline/topicline/cmd/internal/line/segment"
 	"github.com/topicline/topicline/cmd/internal/team/autosync"
 	"github.com/topicline/topicline/cmd/internal/topic/store"
 	"github.com/topicline/topicline/cmd/internal/window/roster"
-	"github.com/topicline/topicline/internal/files"
+	"github.com/topicline/topicline/core"
 	"github.com/topicline/topicline/internal/guest"
 	"github.com/topicline/topicline/render"
 )
@@ -28,62 +27,64 @@ type Drawing struct {
 	store.Store
 	Frame  render.Frame
 	Faults fault.List
-	// Repeats is set for a line that is drawn again in a moment. A formatter
-	// that is late can then finish for the next one, and is no fault at first.
-	Repeats bool
 	// Live is set for a line that is on show, and no preview. The request on which its formatter fails is kept.
 	Live bool
 
-	host hostjson.Host
-	// line is nil unless there are segments to draw.
-	line [][]guest.Part
-	// omitted counts the topics that were left out of the frame.
-	omitted int
+	// formatter is the default one, a script or a module.
+	formatter render.Formatter
+	scene
 }
 
-// Prepare reads the topics that show into a frame.
+// A scene is all that a line shows, and when and where.
+type scene struct {
+	host   hostjson.Host
+	topics []core.Topic
+	// windows is nil for the real ones, which are read only if something shows them.
+	windows *roster.Glance
+	columns int
+	now     time.Time
+	// repeats is set for a line that is drawn again in a moment. A formatter
+	// that is late can then finish for the next one, and is no fault at first.
+	repeats bool
+}
+
+// Prepare draws the config's line into a frame, with the topics that show.
 func Prepare(s store.Store, host hostjson.Host, columns int, now time.Time) *Drawing {
-	return prepare(s, host, columns, now, false)
+	return read(s, scene{host: host, columns: columns, now: now}).compose()
 }
 
-// StatusLine is Prepare and AddSegments for the line that a host shows. Its frame may lack topics for which there is no room.
+// StatusLine is Prepare for the line that a host shows.
 func StatusLine(s store.Store, host hostjson.Host, columns int, now time.Time) *Drawing {
-	d := prepare(s, host, columns, now, canOmit(s.Config, columns))
-	d.Repeats, d.Live = true, true
-	d.AddSegments(host)
-	return d
+	d := read(s, scene{host: host, columns: columns, now: now, repeats: true})
+	d.Live = true
+	return d.compose()
 }
 
-func prepare(s store.Store, host hostjson.Host, columns int, now time.Time, mayOmit bool) *Drawing {
-	d := &Drawing{Store: s}
+// read adds the stored topics to a scene.
+func read(s store.Store, sc scene) *Drawing {
+	d := &Drawing{Store: s, scene: sc}
 	d.Faults.Add("config", s.Config.Err)
 	d.Faults.Add("project file", s.Config.ProjectErr)
-	topics, err := s.Visible(now)
+	topics, err := s.Visible(sc.now)
 	d.Faults.Add("registry", err)
-	options := s.Options(columns)
-	if s.Config.ProjectFile != "" {
-		options.Ellipsis = disarm(options.Ellipsis, nil)
-	}
-	topics = boundShared(topics, s.Config.Pin)
-	if mayOmit {
-		topics, d.omitted = withoutHopeless(topics, options, now)
-	}
-	d.Frame = render.NewFrame(topics, options, now)
-	d.Frame.Host = host.Fields(s.Config.Formatter.HostFields)
+	d.topics = boundShared(topics, s.Config.Pin)
 	return d
 }
 
-// AddSegments makes it the whole status line, and not only the topics.
-func (d *Drawing) AddSegments(host hostjson.Host) { d.addSegments(host, nil) }
-
-// addSegments reads the real windows unless it is given others.
-func (d *Drawing) addSegments(host hostjson.Host, windows *roster.Glance) {
-	d.host = host
-	if !segment.IsDefault(d.Config.Line) {
-		in := &segment.Input{Host: host, Paths: d.Paths, Frame: d.Frame, Look: d.Config.Look(), Glance: windows}
-		d.line = segment.Draw(d.Config.Line, in)
-		d.Faults = append(d.Faults, in.Faults...)
+// compose makes the frame of the drawing's scene, and chooses its formatter.
+func (d *Drawing) compose() *Drawing {
+	options := d.Options(d.columns)
+	if d.Config.ProjectFile != "" {
+		options.Ellipsis = disarm(options.Ellipsis, nil)
 	}
+	d.Frame = render.NewFrame(d.topics, options, d.now)
+	d.Frame.Host = d.host.Fields(d.Config.Formatter.HostFields)
+	in := &segment.Input{Host: d.host, Paths: d.Paths, Frame: d.Frame, Icons: d.Config.Icons, Options: d.Config.Segments, Glance: d.windows}
+	d.Frame.Line = segment.Draw(d.Config.Line, in)
+	d.Faults = append(d.Faults, in.Faults...)
+	d.windows = in.Glance
+	d.formatter = d.chooseFormatter()
+	return d
 }
 
 // KeepFresh starts the background work that is due, for a line that is on show.
@@ -92,56 +93,23 @@ func (d *Drawing) KeepFresh() {
 	d.Faults.Add("channel", autosync.Want(d.Paths, d.Config, d.Frame.Now))
 }
 
-// Guest returns the formatter that c names, set up for this drawing.
-func (d *Drawing) Guest(c config.Formatter) (guest.Formatter, error) {
-	f, err := FindFormatter(c, d.Paths)
-	f.Rows, f.Look = d.rows, d.Config.Look().Key()
-	f.Background, f.Line, f.Window = d.Repeats, d.line, d.host.Session()
-	return f, err
-}
-
-// Layout runs the user's formatter, or the default one if there is none or it fails.
+// Layout asks the drawing's formatter, and the default one if that fails.
 func (d *Drawing) Layout(ctx context.Context) render.Layout {
-	if d.Config.Formatter.InUse() {
-		d.Faults.Add("formatter", d.Config.Formatter.CheckOptions())
-		f, err := d.Guest(d.Config.Formatter)
-		if err == nil {
-			var answer render.Layout
-			if answer, err = f.Format(ctx, d.Frame); err == nil {
-				return answer
-			}
-		}
-		if !errors.Is(err, guest.ErrLate) {
-			d.Faults.Add("formatter", err)
-			d.keepRequest(f)
-		}
+	d.Faults.Add("formatter", d.Config.Formatter.CheckOptions())
+	layout, err := d.formatter.Format(ctx, d.Frame)
+	if err == nil {
+		return layout
+	}
+	if !errors.Is(err, guest.ErrLate) {
+		d.Faults.Add("formatter", err)
+		d.keepRequest()
 	}
 	return d.DefaultLayout()
 }
 
-func (d *Drawing) keepRequest(f guest.Formatter) {
-	if request, err := f.Request(d.Frame); err == nil && d.Live {
-		_ = files.WriteCached(d.Paths.FailedRequest(), request) // The fault is reported without it.
-	}
-}
-
-func (d *Drawing) rows() []guest.Row {
-	line, look := d.line, d.Config.Look()
-	if line == nil {
-		line = segment.Draw(segment.Default(), &segment.Input{Frame: d.Frame, Look: look})
-	}
-	return segment.Rows(line, d.Frame, look)
-}
-
 // DefaultLayout is the line without the user's formatter.
 func (d *Drawing) DefaultLayout() render.Layout {
-	if d.line != nil || d.Config.Look().ChangesTopics() {
-		return guest.Layout(d.rows())
-	}
-	layout, _ := render.Default{}.Format(context.Background(), d.Frame)
-	if d.omitted > 0 {
-		layout.Rows[0].Omitted = d.omitted
-	}
+	layout, _ := render.Default{}.Format(context.Background(), d.Frame) // It never fails.
 	return layout
 }
 

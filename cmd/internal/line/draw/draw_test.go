@@ -1,10 +1,8 @@
 package draw
 
 import (
-	"encoding/json"
 	"fmt"
 	"math"
-	"math/rand/v2"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -14,8 +12,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/topicline/topicline/cmd/internal/config"
-	"github.com/topicline/topicline/cmd/internal/line/segment"
-	"github.com/topicline/topicline/cmd/internal/line/theme"
+	"github.com/topicline/topicline/cmd/internal/config/look"
+	"github.com/topicline/topicline/cmd/internal/config/theme"
 	"github.com/topicline/topicline/cmd/internal/paths/testhome"
 	"github.com/topicline/topicline/cmd/internal/topic/store"
 	"github.com/topicline/topicline/core"
@@ -37,8 +35,8 @@ func eachLook(t *testing.T, try func(name string, s store.Store)) {
 	t.Setenv("NO_COLOR", "")
 	s := storeWith(t, config.Starter)
 	for _, name := range append(theme.Names(), "") {
-		for _, s.Config.Style = range segment.Styles {
-			for _, s.Config.Icons = range segment.IconSets {
+		for _, s.Config.Style = range look.Styles {
+			for _, s.Config.Icons = range look.IconSets {
 				s.Config = s.Config.WithTheme(name)
 				try(fmt.Sprintln(name, s.Config.Style, s.Config.Icons), s)
 			}
@@ -60,10 +58,10 @@ func TestTextOnEveryBlockIsReadableAndNoLevelIsOnlyAColour(t *testing.T) {
 				}
 			}
 		}
-		if s.Config.Style != segment.Plain {
+		if s.Config.Style != look.Plain {
 			test.Has(t, line.Plain(), "✓ build", "✗ tests 41/50", "▲ disk 85%")
 		}
-		if isPatched := func(r rune) bool { return unicode.Is(unicode.Co, r) }; s.Config.Icons != segment.Nerd &&
+		if isPatched := func(r rune) bool { return unicode.Is(unicode.Co, r) }; s.Config.Icons != look.Nerd &&
 			strings.ContainsFunc(line.Plain(), isPatched) {
 			t.Errorf("%s needs a patched font: %q", name, line.Plain())
 		}
@@ -92,26 +90,6 @@ segments.branch = {format = "on {}"}
 segments.context = {bar = 3, icon = "", priority = -9}`)
 	test.Prints(t, "S on chec…! | █░░ 42% | ◆ Opus", lineOf(Showcase(s, 0, test.Noon)).Plain())
 	test.Prints(t, "S on chec…! | ◆ Opus", lineOf(Showcase(s, 22, test.Noon)).Plain())
-}
-
-func TestLeavingOutTopicsWithNoChanceChangesNoLine(t *testing.T) {
-	random, omitted := rand.New(rand.NewPCG(1, 1)), 0
-	for _, separator := range []string{" | ", "", "..."} {
-		s := storeWith(t, "grow = true\nseparator = '"+separator+"'")
-		for range 30 {
-			topics := make([]core.Topic, random.IntN(200))
-			for i := range topics {
-				topics[i] = sampleTopic(fmt.Sprint(i), []string{"\x1b[0m", "x", fmt.Sprint(i), "a value that is longer than its size"}[random.IntN(4)],
-					[]core.Level{core.Info, core.Info, core.OK, core.Warn, core.Error}[random.IntN(1+random.IntN(5))], test.Noon)
-			}
-			test.Write(s.Paths.Registry(), `{"version":1,"topics":`+string(test.Must(json.Marshal(topics)))+"}")
-			columns := 1 + random.IntN(60)
-			quick := StatusLine(s, "", columns, test.Noon)
-			omitted += quick.omitted
-			test.Prints(t, lineOf(Prepare(s, "", columns, test.Noon)).ANSI(), lineOf(quick).ANSI())
-		}
-	}
-	test.Prints(t, "true", omitted > 1000)
 }
 
 func TestEachPollHasASlotInEachProject(t *testing.T) {

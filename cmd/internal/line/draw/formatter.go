@@ -2,6 +2,7 @@ package draw
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"os"
 	"path"
@@ -10,12 +11,53 @@ import (
 	"time"
 
 	"github.com/topicline/topicline/cmd/internal/config"
+	"github.com/topicline/topicline/cmd/internal/config/look"
 	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/formatters"
 	"github.com/topicline/topicline/internal/files"
 	"github.com/topicline/topicline/internal/guest"
 	"github.com/topicline/topicline/internal/proc"
+	"github.com/topicline/topicline/render"
 )
+
+func (d *Drawing) chooseFormatter() render.Formatter {
+	if !d.Config.Formatter.InUse() {
+		return render.Default{}
+	}
+	f, err := d.Guest(d.Config.Formatter)
+	if err != nil {
+		return missing{err}
+	}
+	return f
+}
+
+// missing stands for a formatter that cannot be found.
+type missing struct{ err error }
+
+func (m missing) Format(context.Context, render.Frame) (render.Layout, error) {
+	return render.Layout{}, m.err
+}
+
+// Guest returns the script or the module that c names, set up for this drawing.
+func (d *Drawing) Guest(c config.Formatter) (guest.Formatter, error) {
+	f, err := FindFormatter(c, d.Paths)
+	f.TopicsOnly = look.IsDefault(d.Config.Line)
+	f.Background = d.repeats
+	f.Window = d.host.Session()
+	return f, err
+}
+
+// Request is what the config's formatter would read. It needs no module.
+func (d *Drawing) Request() ([]byte, error) {
+	f, _ := d.Guest(d.Config.Formatter)
+	return f.Request(d.Frame)
+}
+
+func (d *Drawing) keepRequest() {
+	if request, err := d.Request(); err == nil && d.Live {
+		_ = files.WriteCached(d.Paths.FailedRequest(), request) // The fault is reported without it.
+	}
+}
 
 // FindFormatter returns the guest to run, with a bundled name or a download looked up.
 func FindFormatter(c config.Formatter, p paths.Paths) (guest.Formatter, error) {

@@ -2,6 +2,7 @@ package draw
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/topicline/topicline/cmd/internal/config"
@@ -39,26 +40,25 @@ func ThemeLook(theme, style string) Look {
 
 // Preview draws the status line from the live topics and a sample host.
 func Preview(s store.Store, columns int, now time.Time) *Drawing {
-	host := hostjson.Sample(s.Paths.Folder, now)
-	d := Prepare(s, host, columns, now)
-	d.AddSegments(host)
-	return d
+	return Prepare(s, hostjson.Sample(s.Paths.Folder, now), columns, now)
 }
 
 // Showcase is Preview with sample windows, and with sample topics if there are no live ones.
 func Showcase(s store.Store, columns int, now time.Time) *Drawing {
-	host := hostjson.Sample(s.Paths.Folder, now)
-	d := Prepare(s, host, columns, now)
-	if len(d.Frame.Items) == 0 {
-		d.Frame.Items = render.NewFrame(shownTopics(now), d.Frame.Options, now).Items
+	d := read(s, scene{host: hostjson.Sample(s.Paths.Folder, now), windows: sampleWindows(now), columns: columns, now: now})
+	if !slices.ContainsFunc(d.topics, func(t core.Topic) bool { return render.Clean(t.Value) != "" }) {
+		d.topics = shownTopics(now)
 	}
 	d.Paths.Window = 1
-	d.addSegments(host, &roster.Glance{Watched: true, Members: []roster.Member{
+	return d.compose()
+}
+
+func sampleWindows(now time.Time) *roster.Glance {
+	return &roster.Glance{Watched: true, Members: []roster.Member{
 		{Name: "shop-57", PID: 1, State: roster.Busy, Subagents: 2},
 		{Name: "api-3", State: roster.Waiting, Reason: roster.Question, Since: now.Add(-2 * time.Minute)},
 		{Name: "web-1", State: roster.Busy},
-	}})
-	return d
+	}}
 }
 
 func shownTopics(now time.Time) []core.Topic {

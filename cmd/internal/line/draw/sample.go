@@ -7,12 +7,11 @@ import (
 	"time"
 
 	"github.com/topicline/topicline/cmd/internal/config"
+	"github.com/topicline/topicline/cmd/internal/config/look"
 	"github.com/topicline/topicline/cmd/internal/line/hostjson"
-	"github.com/topicline/topicline/cmd/internal/line/segment"
 	"github.com/topicline/topicline/cmd/internal/topic/store"
 	"github.com/topicline/topicline/cmd/internal/window/roster"
 	"github.com/topicline/topicline/core"
-	"github.com/topicline/topicline/render"
 )
 
 // A Sample is a drawing to try a formatter on.
@@ -55,17 +54,15 @@ func (d *Drawing) Samples() []Sample {
 	}
 	oldError := slices.Concat(many[:8], []core.Topic{sampleTopic("release", "release failed", core.Error, now.Add(-time.Hour))})
 	sample := func(name string, topics []core.Topic, columns int, line [][]string) Sample {
-		other := &Drawing{Store: d.Store}
-		other.Config.Line, other.Config.Pin = line, nil
-		other.Frame = render.NewFrame(topics, other.Config.Options(columns), now)
-		other.Frame.Host = d.Frame.Host
-		other.addSegments(d.host, new(roster.Glance))
-		return Sample{name, other}
+		other := &Drawing{Store: d.Store, scene: scene{host: d.host, topics: topics, windows: new(roster.Glance), columns: columns, now: now}}
+		other.Config.Line = line
+		other.Config.Pin = nil
+		return Sample{name, other.compose()}
 	}
 	columns, usual, line, marked := d.Frame.Columns, usualTopics(now), d.Config.Line, markedTopics(now)
 	return []Sample{
 		sample("no topics", nil, columns, line), sample("every level", usual, columns, line),
-		sample("topics alone", usual, columns, segment.Default()), sample("countdown, worktree, shared and overdue", marked, 0, line),
+		sample("topics alone", usual, columns, look.DefaultLine()), sample("countdown, worktree, shared and overdue", marked, 0, line),
 		sample("100 topics", many, columns, line), sample("an old error", oldError, 40, line),
 		sample("wide glyphs", wide, columns, line), sample("24 columns", usual, 24, line),
 	}
@@ -75,12 +72,12 @@ func (d *Drawing) Samples() []Sample {
 func Fixtures() []Sample {
 	now := time.Date(2026, 4, 17, 12, 0, 0, 0, time.UTC)
 	fixture := func(name string, topics []core.Topic, columns int, line ...[]string) Sample {
-		d := &Drawing{Store: store.Store{Config: config.Defaults()}}
-		d.Config.Line, d.Frame = line, render.NewFrame(topics, d.Config.Options(columns), now)
-		d.addSegments(hostjson.Sample("/shop", now), new(roster.Glance))
-		return Sample{name, d}
+		sc := scene{host: hostjson.Sample("/shop", now), topics: topics, windows: new(roster.Glance), columns: columns, now: now}
+		d := &Drawing{Store: store.Store{Config: config.Defaults()}, scene: sc}
+		d.Config.Line = line
+		return Sample{name, d.compose()}
 	}
-	topics := segment.Default()[0]
+	topics := look.DefaultLine()[0]
 	return []Sample{
 		fixture("topics", markedTopics(now), 0, topics), fixture("narrow", usualTopics(now), 32, topics),
 		fixture("whole-line", usualTopics(now), 76, []string{"folder", "model", "context", "fill", "limits", "cost"}, topics),

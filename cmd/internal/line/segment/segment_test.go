@@ -1,6 +1,7 @@
 package segment
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -8,9 +9,9 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/topicline/topicline/cmd/internal/config/look"
 	"github.com/topicline/topicline/cmd/internal/line/hostjson"
 	"github.com/topicline/topicline/core"
-	"github.com/topicline/topicline/internal/guest"
 	"github.com/topicline/topicline/internal/test"
 	"github.com/topicline/topicline/render"
 )
@@ -29,7 +30,8 @@ func draw(line string, host hostjson.Host, columns int, topics ...core.Topic) re
 		Colors:    map[string]string{"error": "#d20f39"},
 	}
 	frame := render.NewFrame(topics, options, noon)
-	return render.Fit(guest.Layout(Rows(Draw(rows, &Input{Host: host, Frame: frame}), frame, Look{})), options)
+	frame.Line = Draw(rows, &Input{Host: host, Frame: frame})
+	return render.Fit(test.Must(render.Default{}.Format(context.Background(), frame)), options)
 }
 
 const everything = "folder model effort context limits cost duration lines session pr host:vim.mode"
@@ -122,7 +124,7 @@ func TestFiguresThatAHostGetsWrong(t *testing.T) {
 func TestAGaugeTurnsExactlyAtItsThresholds(t *testing.T) {
 	in := new(Input)
 	test.Prints(t, " warn warn error", in.gaugeLevel(69.9), in.gaugeLevel(70), in.gaugeLevel(89.9), in.gaugeLevel(90))
-	in.options = Options{Warn: new(60), Error: new(85)}
+	in.options = look.Options{Warn: new(60), Error: new(85)}
 	test.Prints(t, " warn error", in.gaugeLevel(59), in.gaugeLevel(60), in.gaugeLevel(85))
 }
 

@@ -1,17 +1,22 @@
 package segment
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strconv"
 	"time"
 
+	"github.com/topicline/topicline/cmd/internal/config/look"
 	"github.com/topicline/topicline/cmd/internal/window/roster"
 	"github.com/topicline/topicline/core"
 	"github.com/topicline/topicline/render"
 )
 
 const maxNameCells, shortNameCells = 24, 12
+
+// questionColor tells a question from a dialog, which has the colour of a warning.
+const questionColor = "32"
 
 func (in *Input) glance() *roster.Glance {
 	if in.Glance == nil {
@@ -73,6 +78,9 @@ func (in *Input) waiting(m roster.Member) drawn {
 	level, waited := m.Level(), in.Frame.Now.Sub(m.Since)
 	long, short := m.Sign()+" "+in.Frame.Cut(m.Name, maxNameCells), m.Sign()+" "+in.Frame.Cut(m.Name, shortNameCells)
 	d := drawn{long: []piece{{long + " " + render.Age(waited), level}}, short: []piece{{short, level}}, counts: true}
+	if m.Reason == roster.Question {
+		d.style = cmp.Or(in.Frame.Colors[look.Question], questionColor)
+	}
 	if waited < time.Minute {
 		d.steady = long
 	}

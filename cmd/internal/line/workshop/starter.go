@@ -78,8 +78,7 @@ func (s Starter) contents() (map[string][]byte, error) {
 		contents[strings.TrimSuffix(path.Base(file), ".txt")], _ = starterFiles.ReadFile(file)
 	}
 	for _, sample := range draw.Fixtures() {
-		f, _ := sample.Guest(sample.Config.Formatter) // A request needs no module.
-		request, err := f.Request(sample.Frame)
+		request, err := sample.Request()
 		var indented bytes.Buffer
 		if err = cmp.Or(err, json.Indent(&indented, request, "", " ")); err != nil {
 			return nil, err

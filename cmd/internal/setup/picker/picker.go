@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/topicline/topicline/cmd/internal/config"
-	"github.com/topicline/topicline/cmd/internal/line/segment"
-	"github.com/topicline/topicline/cmd/internal/line/theme"
+	"github.com/topicline/topicline/cmd/internal/config/look"
+	"github.com/topicline/topicline/cmd/internal/config/theme"
 	"github.com/topicline/topicline/cmd/internal/setup/configfile"
 	"github.com/topicline/topicline/render"
 )
@@ -41,7 +41,7 @@ func (c Choices) rows() [][]string {
 	if rows := slices.DeleteFunc(slices.Clone(c.Line), func(row []string) bool { return len(row) == 0 }); len(rows) > 0 {
 		return rows
 	}
-	return segment.Default()
+	return look.DefaultLine()
 }
 
 // Changes lists the keys in which the choices differ from earlier ones.
@@ -75,7 +75,7 @@ func newPicker(c Choices) *picker {
 	if !slices.Contains(p.themes, c.Theme) {
 		p.themes = append(p.themes, c.Theme)
 	}
-	if c.Icons == segment.Nerd {
+	if c.Icons == look.Nerd {
 		p.font = new(true)
 	}
 	return p
@@ -94,7 +94,7 @@ func (p *picker) slots() (all []slot) {
 			all = append(all, slot{name, r, c})
 		}
 	}
-	for _, name := range segment.Names() {
+	for _, name := range look.Names() {
 		if !strings.HasSuffix(name, ":") && !slices.ContainsFunc(all, func(s slot) bool { return s.name == name }) {
 			all = append(all, slot{name, -1, 0})
 		}
@@ -115,7 +115,7 @@ func (p *picker) press(k key) {
 	case p.cursor == themeItem:
 		p.Theme = cycle(p.themes, p.Theme, step)
 	case p.cursor == styleItem:
-		p.Style = cycle(segment.Styles, p.Style, step)
+		p.Style = cycle(look.Styles, p.Style, step)
 	case p.cursor == iconsItem:
 		p.cycleIcons(step)
 	case k == space:
@@ -130,13 +130,13 @@ func cycle(values []string, value string, step int) string {
 }
 
 func (p *picker) cycleIcons(step int) {
-	switch next := cycle(segment.IconSets, p.Icons, step); {
-	case next != segment.Nerd || p.font != nil && *p.font:
+	switch next := cycle(look.IconSets, p.Icons, step); {
+	case next != look.Nerd || p.font != nil && *p.font:
 		p.Icons = next
 	case p.font == nil:
 		p.asking = true
 	default:
-		p.Icons = cycle(segment.IconSets, next, step)
+		p.Icons = cycle(look.IconSets, next, step)
 	}
 }
 
@@ -145,7 +145,7 @@ func (p *picker) answer(k key) {
 		p.asking, p.font = false, new(k == "y")
 	}
 	if k == "y" {
-		p.Icons = segment.Nerd
+		p.Icons = look.Nerd
 	}
 }
 
@@ -175,14 +175,14 @@ func (p *picker) move(s slot, step int) {
 	if row == len(p.Line) {
 		p.Line = append(p.Line, nil)
 	}
-	if row == s.row || len(p.Line[row]) < segment.MaxPerRow {
+	if row == s.row || len(p.Line[row]) < look.MaxPerRow {
 		p.Line[s.row] = slices.Delete(p.Line[s.row], s.column, s.column+1)
 		p.put(s.name, row, column)
 	}
 }
 
 func (p *picker) put(name string, row, column int) {
-	if len(p.Line[row]) < segment.MaxPerRow {
+	if len(p.Line[row]) < look.MaxPerRow {
 		p.Line[row] = slices.Insert(p.Line[row], column, name)
 		p.cursor = firstSegment + slices.Index(p.slots(), slot{name, row, column})
 	}

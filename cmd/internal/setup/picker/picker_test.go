@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/topicline/topicline/cmd/internal/config"
-	"github.com/topicline/topicline/cmd/internal/line/segment"
+	"github.com/topicline/topicline/cmd/internal/config/look"
 	"github.com/topicline/topicline/internal/test"
 )
 
@@ -16,7 +16,7 @@ func TestWhatKeysChange(t *testing.T) {
 		"jjjl": "[{line [[topics model]]}]", "jjjll": "[{line [[topics] [model]]}]", "jjjllh": "[{line [[topics model]]}]",
 		"jjj ": "[{line [[topics]]}]", "k ": "[{line [[model topics window]]}]",
 	} {
-		start := config.Config{Style: segment.Plain, Icons: segment.NoIcons, Line: [][]string{{"model", "topics"}}}
+		start := config.Config{Style: look.Plain, Icons: look.NoIcons, Line: [][]string{{"model", "topics"}}}
 		p := newPicker(Of(start))
 		for _, k := range splitKeys(keys) {
 			p.press(k)

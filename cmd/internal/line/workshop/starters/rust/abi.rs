@@ -4,7 +4,7 @@ use crate::object;
 
 object! {
     /// What a formatter reads on stdin. `rows` are the default line.
-    Request { now: f64, columns: f64, rows: Vec<Row>, topics: Vec<Topic> }
+    Request { now: f64, columns: f64, rows: Vec<Row>, topics: Vec<Topic>, windows: Vec<Window> }
 
     /// What a formatter writes on stdout.
     Response { rows: Vec<Row> }
@@ -15,13 +15,16 @@ object! {
         stale: bool, pinned: bool, overdue: bool, label: String, note: String, url: String
     }
 
+    /// An agent's window. It needs a person if it has a sign.
+    Window { label: String, state: String, reason: String, sign: String, said: String, age: f64, seen: bool, own: bool }
+
     /// One line of the terminal.
-    Row { segments: Vec<Segment>, separator: Vec<Span>, divider: Vec<Span>, end: Vec<Span>, omitted: f64 }
+    Row { segments: Vec<Segment>, separator: Vec<Span>, divider: Vec<Span>, end: Vec<Span>, omitted: f64, omitted_level: String }
 
     /// It is kept or dropped whole, the lowest priority first. `index` is a topic's place in `topics`, or -1.
     Segment {
         name: String, index: f64, level: String, priority: f64, minor: bool,
-        spans: Vec<Span>, short: Vec<Span>, cut: String, whole: String
+        spans: Vec<Span>, short: Vec<Span>, cut: String, whole: String, more: String
     }
 
     /// Text in one style.

@@ -8,6 +8,7 @@
 #               and .index, a topic's place in frame.topics.
 # a span        A dict with "text", and any of "fg", "bg", "bold", "dim" and "url".
 # frame.topics  Each has .topic, .value, .text, .level, .age, .label, .note and more.
+# frame.windows Each has .label, .state, .reason, .sign, .said, .age, .seen and .own.
 # frame.colors  The theme's style for each key of [colors], as in a span.
 
 def dress(frame, part):

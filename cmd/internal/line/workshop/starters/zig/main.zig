@@ -32,6 +32,7 @@ const Request = struct {
     /// The default line.
     rows: []Row = &.{},
     topics: []Topic,
+    windows: []Window = &.{},
 };
 
 /// What a formatter writes on stdout.
@@ -55,11 +56,24 @@ const Topic = struct {
     url: Text = "",
 };
 
+/// An agent's window. It needs a person if it has a sign.
+const Window = struct {
+    label: Text,
+    state: Text,
+    reason: Text,
+    sign: Text,
+    said: Text,
+    age: i64,
+    seen: bool,
+    own: bool,
+};
+
 const Row = struct {
     segments: []Segment,
     separator: []Span = &.{},
     divider: []Span = &.{},
     end: []Span = &.{},
+    omitted_level: Text = "",
     omitted: u32 = 0,
 };
 
@@ -75,6 +89,7 @@ const Segment = struct {
     short: []Span = &.{},
     cut: Text = "",
     whole: Text = "",
+    more: Text = "",
 };
 
 const Span = struct {

@@ -46,7 +46,7 @@ func Colors(name string) map[string]string {
 			return map[string]string{
 				"ok": t.green, "warn": t.yellow, "error": t.red, "stale": t.muted, "separator": t.muted, "block": t.text + " on " + t.surface,
 				"folder": t.blue, "branch": t.magenta, "pr": t.magenta, "changes": t.orange, "model": t.cyan, "context": t.green,
-				"window": t.blue, "subagents": t.cyan,
+				"window": t.blue, "subagents": t.cyan, "question": t.blue,
 			}
 		}
 	}
