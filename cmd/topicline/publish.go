@@ -38,6 +38,7 @@ func publishCommand(g *globals) *cobra.Command {
 			}
 			request.Topic, request.Value = args[0], strings.Join(args[1:], "")
 			publisher := newPublisher(p)
+			publisher.SendsForwards = true
 			defer publisher.Wait()
 			var result publish.Result
 			if fromStdin {

@@ -35,7 +35,7 @@ with the registry never fails it. --ttl counts from its end.`,
 			run.Request.Topic, run.Command = args[0], args[1:]
 			p, err := g.paths()
 			if err = cmp.Or(err, run.Request.Check(p.Project)); err == nil {
-				run.Publisher = &publish.Publisher{Paths: p, Name: "run"}
+				run.Publisher = &publish.Publisher{Paths: p, Name: "run", SendsForwards: true}
 			}
 			say.Warning(err)
 			return exitCode(run.Do())

@@ -4,28 +4,26 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"math/rand/v2"
 	"time"
-
-	"github.com/cenkalti/backoff/v5"
 
 	"github.com/topicline/topicline/cmd/internal/team/bucket"
 	"github.com/topicline/topicline/cmd/internal/team/mirror"
+	"github.com/topicline/topicline/internal/backoff"
 	"github.com/topicline/topicline/internal/files"
 	"github.com/topicline/topicline/internal/watch"
 )
 
-// lastingPause is the time between tries while a person has to mend something.
-const lastingPause = 5 * time.Second
+const (
+	firstPause   = 100 * time.Millisecond
+	longestPause = 2 * time.Second
+	// lastingPause is the time between tries while a person has to mend something.
+	lastingPause = 5 * time.Second
+)
 
 // follow keeps the mirror right and the outbox empty until ctx ends. It tells of each change in how that goes.
 func (m Client) follow(ctx context.Context, tell func(string)) {
 	queued := watch.Folders(ctx, string(m.box))
-	pauses := &backoff.ExponentialBackOff{
-		InitialInterval:     100 * time.Millisecond,
-		RandomizationFactor: 0.3,
-		Multiplier:          2,
-		MaxInterval:         1500 * time.Millisecond,
-	}
 	told := ""
 	report := func(state string) {
 		if state != told {
@@ -33,22 +31,22 @@ func (m Client) follow(ctx context.Context, tell func(string)) {
 			tell(m.Channel + ": " + state)
 		}
 	}
-	for {
-		err := m.session(ctx, queued, func() { pauses.Reset(); report("in step") })
+	for failures := 0; ; {
+		err := m.session(ctx, queued, func() { failures = 0; report("in step") })
 		if ctx.Err() != nil {
 			return
 		}
-		pause := pauses.NextBackOff()
+		failures++
+		pause := backoff.Pause(failures, firstPause, longestPause)
+		pause -= rand.N(pause / 2) // After a hub's restart, its members should not all come back at one moment.
 		if !errors.Is(err, bucket.ErrStale) {
 			report(m.fail(err).Error())
 			if bucket.KindOf(err) != bucket.Unreachable {
 				pause = lastingPause
 			}
 		}
-		select {
-		case <-ctx.Done():
+		if !backoff.Sleep(ctx, pause) {
 			return
-		case <-time.After(pause):
 		}
 	}
 }

@@ -1,7 +1,7 @@
-// Package alert tells a channel of what needs a person although nobody published it.
+// Package alert keeps the queue on disk through which forwards and alerts reach a channel.
 //
-// Any number of processes may watch. The first to see an incident puts it into the channel's
-// queue on disk, and it stays there until the channel has taken it or it is a day old.
+// A message stays there until the channel has taken it or it is a day old. Any number of
+// processes may raise and send: the first to see an incident queues it, and one sends at a time.
 package alert
 
 import (
@@ -21,9 +21,8 @@ import (
 )
 
 const (
-	// maxRemembered bounds the file of raised incidents, and maxUnsent a channel's queue.
+	// maxRemembered bounds the file of raised incidents.
 	maxRemembered = 4000
-	maxUnsent     = 5000
 	// jitter is how far two readings of one shared topic's time can differ.
 	jitter = time.Second
 )
@@ -57,12 +56,11 @@ func Takers(c config.Config, level core.Level, kind string) (names []string) {
 	return names
 }
 
-// Raise queues each incident for each channel, unless some process already has. Watch sends them.
+// Raise queues each incident for each channel, unless some process already has. A Sender sends them.
 func Raise(p paths.Paths, channels []string, incidents []Incident, now time.Time) (err error) {
 	for _, name := range channels {
-		// Whoever holds the lock is raising the same incidents, and the caller looks again in a moment.
-		if raiseErr := queueOf(p, name).raise(incidents, now); raiseErr != nil && !errors.Is(raiseErr, files.ErrLocked) {
-			err = fmt.Errorf("cannot raise an alert for %s: %w", name, raiseErr)
+		if raiseErr := queueOf(p, name).raise(incidents, now); raiseErr != nil {
+			err = fmt.Errorf("an alert for %s is kept only in memory: %w", name, raiseErr)
 		}
 	}
 	return err
@@ -74,32 +72,36 @@ func (q queue) raise(incidents []Incident, now time.Time) error {
 		return nil
 	}
 	unlock, err := files.Lock(q.raisedFile(), 0)
-	if err != nil {
-		return err
+	if errors.Is(err, files.ErrLocked) {
+		return nil // Whoever holds the lock is raising the same incidents, and the caller looks again in a moment.
+	} else if err == nil { // On a disk with no room for the lock, the rest happens in this process's memory.
+		defer unlock()
 	}
-	defer unlock()
 	var raised map[string]time.Time
-	data, _ := files.ReadStored(q.raisedFile(), 4*files.MiB)
-	_ = json.Unmarshal(data, &raised) // Without it, an alert is at worst repeated.
+	_ = json.Unmarshal(load(q.raisedFile()), &raised) // Without it, an alert is at worst repeated.
 	next := map[string]time.Time{}
 	if len(raised) < maxRemembered {
 		maps.Copy(next, raised)
 	}
-	added, room := 0, maxUnsent-len(q.files())
+	var putErr error
+	added, room := 0, q.room()
 	for _, i := range incidents {
 		if i.isAmong(raised) {
 			next[i.Key] = cmp.Or(raised[i.Key], i.Since)
-		} else if added < room && err == nil && !i.isAmong(next) {
+		} else if added < room && !i.isAmong(next) {
 			i.Event.Time = now.UTC()
-			if err = q.put(i); err == nil {
-				next[i.Key] = i.Since
-				added++
-			}
+			putErr = cmp.Or(q.put(files.Key(i.Key, i.Since.UTC().String()), i.Event), putErr)
+			next[i.Key] = i.Since
+			added++
 		}
 	}
 	if added == 0 {
-		return err
+		return nil
 	}
-	data, _ = json.Marshal(next) // The times have just been written as JSON, or read from it.
-	return cmp.Or(files.Replace(q.raisedFile(), data), err)
+	data, _ := json.Marshal(next) // The times have just been written as JSON, or read from it.
+	if putErr != nil {
+		spilled.Store(q.raisedFile(), data) // The disk must not note an alert that it does not have.
+		return putErr
+	}
+	return save(q.raisedFile(), data)
 }

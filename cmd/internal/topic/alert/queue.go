@@ -10,129 +10,173 @@ import (
 	"slices"
 	"time"
 
-	"github.com/cenkalti/backoff/v5"
-
 	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/topic/channel"
+	"github.com/topicline/topicline/internal/backoff"
 	"github.com/topicline/topicline/internal/files"
 )
 
 const (
 	formatVersion = 1
-	// An alert that is maxAge old is no longer worth sending.
-	maxAge = 24 * time.Hour
+	// A message that is maxAge old is no longer worth sending.
+	maxAge    = 24 * time.Hour
+	maxUnsent = 5000
+
+	firstPause   = 500 * time.Millisecond
+	longestPause = time.Minute
+	// longestHold bounds what a channel can ask for with Retry-After.
+	longestHold = time.Hour
 )
 
-// A queue is the folder with the alerts that one channel has not taken yet, each in a file.
-type queue string
+// A queue has the messages that one channel has not taken yet, each in a file.
+type queue struct {
+	folder string
+	// config is the file named by --config, or empty for the user's own.
+	config string
+}
 
 func queueOf(p paths.Paths, channel string) queue {
-	return queue(filepath.Join(p.State, "alerts", files.Key(channel)))
+	q := queue{folder: filepath.Join(p.State, "alerts", files.Key(channel))}
+	if p.Config() != p.UserConfig {
+		q.config = p.Override
+	}
+	return q
 }
 
 // raisedFile has the time of the last incident for each key.
-func (q queue) raisedFile() string { return string(q) + ".json" }
+func (q queue) raisedFile() string { return q.folder + ".json" }
 
-// troubleFile has the reason for the last failure. Its time is that of the next try.
-func (q queue) troubleFile() string { return filepath.Join(string(q), "trouble") }
+// troubleFile has the reason for the last failure, and whoever sends holds its lock.
+// Its time is that of the next try, which a process of release 0.3 goes by.
+func (q queue) troubleFile() string { return filepath.Join(q.folder, "trouble") }
 
-func (q queue) files() []string { return files.Glob(string(q), "*.json") }
+func (q queue) room() int { return maxUnsent - len(jsonFiles(q.folder)) }
 
-// An unsent alert is one file of a queue.
-type unsent struct {
+// A message is an alert or a forward that is unsent.
+type message struct {
 	Version int           `json:"version"`
 	Event   channel.Event `json:"event"`
-	// Refusals counts how often the channel has refused this very alert. It then lets the others go first.
+	// Refusals counts how often the channel has refused this very message. It then lets the others go first.
 	Refusals int `json:"refusals,omitempty"`
+	// Failures counts all its tries, of which the last ended at Tried. Hold is the pause that the channel asked for then.
+	Failures int           `json:"failures,omitempty"`
+	Tried    time.Time     `json:"tried,omitzero"`
+	Hold     time.Duration `json:"hold,omitempty"`
+	// Config is that of the queue into which it was put.
+	Config string `json:"config,omitempty"`
 
 	file string
 }
 
-func (q queue) put(i Incident) error {
-	return unsent{Event: i.Event, file: filepath.Join(string(q), files.Key(i.Key, i.Since.UTC().String())+".json")}.save()
+// put queues an event under a key. After an error it is queued for this process alone.
+func (q queue) put(key string, e channel.Event) error {
+	return message{Event: e, Config: q.config, file: filepath.Join(q.folder, key+".json")}.save()
 }
 
-func (u unsent) save() error {
-	u.Version = formatVersion
-	data, err := json.Marshal(u)
+func (m message) save() error {
+	m.Version = formatVersion
+	data, err := json.Marshal(m)
 	if err != nil {
 		return err
 	}
-	return files.Replace(u.file, append(data, '\n'))
+	return save(m.file, append(data, '\n'))
 }
 
-// read returns the alerts in the order of sending, and the files of those that are too old or have long been unreadable.
-func (q queue) read(now time.Time) (alerts []unsent, dead []string) {
-	for _, file := range q.files() {
-		u := unsent{file: file}
-		data, _ := files.ReadStored(file, files.MiB)
-		isReadable := json.Unmarshal(data, &u) == nil && u.Version == formatVersion
-		if isReadable && now.Sub(u.Event.Time) < maxAge {
-			alerts = append(alerts, u)
-		} else if isReadable || files.Age(file, now) >= maxAge {
+// read returns the messages in the order of sending, and the files of those that are too old or have long been unreadable.
+func (q queue) read(now time.Time) (unsent []message, dead []string) {
+	for _, file := range jsonFiles(q.folder) {
+		m := message{file: file}
+		isReadable := json.Unmarshal(load(file), &m) == nil && m.Version == formatVersion
+		// Another config may give the channel's name to another destination. An incident is raised once for all configs.
+		isOurs := m.Config == q.config || m.Event.Alert != ""
+		switch {
+		case !isReadable:
+			if files.Age(file, now) >= maxAge {
+				dead = append(dead, file)
+			}
+		case now.Sub(m.Event.Time) >= maxAge:
 			dead = append(dead, file)
+		case isOurs:
+			unsent = append(unsent, m)
 		}
 	}
-	slices.SortFunc(alerts, func(a, b unsent) int {
+	slices.SortFunc(unsent, func(a, b message) int {
 		return cmp.Or(a.Refusals-b.Refusals, a.Event.Time.Compare(b.Event.Time), cmp.Compare(a.Event.Topic, b.Event.Topic))
 	})
-	return alerts, dead
+	return unsent, dead
 }
 
-// send empties the queue, unless another process is doing so. At the first failure it
-// notes the reason, and no process tries again before the next of the pauses is over.
-func (q queue) send(ctx context.Context, try func(channel.Event) error, pauses backoff.BackOff, now func() time.Time) error {
-	if len(q.files()) == 0 {
-		return nil
+// nextTry is when the first of some messages is due. A message that is newer than
+// the last failure ends the pause after it, unless the channel itself asked for that pause.
+func nextTry(unsent []message, now time.Time) time.Time {
+	last := slices.MaxFunc(unsent, func(a, b message) int { return a.Tried.Compare(b.Tried) })
+	if last.Tried.After(now) {
+		return now // The clock has stepped back.
 	}
+	pause := backoff.Pause(unsent[0].Failures, firstPause, longestPause)
+	if slices.ContainsFunc(unsent, func(m message) bool { return m.Event.Time.After(last.Tried) && !m.Event.Time.After(now) }) {
+		pause = 0
+	}
+	if next := last.Tried.Add(max(pause, last.Hold)); next.After(now) {
+		return next
+	}
+	return now
+}
+
+// send empties the queue if it is due, unless another process is doing so. It stops at the first failure.
+func (q queue) send(ctx context.Context, try func(channel.Event) error, now func() time.Time) error {
 	unlock, err := files.Lock(q.troubleFile(), 0)
-	if err != nil {
-		return nil // Another process is sending, or the folder is one that raise complains of.
+	if errors.Is(err, files.ErrLocked) {
+		return nil
+	} else if err == nil { // On a disk with no room for the lock, the messages are in this process's memory.
+		defer unlock()
 	}
-	defer unlock()
-	if info, err := os.Stat(q.troubleFile()); err == nil && now().Before(info.ModTime()) && info.ModTime().Sub(now()) <= longestPause {
+	start := now()
+	unsent, dead := q.read(start)
+	for _, file := range dead {
+		_ = remove(file)
+	}
+	if len(unsent) == 0 || nextTry(unsent, start).After(start) {
 		return nil
 	}
-	alerts, dead := q.read(now())
-	for _, file := range dead {
-		_ = files.Remove(file)
-	}
-	for _, u := range alerts {
+	for _, m := range unsent {
 		if ctx.Err() != nil {
-			return nil // The rest is left for the next watcher.
+			return nil
 		}
-		if err := try(u.Event); err != nil {
-			return q.fail(u, err, pauses.NextBackOff(), now())
+		m.Event.Delay = now().Sub(m.Event.Time)
+		if err := try(m.Event); err != nil {
+			return q.fail(m, err, now())
 		}
-		if err := files.Remove(u.file); err != nil {
-			return q.fail(u, err, longestPause, now())
+		if err := remove(m.file); err != nil {
+			spilled.Store(m.file, []byte{}) // This hides the file, or it would be sent at every pass.
 		}
-		pauses.Reset()
 		_ = os.Remove(q.troubleFile())
 	}
 	return nil
 }
 
-// longestPause bounds what a channel can ask for with Retry-After.
-const longestPause = time.Hour
-
-func (q queue) fail(u unsent, cause error, pause time.Duration, now time.Time) error {
+// fail notes a failure for the next try and for doctor, and returns its cause.
+func (q queue) fail(m message, cause error, now time.Time) error {
 	refusal, _ := errors.AsType[channel.Refusal](cause)
 	if refusal.Final {
-		u.Refusals++
-		_ = u.save() // It then only keeps its place.
+		m.Refusals++
 	}
-	next := now.Add(min(max(pause, refusal.RetryAfter), longestPause))
-	return errors.Join(cause, files.WriteCached(q.troubleFile(), []byte(cause.Error())), os.Chtimes(q.troubleFile(), next, next))
+	m.Failures++
+	m.Tried = now.UTC()
+	m.Hold = min(refusal.RetryAfter, longestHold)
+	_ = m.save() // If that fails, this process still keeps the pause.
+	if files.WriteCached(q.troubleFile(), []byte(cause.Error())) == nil {
+		_ = files.Touch(q.troubleFile(), nextTry([]message{m}, now))
+	}
+	return cause
 }
 
-// Unsent returns the alerts that a channel has not taken, and why the last try failed if there has been one.
+// Unsent returns the alerts and forwards that a channel has not taken, and why the last try failed if there has been one.
 func Unsent(p paths.Paths, name string, now time.Time) (events []channel.Event, reason string) {
 	q := queueOf(p, name)
-	alerts, _ := q.read(now)
-	for _, u := range alerts {
-		events = append(events, u.Event)
+	unsent, _ := q.read(now)
+	for _, m := range unsent {
+		events = append(events, m.Event)
 	}
-	text, _ := files.ReadStored(q.troubleFile(), files.MiB)
-	return events, string(text)
+	return events, string(load(q.troubleFile()))
 }

@@ -17,6 +17,8 @@ type Event struct {
 	Project string `json:"project"`
 	// Alert is config.Overdue or config.Waiting for an event that no publish caused.
 	Alert string `json:"alert,omitempty"`
+	// Delay is how long the event has lain in a queue.
+	Delay time.Duration `json:"-"`
 }
 
 // heading and body are a chat message's two parts. A chat has room for line breaks.
@@ -26,6 +28,10 @@ func (e Event) body() string {
 	lines := strings.Split(strings.TrimSpace(e.Value), "\n")
 	for i, line := range lines {
 		lines[i] = render.Clean(line)
+	}
+	// A chat shows when a message arrived, so an old failure would pass for a new one.
+	if e.Delay >= time.Minute {
+		lines[0] = "(" + render.Age(e.Delay) + " ago) " + lines[0]
 	}
 	return strings.Join(lines, "\n")
 }

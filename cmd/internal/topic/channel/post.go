@@ -14,11 +14,11 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/cenkalti/backoff/v5"
 	"github.com/tidwall/gjson"
 
 	"github.com/topicline/topicline/cmd/internal/config"
 	"github.com/topicline/topicline/cmd/internal/text/printable"
+	"github.com/topicline/topicline/internal/backoff"
 )
 
 const (
@@ -63,10 +63,9 @@ func (p poster) post(ctx context.Context, name string) (string, error) {
 	deadline := time.Now().Add(totalTime)
 	ctx, cancel := context.WithDeadline(ctx, deadline)
 	defer cancel()
-	pauses := backoff.ExponentialBackOff{InitialInterval: firstPause, Multiplier: 2, MaxInterval: totalTime}
 	for tries := 1; ctx.Err() == nil; tries++ {
 		a := p.attempt(ctx)
-		switch wait := max(pauses.NextBackOff(), a.retryAfter); {
+		switch wait := max(backoff.Pause(tries, firstPause, totalTime), a.retryAfter); {
 		case a.err == nil && a.status == http.StatusOK && p.confirms != nil && p.confirms(a.word):
 			return "sent to " + name, nil
 		case a.err == nil:
@@ -76,10 +75,7 @@ func (p poster) post(ctx context.Context, name string) (string, error) {
 		case wait >= time.Until(deadline):
 			return "", fmt.Errorf("%w; gave up after try %d, as the next would not come within %v", a.err, tries, totalTime)
 		default:
-			select {
-			case <-time.After(wait):
-			case <-ctx.Done():
-			}
+			backoff.Sleep(ctx, wait)
 		}
 	}
 	return "", errWithdrawn

@@ -25,10 +25,14 @@ type Publisher struct {
 	// WebhookWait is how long a publish waits for a webhook before it leaves the
 	// post to the background. Zero waits to the end.
 	WebhookWait time.Duration
-	// Syncs is set in a process that sends the outboxes itself, and so starts no other for that.
+	// SendsForwards is for a command that may be the only one to run, and so posts its forwards before it ends.
+	// A hook or a server must not wait for a webhook, and leaves them to the watcher.
+	SendsForwards bool
+	// Syncs is set in a process that sends the outboxes and the queues itself, and so starts no other for that.
 	Syncs bool
 
-	posts postQueues
+	posts    postQueues
+	forwards forwards
 }
 
 // A Result says what a publish did.
@@ -83,6 +87,12 @@ func (p *Publisher) Publish(ctx context.Context, r Request) (Result, error) {
 	}
 	result.Text = render.Clean(result.Text)
 	return result, err
+}
+
+// Wait returns once the posts that this process has begun have ended, or have been given up.
+func (p *Publisher) Wait() {
+	p.posts.drain()
+	p.forwards.flushing.Wait()
 }
 
 // Register sweeps the registry, and adds a topic with no value if it is absent.

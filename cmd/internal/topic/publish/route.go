@@ -2,7 +2,6 @@ package publish
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -88,36 +87,4 @@ func (p *Publisher) postAndWait(ctx context.Context, name string, c config.Chann
 		close(gaveUp)
 		return e.Topic + ": still trying to reach " + name + "; the outcome will be in the server's log", nil
 	}
-}
-
-// forwardByLevel passes an event on to the channels that ask for its level.
-func (p *Publisher) forwardByLevel(cfg config.Config, e channel.Event, result *Result) {
-	for _, name := range slices.Sorted(maps.Keys(cfg.Channels)) {
-		if c := cfg.Channels[name]; slices.Contains(c.Forward, string(e.Level)) {
-			err := p.forward(name, c, e)
-			result.Warning = errors.Join(result.Warning, err)
-			if err == nil && c.Type != config.Log {
-				result.Text += " (forwarding to " + name + ")"
-			}
-		}
-	}
-}
-
-// Wait returns once the posts that went on in the background have ended, or have been dropped.
-func (p *Publisher) Wait() { p.posts.drain() }
-
-// forward passes an event on to a log or a webhook, and waits for no webhook.
-func (p *Publisher) forward(name string, c config.Channel, e channel.Event) error {
-	if c.Type == config.Log {
-		_, err := channel.Append(c, p.Paths.State, e)
-		return failed(e, name, err)
-	}
-	if err := c.CheckSecrets(); err != nil {
-		return failed(e, name, err)
-	}
-	return p.posts.add(post{context.Background(), name, c, e, func(o outcome) {
-		if o.err != nil || p.WebhookWait > 0 {
-			o.log()
-		}
-	}})
 }

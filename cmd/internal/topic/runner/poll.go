@@ -55,7 +55,7 @@ func Poll(args []string) error {
 			r.Value, r.Level, r.FitSize = printable.Short("✗ "+name+": "+err.Error(), maxReasonCells), string(core.Error), true
 		}
 		r.InPlace = r.Value == slot.Last().Output
-		publisher := &publish.Publisher{Paths: p, Name: "poll"}
+		publisher := &publish.Publisher{Paths: p, Name: "poll", SendsForwards: true}
 		_, err = publisher.Publish(context.Background(), r)
 		return r.Value, publisher.Wait, err
 	})(args)

@@ -18,7 +18,7 @@ const (
 	drainTime = 12 * time.Second
 )
 
-// A post is an event on its way to a webhook.
+// A post is a publish that named a webhook as its channel. It is not kept on disk, because its caller is told the outcome.
 type post struct {
 	ctx     context.Context
 	name    string

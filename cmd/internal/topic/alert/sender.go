@@ -1,0 +1,95 @@
+package alert
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/topicline/topicline/cmd/internal/text/say"
+	"github.com/topicline/topicline/cmd/internal/topic/store"
+	"github.com/topicline/topicline/internal/files"
+)
+
+// A Sender raises and sends alerts, and sends the forwards that are queued, one pass at a time. Its zero value is ready.
+type Sender struct {
+	lanes     map[string]*lane
+	sending   sync.WaitGroup
+	complaint say.Once
+}
+
+// A lane works on one channel's queue, so that a slow channel holds up no other.
+type lane struct {
+	busy      sync.Mutex
+	complaint say.Once
+	// A queue whose folder still has this stamp is not due before next. That spares reading a long one at every pass.
+	stamp string
+	next  time.Time
+}
+
+// An Outlook is what a pass leaves to do.
+type Outlook struct {
+	// Next is when another pass has work even if no file changes: a try is due, or a promise runs out. It is zero if never.
+	Next time.Time
+	// Queued is set while a channel whose secrets this process has is owed a message.
+	Queued bool
+}
+
+func (o *Outlook) dueAt(t time.Time) {
+	if o.Next.IsZero() || t.Before(o.Next) {
+		o.Next = t
+	}
+}
+
+// Pass raises an alert for each topic that is overdue, and starts to send what is due. It waits
+// for no channel, and says its trouble on stderr. Once ctx has ended, no further post starts.
+func (s *Sender) Pass(ctx context.Context, topics store.Store, now time.Time) (o Outlook) {
+	var err error
+	o.Next, err = raiseOverdue(topics, now)
+	s.complaint.Warning(err)
+	for name, c := range topics.Config.Channels {
+		// A channel whose secret this process lacks is left to another.
+		if len(c.Forward) == 0 || c.CheckSecrets() != nil {
+			continue
+		}
+		q, l := queueOf(topics.Paths, name), s.lane(name)
+		if stamp := files.Stamps(q.folder); stamp != l.stamp || !now.Before(l.next) {
+			unsent, dead := q.read(now)
+			if len(unsent)+len(dead) == 0 {
+				continue
+			}
+			l.stamp, l.next = stamp, now
+			if len(unsent) > 0 {
+				l.next = nextTry(unsent, now)
+			}
+		}
+		o.Queued = true
+		if now.Before(l.next) {
+			o.dueAt(l.next)
+			continue
+		}
+		o.dueAt(now.Add(firstPause))
+		if l.busy.TryLock() {
+			s.sending.Go(func() {
+				defer l.busy.Unlock()
+				if err := q.send(ctx, tryWith(ctx, topics.Paths, c), time.Now); err != nil {
+					l.complaint.Warning(fmt.Errorf("a message for %s is unsent, and will be tried again: %w", name, err))
+				}
+			})
+		}
+	}
+	return o
+}
+
+func (s *Sender) lane(name string) *lane {
+	if s.lanes == nil {
+		s.lanes = map[string]*lane{}
+	}
+	if s.lanes[name] == nil {
+		s.lanes[name] = new(lane)
+	}
+	return s.lanes[name]
+}
+
+// Wait returns once the posts that are on their way have ended.
+func (s *Sender) Wait() { s.sending.Wait() }
