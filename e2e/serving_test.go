@@ -61,14 +61,15 @@ func TestSlowPostsHoldUpNothingAndCanBeCancelled(t *testing.T) {
 	b.matches(strings.Join(requests, ""), `^[^}]*number 1"}[^}]*number 3"}$`)
 }
 
-func TestForwardsToASlowWebhookAreBounded(t *testing.T) {
+func TestForwardsToASlowWebhookWaitOnDisk(t *testing.T) {
 	b := newBox(t)
 	h := b.hook("slack", hang)
 	w, last := b.openWire(initialize), ""
 	for id := 1; id <= 150; id++ {
 		last = w.ask(callLine(id, fmt.Sprintf(`{"topic":"t","value":%d,"level":"error"}`, id)))
 	}
-	b.contains(last, "t: 150; warning", "was dropped")
+	b.contains(last, "t: 150 (forwarding to chat)")
+	b.contains(b.try("doctor").stdout, "150 unsent for chat")
 	if h.count() > 10 {
 		t.Errorf("%d connections", h.count())
 	}

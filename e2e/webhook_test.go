@@ -7,8 +7,10 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 )
@@ -34,7 +36,11 @@ func (b box) hook(kind string, answers ...http.HandlerFunc) *hook {
 		h.mutex.Unlock()
 		answer(w, r)
 	}))
-	b.Cleanup(h.Close)
+	b.Cleanup(func() {
+		_ = os.RemoveAll(b.path("tl")) // This ends the watcher, which would go on trying for a day.
+		h.CloseClientConnections()
+		h.Close()
+	})
 	b.write("tl/config.toml", fmt.Sprintf("[channels.chat]\ntype = %q\nurl = %q\nforward = ['error']", kind, h.URL+secretPath))
 	return h
 }
@@ -164,15 +170,45 @@ func TestForwardNeverHoldsUpOrFailsAPublish(t *testing.T) {
 	b.equal(a.publish(`{"topic":"ci","value":"broken","level":"error"}`), "ci: broken (forwarding to chat)")
 	b.equal(a.publish(`{"topic":"ci","value":"broken","level":"error"}`), "ci: broken")
 	b.equal(b.plain(), "broken")
+	check(a.Close()) // The server ends although the webhook has not answered.
 	close(release)
-	check(a.Close())
-	b.contains(a.log.String(), "warning: ci: publishing to chat failed: HTTP 403 no_access")
+	b.comesToHave(func() string { return b.try("doctor").stdout }, "1 unsent for chat: HTTP 403 no_access")
 
 	r := b.try("run", "ci", "--", "sh", "-c", "exit 3")
 	b.equal(r.code, 3)
 	b.contains(r.stderr, "warning", "HTTP 403")
-	b.contains(b.ok("publish", "ci", "worse", "--level", "error"), "forwarding")
-	b.equal(h.count(), 3)
+	requests, _ := h.received()
+	b.contains(strings.Join(requests, ""), "ci: broken", "ci exit 3")
+}
+
+func TestAForwardLeavesAtOnceFromALoneCommand(t *testing.T) {
+	b := newBox(t)
+	h := b.hook("slack", reply(200, "ok"))
+	b.equal(b.ok("publish", "ci", "broken", "--level", "error"), "ci: broken (forwarding to chat)")
+	b.equal(h.count(), 1)
+	b.equal(b.processes(), "")
+}
+
+func TestAForwardOutlastsAnOutageAndItsCommand(t *testing.T) {
+	b := newBox(t)
+	var isUp atomic.Bool
+	var taken atomic.Int32
+	h := b.hook("slack", reply(503, "", "Retry-After", "11"), func(w http.ResponseWriter, r *http.Request) {
+		if isUp.Load() {
+			taken.Add(1)
+			reply(200, "ok")(w, r)
+		} else {
+			reply(503, "")(w, r)
+		}
+	})
+	b.write("tl/config.toml", "[channels.slack]\nurl_env = 'HOOK'\nforward = ['error']")
+	// This one starts a watcher that lacks the address.
+	b.contains(b.try("publish", "ci", "broken", "--level", "error").stderr, "left for another process")
+	b.contains(b.with("HOOK="+h.URL).try("publish", "ci", "worse", "--level", "error").stderr, "will be tried again; 2 unsent: HTTP 503")
+	isUp.Store(true)
+	b.becomes(func() string { return fmt.Sprint(taken.Load()) }, "2")
+	requests, _ := h.received()
+	b.matches(strings.Join(requests[1:], ""), "ci: broken.*ci: worse")
 }
 
 func TestURLComesOnlyFromTheConfigAndIsNeverShown(t *testing.T) {

@@ -23,7 +23,6 @@ import (
 	"github.com/topicline/topicline/cmd/internal/team/share"
 	"github.com/topicline/topicline/cmd/internal/text/printable"
 	"github.com/topicline/topicline/cmd/internal/text/say"
-	"github.com/topicline/topicline/cmd/internal/topic/alert"
 	"github.com/topicline/topicline/cmd/internal/topic/store"
 	"github.com/topicline/topicline/internal/files"
 	"github.com/topicline/topicline/render"
@@ -58,8 +57,10 @@ by itself when it is needed. Started by hand, it stays until it is interrupted.`
 			}
 			defer release()
 			runtime.GOMAXPROCS(1) // See background.Task.
-			defer alert.Watch(ctx, p)()
-			return share.Run(ctx, p, say.Note, func(config.Config) bool { return false })
+			return share.Run(ctx, p, say.Note, func(c config.Config) bool {
+				_ = background.WantWatcher(p, c, time.Now()) // Doctor tells of what stays unsent.
+				return false
+			})
 		}),
 	}
 	cmd.Flags().BoolVar(&once, "once", false, "send and fetch once, and exit")

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/topicline/topicline/internal/backoff"
 	"github.com/topicline/topicline/internal/files"
 )
 
@@ -70,7 +71,7 @@ func (f failure) Error() string { return f.message }
 
 // holds reports whether it is too soon to try again.
 func (f failure) holds(now time.Time) bool {
-	return f.count > 0 && now.Sub(f.at).Abs() < min(firstPause<<(2*min(f.count-1, 8)), longestPause)
+	return f.count > 0 && now.Sub(f.at).Abs() < backoff.Pause(2*f.count-1, firstPause, longestPause)
 }
 
 func (c answerCache) putFailure(key string, count int, err error) {

@@ -50,7 +50,7 @@ func (d *doctor) checkAlerts(name string) {
 	for _, e := range events[:min(len(events), shown)] {
 		fmt.Fprintf(&list, "\n%s: %s (%s ago)", e.Topic, printable.Short(e.Value, 100), render.Age(time.Since(e.Time)))
 	}
-	d.fault("alerts", "mend the channel; each alert is tried for a day, while an agent's server, a board or a sync runs with its URL",
+	d.fault("alerts", "mend the channel; each message is tried for a day, by a process that has the channel's URL",
 		"%d unsent for %s: %s%s", len(events), name, cmp.Or(reason, "it has not been tried yet"), list.String())
 }
 

@@ -29,8 +29,8 @@ func TestAPassSaysWhatIsLeftToDo(t *testing.T) {
 		test.Equal(t, "the outlook with only what another process must send", pass(), Outlook{})
 
 		deadline := time.Now().Add(time.Hour)
-		test.Must(s.Writer().Publish(promised("job", time.Hour), time.Now()))
 		test.Must(s.Writer().Publish(promised("later", 2*time.Hour), time.Now()))
+		test.Must(s.Writer().Publish(promised("job", time.Hour), time.Now()))
 		test.Equal(t, "the outlook with promises", pass(), Outlook{Next: deadline})
 
 		log := filepath.Join(s.Paths.State, "topics.log")

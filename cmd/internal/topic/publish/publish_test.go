@@ -20,6 +20,7 @@ import (
 
 	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/paths/testhome"
+	"github.com/topicline/topicline/cmd/internal/topic/alert"
 	"github.com/topicline/topicline/cmd/internal/topic/history"
 	"github.com/topicline/topicline/cmd/internal/topic/store"
 	"github.com/topicline/topicline/core"
@@ -188,17 +189,33 @@ func TestOnlyNewsOfAChannelsLevelsIsForwarded(t *testing.T) {
 	}))
 	defer server.Close()
 	p := newPublisher(t, "channels.log.forward = ['error']\n[channels.webhook]\nforward = ['error', 'info']\nurl = '"+server.URL+"'")
-	test.Prints(t, "a: 1 (forwarding to webhook)", p.says(Request{Topic: "a", Value: "1", Level: "error"}))
+	p.SendsForwards = true
+	test.Equal(t, "the result", p.says(Request{Topic: "a", Value: "1", Level: "error"}), "a: 1 (forwarding to webhook)")
 	for _, r := range []Request{{Value: "1", Level: "error"}, {Value: "2", Level: "ok"}, {Value: "2", Level: "error"}, {}} {
 		r.Topic = "a"
 		p.says(r)
 	}
-	test.Prints(t, "a: sent to webhook", p.says(Request{Topic: "a", Value: "3", Channel: "webhook"}))
-	test.Has(t, p.says(Request{Topic: "a", Channel: "webhook"}), "a post cannot be cleared")
 	p.Wait()
+	test.Equal(t, "the result of a post", p.says(Request{Topic: "a", Value: "3", Channel: "webhook"}), "a: sent to webhook")
+	test.Has(t, p.says(Request{Topic: "a", Channel: "webhook"}), "a post cannot be cleared")
+	test.Equal(t, "the count of posts", len(posts), 3)
+	test.Equal(t, "the posts", []string{<-posts, <-posts, <-posts}, []string{"1", "2", "3"})
 	logged := test.Must(os.ReadFile(filepath.Join(p.Paths.State, "topics.log")))
-	test.Prints(t, "3 1 2 3 2", len(posts), <-posts, <-posts, <-posts, bytes.Count(logged, []byte("\n")))
-	test.Has(t, newPublisher(t, "channels.slack.forward = ['info']").says(Request{Topic: "a", Value: "x"}), "publishing to slack failed")
+	test.Equal(t, "the lines in the log", bytes.Count(logged, []byte("\n")), 2)
+}
+
+func TestAHookOrAServerOnlyQueuesAForward(t *testing.T) {
+	for name, c := range map[string]struct{ address, says string }{
+		"with the address": {"url = 'http://127.0.0.1:1'", "a: x (forwarding to slack)"},
+		"without it":       {"url_env = 'NOT_SET_ANYWHERE'", "left for another process, because here the environment variable"},
+	} {
+		p := newPublisher(t, "[channels.slack]\nforward = ['info']\n"+c.address)
+		test.Has(t, p.says(Request{Topic: "a", Value: "x"}), c.says)
+		p.Wait()
+		unsent, reason := alert.Unsent(p.Paths, "slack", time.Now())
+		test.Equal(t, "the length of the queue "+name, len(unsent), 1)
+		test.Equal(t, "the failure "+name, reason, "")
+	}
 }
 
 func TestASlowWebhookHoldsUpNoCallerAndItsQueueIsBounded(t *testing.T) {
