@@ -209,7 +209,7 @@ func (r *reader) readLine(text, own string, in place) {
 		if len(r.all) > 0 && r.all[len(r.all)-1].block < 0 {
 			block = r.all[len(r.all)-1].block
 		}
-	default:
+	case in != inList:
 		label = 0
 	}
 	// UAX 29 goes on after a full stop if a small letter follows, so code at the start of a sentence has to look like a capital.
@@ -221,7 +221,7 @@ func (r *reader) readLine(text, own string, in place) {
 		}
 		s := sentence{
 			text: strings.TrimSpace(text[start:end]), own: strings.TrimSpace(own[start:end]), words: wordsOf(own[start:end]),
-			place: in, block: block, line: r.line, startsItem: label > 0 && start == label,
+			place: in, block: block, line: r.line, startsItem: block < 0 && start == label,
 		}
 		if strings.ContainsFunc(s.text, unicode.IsLetter) {
 			r.all = append(r.all, s)

@@ -7,8 +7,11 @@ import (
 	"unicode/utf8"
 )
 
-// After this many sentences about something else, a message has moved on from a question that it put to its person.
-const maxSentencesAfter = 5
+// After this many sentences about something else, a message has moved on from what it put to its person.
+const (
+	maxSentencesAfter        = 5
+	maxSentencesAfterRequest = 2
+)
 
 // isOpen reports whether a sentence asks the person something that the rest of the message leaves unanswered.
 func isOpen(all []sentence, i int) bool {
@@ -18,8 +21,8 @@ func isOpen(all []sentence, i int) bool {
 		return false
 	}
 	after := all[i+1:]
-	if isRequest {
-		return digression(s, after) <= 2
+	if isRequest && !s.leadsIntoChoices() {
+		return digression(s, after) <= maxSentencesAfterRequest
 	}
 	if isReported(all, i) || len(after) > 0 && answers.start(after[0]) && !after[0].startsItem {
 		return false
@@ -34,11 +37,11 @@ func isOpen(all []sentence, i int) bool {
 	if len(after) == 0 {
 		return true
 	}
-	goesOnInLine := after[0].line == s.line
+	goesOnInItem := s.place == inList && after[0].block == s.block && !after[0].startsItem
 	switch {
-	case s.place == inHeading, rhetorical.start(s) && (goesOnInLine || s.place != inList):
+	case s.place == inHeading, rhetorical.start(s) && (goesOnInItem || s.place != inList):
 		return false
-	case s.place == inList && goesOnInLine && !alternatives.in(s):
+	case goesOnInItem && !s.offersChoice(after[0]):
 		return openPoints.in(leadIn(all, i)) && digression(s, after) <= 1
 	case after[0].place == inTable:
 		return alternatives.in(s) && digression(s, after) == 0
@@ -94,7 +97,7 @@ func isReported(all []sentence, i int) bool {
 func (s sentence) hasQuestionMark() bool {
 	own := s.own
 	// Americans put the mark of their own question inside the quotation that ends it.
-	if strings.HasSuffix(strings.TrimRight(s.text, `"”`), "?") && offers.start(s) {
+	if strings.HasSuffix(strings.TrimRight(s.text, `"”`), "?") && openers.start(s) {
 		return true
 	}
 	end := strings.LastIndexFunc(own, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' })
@@ -111,10 +114,23 @@ func (s sentence) isAddressed() bool {
 	return offers.in(s) || secondPerson.in(s) && !strings.HasPrefix(s.words, " why ")
 }
 
+// offersChoice is true of "Postgres or SQLite?", unless the answer follows on a line of its own, as in a list of common questions.
+func (s sentence) offersChoice(next sentence) bool {
+	return alternatives.in(s) && next.line == s.line
+}
+
+// leadsIntoChoices is true of a question that a list completes, such as "Would you like me to:".
+func (s sentence) leadsIntoChoices() bool {
+	return strings.HasSuffix(s.text, ":") && openers.start(s)
+}
+
 // isRequest is true if the work cannot go on without an answer, although no question mark says so.
 func (s sentence) isRequest() bool {
 	if s.hasQuestionMark() {
 		return false
+	}
+	if s.leadsIntoChoices() {
+		return true
 	}
 	// What is asked only in case, as in "If it fails again, tell me which test", holds nothing up.
 	if conditions.start(s) || negations.in(s) {
@@ -122,14 +138,17 @@ func (s sentence) isRequest() bool {
 	}
 	isOwnVoice := s.place == inProse
 	switch {
-	case requests.in(s):
+	case particles.end(s):
+		return isOwnVoice
+	case requests.in(s) || imperatives.startClause(s):
 		return isOwnVoice || requests.start(s)
 	case !isOwnVoice || conditions.in(s) && !replies.start(s):
 		return false
 	case needs.in(s):
 		return inOrderToGoOn.in(s) || fromYou.in(s)
 	case replies.start(s):
-		return strings.Contains(s.own, "_") || assents.in(s)
+		namesTheAnswer := strings.Contains(s.own, "_") || assents.in(s)
+		return namesTheAnswer && !otherReplies.start(s)
 	}
 	return handOvers.start(s) && (inOrderToGoOn.in(s) || promises.in(s))
 }
@@ -140,7 +159,7 @@ func (s sentence) isBare() bool {
 		return true
 	}
 	for word := range strings.FieldsSeq(s.words) {
-		if !strings.Contains(emptyWords, " "+word+" ") {
+		if len(word) > 1 && !strings.Contains(emptyWords, " "+word+" ") {
 			return false
 		}
 	}

@@ -11,6 +11,19 @@ type phrases string
 
 func (p phrases) in(s sentence) bool { return p.match(s, strings.Contains) }
 
+func (p phrases) end(s sentence) bool {
+	return p.match(sentence{words: strings.TrimSpace(s.words)}, strings.HasSuffix)
+}
+
+func (p phrases) startClause(s sentence) bool {
+	for clause := range strings.FieldsFuncSeq(s.own, func(r rune) bool { return strings.ContainsRune(",;:—–", r) }) {
+		if p.start(sentence{words: wordsOf(clause)}) {
+			return true
+		}
+	}
+	return false
+}
+
 // start looks past an opening word such as "so" or "please".
 func (p phrases) start(s sentence) bool {
 	if p.match(s, strings.HasPrefix) {
@@ -41,6 +54,7 @@ const (
 	offers phrases = `want me, like me, should i, shall i, should we, shall we, may i, can i, do you, would you, could you, can you, did you,
 		are you, have you, want to, ok to, okay to, ready to, ready for, sound good, sounds good, look good, look right, make sense, thoughts,
 		proceed, go ahead`
+	openers      phrases = `want me, do you, would you, should i, shall i, should we, shall we, can you, could you, which do you, which would you`
 	secondPerson phrases = `you, your, you'd, you're, you've, prefer, preference, vous, tu, sie, du, soll ich, quieres, prefieres, você, quer,
 		вы, хотите, ますか, でしょうか, ですか, 你, 您, 需要我, 要我, 是否, 까요`
 	alternatives phrases = `or, which, ou, oder, o, или, 还是, どちら`
@@ -63,15 +77,19 @@ const (
 // These make a request of a sentence with no question mark. "Let me know if…" is none of them, because it closes most finished turns.
 const (
 	requests phrases = `let me know which, let me know whether, let me know what you'd, let me know what you want, let me know what you prefer,
-		let me know how you'd, let me know how you want, let me know how you would, let me know your, tell me which, tell me whether,
-		tell me what, tell me how, tell me where, please confirm, please choose, please pick, please select, please clarify, please specify,
+		let me know how you'd, let me know how you want, let me know how you would, let me know your,
+		please confirm, please choose, please pick, please select, please clarify, please specify,
 		please provide, please share, please paste, please send, please tell, please advise, please approve, please decide, please reply,
 		please answer, waiting for your, waiting on your, awaiting your, wait for your, i need you to, i'll need you to, i need your,
 		i'll need your, i need to know,
 		veuillez confirmer, merci de confirmer, veuillez choisir, dites moi quel, dites moi quelle, bitte bestätige, bitte bestätigen,
 		bitte wähle, bitte wählen, por favor confirma, por favor confirme, dime cuál, подтвердите, выберите, уточните,
-		でしょうか, ますか, ですか, 教えてください, 選んでください, 選択してください, お選びください, ご指示ください,
-		请确认, 請確認, 请选择, 請選擇, 请提供, 請提供, 请告诉我, 請告訴我, 请回复, 請回覆, 선택해 주세요, 까요`
+		教えてください, 選んでください, 選択してください, お選びください, ご指示ください,
+		请确认, 請確認, 请选择, 請選擇, 请提供, 請提供, 请告诉我, 請告訴我, 请回复, 請回覆, 선택해 주세요`
+	// imperatives count at the start of a clause, since a log can also "tell me what" failed.
+	imperatives phrases = `tell me which, tell me whether, tell me what, tell me how, tell me where`
+	// particles make a question of the sentence that they end.
+	particles  phrases = `でしょうか, ますか, ですか, ませんか, 까요, 吗, 嗎`
 	conditions phrases = `if, in case, should you, whenever, next time, anytime, any time, feel free, si, falls, wenn, если, 如果, 如有, 如需, 若, もし`
 	negations  phrases = `no need, don't need, not need, no longer, no more, あれば, 場合は, 必要なら, 随时`
 	needs      phrases = `i need, i'll need, i will need, i'd need, i still need, i just need, i only need, i also need, we need, i can't,
@@ -79,10 +97,11 @@ const (
 	inOrderToGoOn phrases = `to go on, to continue, to proceed, to finish, to start, to begin, to get started, to go ahead, to move forward,
 		before i, before proceeding, before continuing, so i can, so that i can, continue without, proceed without, go on without,
 		continue until, proceed until`
-	fromYou   phrases = `from you, your approval, your confirmation, your decision, your go ahead, your permission, your input`
-	replies   phrases = `reply, respond with, answer with, say, confirm`
-	assents   phrases = `yes, go, ok, and i'll, and i will, to proceed, to continue, to start, number, letter`
-	handOvers phrases = `tell me, give me, send me, send, paste, share, provide, pick, choose, point me, approve, once you confirm,
+	fromYou      phrases = `from you, your approval, your confirmation, your decision, your go ahead, your permission, your input`
+	replies      phrases = `reply, respond with, answer with, say`
+	otherReplies phrases = `reply to, say you, say that, say a, say we, say the`
+	assents      phrases = `yes, go, ok, with, to proceed, to continue, to start, number, letter`
+	handOvers    phrases = `tell me, give me, send me, send, paste, share, provide, pick, choose, point me, approve, confirm, once you confirm,
 		once you tell, once you choose, once you pick, once you provide, once you share, once you approve`
 	promises phrases = `i'll, i will, i can`
 )
@@ -95,9 +114,9 @@ const (
 		i have enough, you're right, you're absolutely right, good question, great question, good catch, good point, thanks, thank you`
 	signposts phrases = `here's, here is, here are, summary, as follows`
 
-	emptyWords = " a about ahead all an and any anything apply approach approaches are best both can change changes choice choose " +
-		"confirm continue could direction do does else fine first fix for go good how i if implement is it know let like look looks make " +
+	emptyWords = " a about ahead all an and any anything apply approach approaches are best both call can change changes choice choose " +
+		"confirm continue could direction do does either else fine first fix for go good how i if implement is it keep going know land let like look looks make " +
 		"me now of ok okay on one ones option options or path pick plan please prefer preference proceed rather ready right sense shall " +
 		"should so sound sounds start take tell that the them these think this those thoughts to use want way we what what's which with " +
-		"work works would you you'd your "
+		"work works worth would you you'd your "
 )

@@ -51,6 +51,9 @@ func question(all []sentence, i int) string {
 			}
 		}
 	}
+	if lead := leadIn(all, i); all[i].place == inList && lead.leadsIntoChoices() {
+		i = slices.Index(all, lead)
+	}
 	s := all[i]
 	leadsIn := strings.HasSuffix(s.text, ":")
 	if !s.isBare() && !leadsIn {
@@ -69,7 +72,8 @@ func question(all []sentence, i int) string {
 		return s.text + " " + listAt(all, first)
 	}
 	for _, before := range slices.Backward(all[:i]) {
-		if before.place == inProse || before.place == inList {
+		isStatement := before.place == inProse || before.place == inList
+		if isStatement && !strings.HasSuffix(before.text, ":") {
 			return cut(before.text, room) + " " + s.text
 		}
 	}
