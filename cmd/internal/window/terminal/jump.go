@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -77,19 +79,65 @@ func Go(ctx context.Context, p paths.Paths, place Place, details Details) Outcom
 
 // show brings a seat to the front. It returns errUnknown if no terminal that it knows has the seat.
 func (t *trip) show(s seat) error {
-	for _, k := range kinds() {
-		if !s.isIn(k) {
+	around := t.kindsOf(s)
+	tab, tabErr := t.showInFirst(around, s, multiplexer, application, tabsOnly)
+	if tab.name != "" && tab.layer == multiplexer {
+		return tabErr
+	}
+	if tabErr == nil && tab.layer == application {
+		return nil
+	}
+	system, windowErr := t.showInFirst(around, s, desktop)
+	switch {
+	case windowErr == nil && (tabErr == nil || s.isOnlyTab()):
+		return nil
+	case windowErr == nil && tab.name == "":
+		return fmt.Errorf("%s has raised %s, whose tabs topicline cannot choose among", system.name, s.terminalName())
+	case tab.name == "" && system.name != "" && !errors.Is(windowErr, exec.ErrNotFound):
+		return windowErr
+	case tabErr != nil:
+		return tabErr
+	case s.owner() == ownSeat().owner():
+		return nil // The person is in that program already.
+	case system.name == "":
+		return fmt.Errorf("%s has selected its tab, but topicline cannot raise the window", tab.name)
+	default:
+		return fmt.Errorf("%s has selected its tab, but %w", tab.name, windowErr)
+	}
+}
+
+// showInFirst shows a seat in the first kind of some layers that turns out to have it.
+func (t *trip) showInFirst(around []kind, s seat, layers ...layer) (kind, error) {
+	for _, k := range around {
+		if !slices.Contains(layers, k.layer) {
 			continue
 		}
-		err := k.show(t, s)
-		if err == nil {
-			return nil
-		}
-		if !errors.Is(err, errElsewhere) {
-			return fmt.Errorf("%s could not switch to it: %w", k.name, err)
+		if err := k.show(t, s); err == nil {
+			return k, nil
+		} else if !errors.Is(err, errElsewhere) {
+			return k, fmt.Errorf("%s could not switch to it: %w", k.name, err)
 		}
 	}
-	return errUnknown
+	return kind{}, errUnknown
+}
+
+// offer notes the command that attaches to the innermost multiplexer.
+func (t *trip) offer(words ...string) {
+	if t.attach == nil {
+		t.attach = words
+	}
+}
+
+// showOnlyClient takes the further steps for a multiplexer that does not name its clients.
+// As for tmux, it is no failure if the client's terminal is not known.
+func (t *trip) showOnlyClient(s seat) error {
+	if ownSeat().owner() == s.owner() {
+		return nil // The person is in it already.
+	}
+	if err := t.showClient(s, onlyClient(s)); !errors.Is(err, errUnknown) {
+		return err
+	}
+	return nil
 }
 
 // showClient takes the further steps for the client of a multiplexer that holds s.
@@ -129,6 +177,7 @@ func (t *trip) commandVariables(s seat) []string {
 		"TOPICLINE_WINDOW_PID=" + strconv.Itoa(t.window.PID),
 		"TOPICLINE_WINDOW_TTY=" + s.tty(),
 		"TOPICLINE_TERMINAL_PID=" + strconv.Itoa(s.owner()),
+		"TOPICLINE_WINDOW_ATTACH=" + commandLine(t.attach),
 	}
 	for i, variable := range variables {
 		variables[i] = strings.ReplaceAll(variable, "\x00", "")

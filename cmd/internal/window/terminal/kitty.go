@@ -2,6 +2,7 @@ package terminal
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -16,6 +17,11 @@ import (
 
 // kittyNeeds is the advice for a kitty that cannot be asked. With "yes" in place of "socket-only", any output could control kitty.
 const kittyNeeds = "set `allow_remote_control socket-only` and `listen_on unix:/tmp/kitty` in kitty.conf, and restart kitty"
+
+type kittyAnswer struct {
+	windows []kittyWindow
+	err     error
+}
 
 type kittyWindow struct {
 	id, pid   int
@@ -35,22 +41,25 @@ func lookKitty(v *survey, s seat) (sight Sight, isKnown bool) {
 	return Sight{Watched: window.isFocused}, err == nil
 }
 
+func checkKitty(v *survey, s seat) error {
+	_, err := v.kittyWindow(s)
+	return err
+}
+
 func (v *survey) kittyWindow(s seat) (kittyWindow, error) {
 	address := s.env["KITTY_LISTEN_ON"]
-	if _, isAsked := v.kitties[address]; !isAsked {
-		v.kitties[address] = nil
+	answer, isAsked := v.kitties[address]
+	if !isAsked {
 		list, err := v.askKitty(s, "ls", map[string]string{})
-		if err != nil {
-			return kittyWindow{}, err
-		}
-		v.kitties[address] = kittyWindows(list)
+		answer = kittyAnswer{kittyWindows(list), err}
+		v.kitties[address] = answer
 	}
-	for _, window := range v.kitties[address] {
+	for _, window := range answer.windows {
 		if s.sharesTTY(window.pid) {
 			return window, nil
 		}
 	}
-	return kittyWindow{}, errElsewhere
+	return kittyWindow{}, cmp.Or(answer.err, errElsewhere)
 }
 
 func kittyWindows(list string) (windows []kittyWindow) {

@@ -19,9 +19,28 @@ type Sight struct {
 
 // Look returns a Sight for each place. It asks each terminal once.
 func Look(ctx context.Context, p paths.Paths, places []Place) []Sight {
+	return look(ctx, p, places, nil)
+}
+
+// A Lookout is for a process that looks every second. Its zero value is ready for use by one goroutine.
+type Lookout struct{ feeds map[string]*tmuxFeed }
+
+// Look is the function Look at a fraction of the cost. What it says of tmux may be a second old.
+func (l *Lookout) Look(ctx context.Context, p paths.Paths, places []Place) []Sight {
+	if l.feeds == nil {
+		l.feeds = map[string]*tmuxFeed{}
+	}
+	return look(ctx, p, places, l)
+}
+
+// Close ends the processes that Look has started. They also end by themselves, within half a minute.
+func (l *Lookout) Close() { l.closeFeeds(func(*tmuxFeed) bool { return true }) }
+
+func look(ctx context.Context, p paths.Paths, places []Place, l *Lookout) []Sight {
 	ctx, cancel := context.WithTimeout(ctx, lookTime)
 	defer cancel()
 	v := newSurvey(ctx, p)
+	v.lookout = l
 	sights := make([]Sight, len(places))
 	for i, place := range places {
 		if s, found := place.seat(); found {

@@ -1,6 +1,7 @@
 package terminal
 
 import (
+	"cmp"
 	"os"
 	"slices"
 
@@ -50,6 +51,10 @@ func (s seat) sharesTTY(pid int) bool {
 	return found && s.TTY != 0 && other.TTY == s.TTY
 }
 
+func (s seat) descendsFrom(pid int) bool {
+	return slices.ContainsFunc(proc.Ancestors(s.PID), func(p proc.Process) bool { return p.PID == pid })
+}
+
 // owner is the process that made the seat's terminal, which is its nearest ancestor that is not on it. It is zero if there is none.
 func (s seat) owner() int {
 	if s.TTY == 0 {
@@ -63,11 +68,42 @@ func (s seat) owner() int {
 	return 0
 }
 
-// isIn reports whether the seat has the variables of a kind of terminal, and not merely because its owner has them.
-func (s seat) isIn(k kind) bool {
-	if s.env[k.variables[0]] == "" || s.TTY == 0 {
-		return false
-	}
+// isInherited reports whether a seat has some variables only because its owner has them too.
+func (s seat) isInherited(names ...string) bool {
 	owners := variablesAmong(proc.Environment(s.owner()))
-	return slices.ContainsFunc(k.variables, func(name string) bool { return s.env[name] != owners[name] })
+	return !slices.ContainsFunc(names, func(name string) bool { return s.env[name] != "" && s.env[name] != owners[name] })
+}
+
+// isOnlyTab reports whether the seat's owner has made no other terminal, so that its window can show nothing else.
+func (s seat) isOnlyTab() bool {
+	owner, _ := proc.Find(s.owner())
+	return !slices.ContainsFunc(proc.All(), func(p proc.Process) bool {
+		return p.Parent == owner.PID && !slices.Contains([]int{0, s.TTY, owner.TTY}, p.TTY)
+	})
+}
+
+// only returns some of the seat's variables, for a terminal's own program.
+func (s seat) only(names ...string) (variables []string) {
+	for _, name := range names {
+		if s.env[name] != "" {
+			variables = append(variables, name+"="+s.env[name])
+		}
+	}
+	return variables
+}
+
+// kindsOf returns the kinds that may hold a seat, from the innermost.
+func (v *survey) kindsOf(s seat) []kind {
+	_, _, isInEditor := v.editorOf(s)
+	return slices.DeleteFunc(kinds(), func(k kind) bool {
+		if k.name == editorName && isInEditor {
+			return false // A fork may set other variables, and Windows has no controlling terminals.
+		}
+		first := s.env[k.variables[0]]
+		isMarked := first != "" && first == cmp.Or(k.marker, first)
+		if !isMarked || s.TTY == 0 {
+			return true
+		}
+		return k.layer != desktop && s.isInherited(k.variables...)
+	})
 }

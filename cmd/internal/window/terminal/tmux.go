@@ -6,17 +6,12 @@ import (
 )
 
 func showTmux(t *trip, s seat) error {
+	if err := checkTmux(t.survey, s); err != nil {
+		return err
+	}
 	server := t.tmux(s)
 	panes := server.panesOf(s)
-	if server.err != nil {
-		return server.err
-	}
-	if len(panes) == 0 {
-		return errElsewhere
-	}
-	if s.depth == 0 {
-		t.attach = []string{"tmux", "-S", server.socket, "attach", "-t", panes[0].id}
-	}
+	t.offer("tmux", "-S", server.socket, "attach", "-t", panes[0].id)
 	own := ownSeat()
 	if client, isInside := t.ownTmuxClient(own, server); isInside {
 		return t.switchClient(server, client, panes)
@@ -80,4 +75,12 @@ func lookTmux(v *survey, s seat) (sight Sight, isKnown bool) {
 		return showsPane && c.has("focused") && !v.isClientHidden(s, c.pid)
 	})
 	return sight, true
+}
+
+func checkTmux(v *survey, s seat) error {
+	server := v.tmux(s)
+	if server.err == nil && len(server.panesOf(s)) == 0 {
+		return errElsewhere
+	}
+	return server.err
 }

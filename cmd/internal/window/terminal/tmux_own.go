@@ -2,8 +2,6 @@ package terminal
 
 import (
 	"slices"
-
-	"github.com/topicline/topicline/internal/proc"
 )
 
 // ownTmuxClient returns the client of a server in which the person ran this command: in a pane, by a key or in a popup.
@@ -19,7 +17,7 @@ func (v *survey) ownTmuxClient(own seat, server *tmuxServer) (client tmuxClient,
 			return client, true
 		}
 		return v.latestClient(server, func(c tmuxClient) bool { return isInSessionOf(c, panes) })
-	case !server.started(own):
+	case !own.descendsFrom(server.pid):
 		return client, false
 	case own.owner() == server.pid && len(server.clients) > 1:
 		if client, found = v.clientWithPopup(server, session); found {
@@ -27,11 +25,6 @@ func (v *survey) ownTmuxClient(own seat, server *tmuxServer) (client tmuxClient,
 		}
 	}
 	return v.latestClient(server, func(c tmuxClient) bool { return c.session == session })
-}
-
-// started reports whether a seat that is in no pane descends from the server, as a key's command and a popup do.
-func (server *tmuxServer) started(s seat) bool {
-	return slices.ContainsFunc(proc.Ancestors(s.PID), func(p proc.Process) bool { return p.PID == server.pid })
 }
 
 func isInSessionOf(c tmuxClient, panes []tmuxPane) bool {
@@ -46,7 +39,7 @@ func (v *survey) latestClient(server *tmuxServer, fits func(tmuxClient) bool) (c
 	}
 	if len(fitting) > 1 && fitting[0].activity == fitting[1].activity {
 		// tmux prints the time in whole seconds, but goes by the exact time when it picks a client itself.
-		name, _ := v.tell(server, "display-message", "-p", "#{client_name}")
+		name, _ := v.tell(server, "display-message", "-p", "-t", fitting[0].session+":", "#{client_name}")
 		if i := slices.IndexFunc(fitting, func(c tmuxClient) bool { return c.name == name }); i >= 0 {
 			return fitting[i], true
 		}
@@ -76,7 +69,7 @@ func (v *survey) paneUnderBinding(own seat) (tty string, isBinding bool) {
 		return "", false
 	}
 	server := v.tmux(own)
-	if len(server.panesOf(own)) > 0 || !server.started(own) {
+	if len(server.panesOf(own)) > 0 || !own.descendsFrom(server.pid) {
 		return "", false
 	}
 	client, _ := v.ownTmuxClient(own, server)

@@ -39,27 +39,39 @@ func tmuxAddress(variable string) (socket, session string) {
 	return strings.Join(fields[:len(fields)-2], ","), "$" + fields[len(fields)-1]
 }
 
-const (
-	tmuxPaneFormat   = "pane #{pid} #{pane_id} #{window_id} #{session_id} #{pane_tty} #{?automatic-rename,,#{window_name}}"
-	tmuxClientFormat = "client #{client_pid} #{client_activity} #{session_id} #{pane_id} #{client_flags} #{client_name}"
-)
+func tmuxQuestion() []string {
+	const (
+		pane   = "pane #{pid} #{pane_id} #{window_id} #{session_id} #{pane_tty} #{?automatic-rename,,#{window_name}}"
+		client = "client #{client_pid} #{client_activity} #{session_id} #{pane_id} #{client_flags} #{client_name}"
+	)
+	return []string{"list-panes", "-a", "-F", pane, ";", "list-clients", "-F", client}
+}
 
 // tmux asks the server that a seat's variables name.
 func (v *survey) tmux(s seat) *tmuxServer {
 	socket, _ := tmuxAddress(s.env["TMUX"])
-	if v.tmuxes[socket] == nil {
-		server := &tmuxServer{socket: socket}
-		var answer string
-		answer, server.err = v.tell(server, "list-panes", "-a", "-F", tmuxPaneFormat, ";", "list-clients", "-F", tmuxClientFormat)
-		server.read(answer)
-		v.tmuxes[socket] = server
+	if v.tmuxes[socket] != nil {
+		return v.tmuxes[socket]
 	}
-	return v.tmuxes[socket]
+	server := &tmuxServer{socket: socket}
+	var answer string
+	if v.lookout != nil {
+		answer = v.lookout.tmuxAnswer(v.ctx, socket)
+	} else {
+		answer, server.err = v.tell(server, tmuxQuestion()...)
+	}
+	server.read(answer)
+	v.tmuxes[socket] = server
+	return server
 }
 
-// tell runs a command in a server. Without -u, tmux would replace what is not ASCII in names unless the locale has UTF-8.
-func (v *survey) tell(server *tmuxServer, args ...string) (string, error) {
-	return v.run(nil, "tmux", append([]string{"-u", "-S", server.socket}, args...)...)
+func (v *survey) tell(server *tmuxServer, command ...string) (string, error) {
+	return v.run(nil, "tmux", tmuxArguments(server.socket, command...)...)
+}
+
+// tmuxArguments has -u, without which tmux replaces what is not ASCII in a name unless the locale has UTF-8.
+func tmuxArguments(socket string, command ...string) []string {
+	return append([]string{"-u", "-S", socket}, command...)
 }
 
 func (server *tmuxServer) read(answer string) {

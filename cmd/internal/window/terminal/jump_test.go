@@ -1,0 +1,161 @@
+//go:build unix
+
+package terminal
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/topicline/topicline/internal/test"
+)
+
+const zellijClients = `case $* in *list-clients) echo CLIENT_ID ZELLIJ_PANE_ID RUNNING_COMMAND; `
+
+// A sending is a terminal that is tried against stand-ins. In its calls, TTY and OWNER stand for the tab's.
+type sending struct {
+	variables []string
+	programs  map[string]string
+	calls     []string
+}
+
+func sendings() map[string]sending {
+	found := map[string]string{"osascript": "echo found"}
+	return map[string]sending{
+		"Terminal.app": {[]string{"TERM_PROGRAM=Apple_Terminal"}, found, []string{"osascript [-e] [" + appleTerminalScript + "] [TTY]"}},
+		"iTerm2":       {[]string{"TERM_PROGRAM=iTerm.app"}, found, []string{"osascript [-e] [" + iTermScript + "] [TTY]"}},
+		"Ghostty":      {[]string{"TERM_PROGRAM=ghostty"}, found, []string{"osascript [-e] [" + ghosttyScript + "] [TTY]"}},
+		"Warp": {
+			[]string{"WARP_FOCUS_URL=warp://session/ab12"}, map[string]string{urlOpener(): ""}, []string{urlOpener() + " [warp://session/ab12]"},
+		},
+		"WezTerm": {
+			[]string{"WEZTERM_PANE=7", "WEZTERM_UNIX_SOCKET=/a b", "DISPLAY=:9"},
+			map[string]string{"wezterm": `[ "$WEZTERM_UNIX_SOCKET" = "/a b" ]`, "xdotool": `[ "$DISPLAY" = :9 ] && echo 55`},
+			[]string{
+				"wezterm [cli] [--no-auto-start] [activate-pane] [--pane-id] [7]",
+				"xdotool [search] [--onlyvisible] [--pid] [OWNER]", "xdotool [windowactivate] [--sync] [55]",
+			},
+		},
+		"Zellij": {
+			[]string{"ZELLIJ_SESSION_NAME=a $(b); c", "ZELLIJ_PANE_ID=3"}, map[string]string{"zellij": zellijClients + "echo 1 terminal_30 sh; esac"},
+			[]string{"zellij [--session] [a $(b); c] [action] [list-clients]", "zellij [--session] [a $(b); c] [action] [focus-pane-id] [3]"},
+		},
+	}
+}
+
+func TestWhatEachTerminalIsSent(t *testing.T) {
+	for name, c := range sendings() {
+		t.Run(name, func(t *testing.T) {
+			calls := standIns(t, c.programs)
+			place := inTab(t, c.variables...)
+			test.Equal(t, "outcome", Go(t.Context(), home(t), place, Details{}), Outcome{Switched: true})
+			names := strings.NewReplacer(seatOf(place).tty(), "TTY", fmt.Sprint("[", seatOf(place).owner(), "]"), "[OWNER]")
+			test.Equal(t, "calls", names.Replace(strings.Join(calls(), "\n")), strings.Join(c.calls, "\n"))
+		})
+	}
+}
+
+func TestAnyFailureEndsInDirections(t *testing.T) {
+	for name, c := range sendings() {
+		t.Run(name, func(t *testing.T) {
+			for program := range c.programs {
+				c.programs[program] = `printf 'not \033[1mallowed' >&2; exit 1`
+			}
+			standIns(t, c.programs)
+			place := inTab(t, c.variables...)
+			outcome := Go(t.Context(), home(t), place, Details{Name: "shop-57", Label: "api"})
+			test.Equal(t, "switched", outcome.Switched, false)
+			test.Has(t, outcome.Directions, "api is in /shop", seatOf(place).tty(), name+" could not switch to it: not allowed")
+		})
+	}
+}
+
+func TestInheritedVariablesLeadNowhere(t *testing.T) {
+	for name, c := range sendings() {
+		t.Run(name, func(t *testing.T) {
+			delete(c.programs, "xdotool")
+			calls := standIns(t, c.programs)
+			outcome := Go(t.Context(), home(t), owned(t, c.variables, nil)[0], Details{})
+			test.Has(t, outcome.Directions, "in a terminal of terminal.test that topicline cannot switch to")
+			test.Equal(t, "calls", calls(), nil)
+		})
+	}
+}
+
+func TestOddVariablesNeverBecomeArguments(t *testing.T) {
+	calls := standIns(t, map[string]string{"zellij": "", "wezterm": "", urlOpener(): "", "screen": "", "open": ""})
+	for _, variables := range [][]string{
+		{"WEZTERM_PANE=--help"}, {"ZELLIJ_SESSION_NAME=--help", "ZELLIJ_PANE_ID=1"}, {"ZELLIJ_SESSION_NAME=a", "ZELLIJ_PANE_ID=1;2"},
+		{"WARP_FOCUS_URL=https://session/a"}, {"WARP_FOCUS_URL=warp://launch/a"}, {"WARP_FOCUS_URL=warp://session/../launch/a"},
+		{"STY=1.other", "WINDOW=1"}, {"KITTY_WINDOW_ID=1", "KITTY_LISTEN_ON=tcp:127.0.0.1:1"}, {"__CFBundleIdentifier=-a"},
+	} {
+		test.Equal(t, fmt.Sprint("switched with ", variables), Go(t.Context(), home(t), inTab(t, variables...), Details{}).Switched, false)
+	}
+	test.Equal(t, "calls", calls(), nil)
+}
+
+func TestAJumpThatGotOnlyPartOfTheWayHasNotSwitched(t *testing.T) {
+	for want, c := range map[string]sending{
+		"WezTerm has selected its tab, but topicline cannot raise": {variables: []string{"WEZTERM_PANE=1"}, programs: map[string]string{"wezterm": ""}},
+		"it has no tab on /dev/":                                   {variables: []string{"TERM_PROGRAM=iTerm.app"}, programs: map[string]string{"osascript": ""}},
+		"whose tabs topicline cannot choose among":                 {variables: []string{"DISPLAY=:9", "WINDOWID=5"}, programs: map[string]string{"xdotool": ""}},
+		"that topicline cannot switch to":                          {variables: []string{"DISPLAY=:9"}, programs: map[string]string{"xdotool": "echo 5; echo 6"}},
+		"To go there, run:\nzellij attach 'a b'": {
+			variables: []string{"ZELLIJ_SESSION_NAME=a b", "ZELLIJ_PANE_ID=1"}, programs: map[string]string{"zellij": zellijClients + "esac"},
+		},
+		"the topicline extension is not running": {variables: []string{"TERM_PROGRAM=vscode"}},
+		"allow_remote_control socket-only":       {variables: []string{"KITTY_WINDOW_ID=1"}},
+	} {
+		standIns(t, c.programs)
+		outcome := Go(t.Context(), home(t), owned(t, nil, c.variables, nil)[0], Details{})
+		test.Equal(t, "switched", outcome.Switched, false)
+		test.Has(t, outcome.Directions, want)
+	}
+}
+
+func TestRaisingTheWindowOfAnOnlyTabIsEnough(t *testing.T) {
+	calls := standIns(t, map[string]string{"xdotool": "echo 6"})
+	place := owned(t, []string{"DISPLAY=:9", "WINDOWID=5"}, []string{"TERM_PROGRAM=ghostty"})[0]
+	test.Equal(t, "switched", Go(t.Context(), home(t), place, Details{}).Switched, true)
+	test.Equal(t, "the window raised, which is not the inherited one", calls()[1], "xdotool [windowactivate] [--sync] [6]")
+}
+
+func TestTheUsersCommandIsForWhatCannotBeReached(t *testing.T) {
+	standIns(t, map[string]string{"osascript": "echo found"})
+	noted := filepath.Join(t.TempDir(), "noted")
+	details := Details{Name: "$(exit 1)", Label: "a'b\x00", Reason: "question", Source: "codex"}
+	details.Command = `printf '%s|' "$TOPICLINE_WINDOW_NAME" "$TOPICLINE_WINDOW_LABEL" "$TOPICLINE_WINDOW_REASON" "$TOPICLINE_WINDOW_SOURCE" ` +
+		`"$TOPICLINE_WINDOW_FOLDER" "$TOPICLINE_WINDOW_PID" "$TOPICLINE_WINDOW_TTY" "$TOPICLINE_TERMINAL_PID" >>'` + noted + `'`
+	Go(t.Context(), home(t), inTab(t, "TERM_PROGRAM=iTerm.app"), details)
+	place := inTab(t)
+	test.Equal(t, "outcome", Go(t.Context(), home(t), place, details), Outcome{Switched: true})
+	s := seatOf(place)
+	want := []string{"$(exit 1)", "a'b", "question", "codex", "/shop", strconv.Itoa(s.PID), s.tty(), strconv.Itoa(s.owner()), ""}
+	test.Equal(t, "its variables", strings.Split(string(test.Must(os.ReadFile(noted))), "|"), want)
+
+	outcome := Go(t.Context(), home(t), place, Details{Command: "echo no such tab >&2; exit 3"})
+	test.Equal(t, "switched", outcome.Switched, false)
+	test.Has(t, outcome.Directions, "the command under [jump] failed (exit status 3) no such tab")
+}
+
+func TestNothingIsGuessedWithoutAProcess(t *testing.T) {
+	calls := standIns(t, map[string]string{"tmux": ""})
+	place := Place{Env: map[string]string{"TMUX": "/socket,1,0", "TMUX_PANE": "%0"}, Folder: "/shop"}
+	want := Outcome{Directions: "w is in /shop, in a terminal that topicline cannot switch to."}
+	test.Equal(t, "outcome", Go(t.Context(), home(t), place, Details{Name: "w"}), want)
+	test.Equal(t, "sights", Look(t.Context(), home(t), []Place{place}), []Sight{{}})
+	test.Equal(t, "calls", calls(), nil)
+}
+
+func TestTheStepsThatDoctorTellsOf(t *testing.T) {
+	calls := standIns(t, map[string]string{"wezterm": ""})
+	var got []string
+	for _, step := range newSurvey(t.Context(), home(t)).steps(seatOf(inTab(t, "WEZTERM_PANE=1", "DISPLAY=:9"))) {
+		got = append(got, fmt.Sprint(step.Action, ": ", step.Problem))
+	}
+	test.Equal(t, "steps", got, []string{"select the tab in WezTerm: <nil>", "raise the window through X11: xdotool is not on PATH"})
+	test.Equal(t, "calls", calls(), nil)
+}
