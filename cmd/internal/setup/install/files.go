@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/topicline/topicline/cmd/internal/config"
+	"github.com/topicline/topicline/cmd/internal/window/checks"
 	"github.com/topicline/topicline/internal/files"
 )
 
@@ -49,12 +50,7 @@ const starterConfig = "# Change the look with `topicline config pick`. For topic
 grow = true
 
 # When an agent runs one of these commands, its outcome becomes a topic.
-[checks]
-tests = ["go test", "npm test", "npm run test", "pnpm test", "yarn test", "bun test", "pytest", "python -m pytest", "python3 -m pytest",
-  "uv run pytest", "cargo test", "make test", "mvn test", "./gradlew test", "dotnet test"]
-build = ["go build", "npm run build", "pnpm build", "pnpm run build", "yarn build", "cargo build", "make build", "mvn package",
-  "./gradlew build", "dotnet build"]
-`
+` + checks.Usual
 
 // offerConfig gives a whole line to someone who has neither a status line nor a config.
 // The file stays for as long as any host draws with it.

@@ -14,7 +14,15 @@ import (
 	"github.com/topicline/topicline/cmd/internal/text/say"
 	"github.com/topicline/topicline/cmd/internal/topic/alert"
 	"github.com/topicline/topicline/cmd/internal/topic/channel"
+	"github.com/topicline/topicline/core"
 )
+
+// Forward passes a topic on to the channels that ask for its level.
+func (p *Publisher) Forward(t core.Topic) error {
+	var result Result
+	p.forwardByLevel(config.Load(p.Paths), newEvent(core.Change{Topic: t.Name, Value: t.Value, Level: t.Level, Project: t.Project}), &result)
+	return result.Warning
+}
 
 // forwardByLevel passes an event on to the channels that ask for its level.
 func (p *Publisher) forwardByLevel(cfg config.Config, e channel.Event, result *Result) {

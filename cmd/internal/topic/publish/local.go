@@ -53,7 +53,7 @@ func (p *Publisher) store(s store.Store, r Request, change core.Change) (Result,
 		result.Undo = undo
 	}
 	isNews := receipt.Before.Value != receipt.After.Value || receipt.Before.Level != receipt.After.Level
-	if isNews && history.IsChange(receipt.Before, receipt.After) && !change.Clears() {
+	if isNews && history.IsChange(receipt.Before, receipt.After) && !change.Clears() && !r.HoldsForward {
 		p.forwardByLevel(s.Config, newEvent(change), &result)
 	}
 	return result, nil
@@ -93,17 +93,21 @@ func (p *Publisher) revert(at place, done core.Receipt, publisher string) error 
 	return err
 }
 
-// record adds writes to the history, if that is on.
+// record adds writes to the history, if that is on, and removes the output of the checks that they have replaced.
 func (p *Publisher) record(s store.Store, at place, publisher string, writes ...core.Receipt) error {
+	var sweepErr error
+	if slices.ContainsFunc(writes, func(w core.Receipt) bool { return w.Before.Run.ID != w.After.Run.ID }) {
+		sweepErr = s.SweepChecks(time.Now())
+	}
 	if !s.Config.History {
-		return nil
+		return sweepErr
 	}
 	var entries []history.Entry
 	for _, w := range writes {
 		after := cmp.Or(w.After, status.Status{}.On(w.Before))
 		entries = append(entries, history.Changes(at.own(w.Before), at.own(after), p.Paths.Project, publisher, time.Now())...)
 	}
-	return history.Append(history.File(at.folder), entries...)
+	return errors.Join(sweepErr, history.Append(history.File(at.folder), entries...))
 }
 
 // Clear removes the topics whose names match a pattern: those that this project

@@ -29,6 +29,8 @@ type Request struct {
 	Undoable bool
 	// InPlace keeps the topic's place in the line.
 	InPlace bool
+	// HoldsForward leaves it to the caller to forward the value, with Publisher.Forward.
+	HoldsForward bool
 	// Run is the command that the value reports on.
 	Run core.Run
 	// Publisher is who the history names.

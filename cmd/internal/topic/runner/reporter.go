@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/topicline/topicline/cmd/internal/text/printable"
@@ -62,7 +63,7 @@ func (r *reporter) newID() string {
 	id := r.start.UnixNano()
 	if r.Publisher != nil {
 		topic, _, _ := store.Open(r.Publisher.Paths).Find(r.Request.Topic, r.start)
-		earlier, _ := strconv.ParseInt(topic.Run.ID, 10, 64)
+		earlier, _ := strconv.ParseInt(strings.TrimSuffix(topic.Run.ID, store.CheckMark), 10, 64)
 		id = max(id, earlier+1)
 	}
 	return fmt.Sprintf("%019d", id)

@@ -70,6 +70,7 @@ func (v View) Distance(t core.Topic) int {
 //
 // Other worktrees' topics are labelled, so they all show. Of the rest, one
 // shows for each name: a window's hides a project's, which hides a global one, which hides a shared one.
+// A check hides nothing, because any command of an agent can bring one about.
 func (v View) Filter(topics []core.Topic) []core.Topic {
 	if !slices.ContainsFunc(topics, func(t core.Topic) bool { return t.Project != "" || t.Channel != "" || t.Window != 0 }) {
 		return topics
@@ -77,18 +78,20 @@ func (v View) Filter(topics []core.Topic) []core.Topic {
 	shown := make(map[string]int, len(topics))
 	for i := range topics {
 		t := &topics[i]
-		if newer, found := shown[t.Name]; v.Owns(*t) && (!found || v.hides(t, &topics[newer])) {
+		if newer, found := shown[t.Name]; v.competes(*t) && (!found || v.hides(t, &topics[newer])) {
 			shown[t.Name] = i
 		}
 	}
 	kept := topics[:0]
 	for i, t := range topics {
-		if owned := v.Owns(t); owned && shown[t.Name] == i || !owned && v.Reaches(t) {
+		if competes := v.competes(t); competes && shown[t.Name] == i || !competes && v.Reaches(t) {
 			kept = append(kept, t)
 		}
 	}
 	return kept
 }
+
+func (v View) competes(t core.Topic) bool { return v.Owns(t) && !IsCheck(t) }
 
 // hides reports whether a topic shows in place of a newer one. In a window that
 // has moved, only the project that its agent publishes to can do that, so that
@@ -109,9 +112,13 @@ func SameTopic(a, b core.Topic) bool {
 }
 
 // Pick returns the topic of a name that shows here and has a value, or a zero one. The
-// topics come newest first. Another worktree's counts only if this one has none.
+// topics come newest first. Another worktree's counts only if this one has none, and so does a check's.
 func (v View) Pick(topics []core.Topic, name string) (found core.Topic) {
-	for _, t := range v.Filter(Named(topics, name)) {
+	shown := v.Filter(Named(topics, name))
+	if slices.ContainsFunc(shown, func(t core.Topic) bool { return t.Value != "" && v.competes(t) }) {
+		shown = slices.DeleteFunc(shown, IsCheck)
+	}
+	for _, t := range shown {
 		if t.Value != "" && v.Distance(t) < v.Distance(found) {
 			found = t
 		}

@@ -1,88 +1,198 @@
 package checks
 
 import (
+	"context"
 	"fmt"
+	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 	"time"
 
-	"mvdan.cc/sh/v3/syntax"
-
+	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/paths/testhome"
+	"github.com/topicline/topicline/cmd/internal/topic/publish"
 	"github.com/topicline/topicline/cmd/internal/topic/store"
+	"github.com/topicline/topicline/core"
+	"github.com/topicline/topicline/internal/files"
 	"github.com/topicline/topicline/internal/test"
 )
 
-var patterns = map[string][]string{"tests": {"go test", "npm test", "make test", "python -m pytest"}, "build": {"go build"}}
-
-func verdicts(command string, status int) (all []string) {
-	for name, f := range analyse(command, patterns) {
-		value, _ := Run{Status: status}.verdict(name, f)
-		all = append(all, value)
-	}
-	slices.Sort(all)
-	return all
-}
-
-func TestAVerdictNeedsTheChecksOwnStatus(t *testing.T) {
-	for want, commands := range map[string][]string{
-		"[✓ tests] [✗ tests exit 2]": {
-			"go test", "cd x && FOO=1 go test ./... 2>&1", "(timeout 60 /usr/bin/go test)", "bash -lc 'npm test'", "time env A=b npm --silent test",
-			"echo start; go test && echo ok", "echo x | go test", "go -C x test", "env -u A go test", "make -j 4 test", "python -u -m pytest",
-		},
-		"[tests ran] [tests ran]": {
-			"go test | tail", "go test || true", "go test; echo $?", "! go test", "go test &", "x=$(go test)", "if go test; then :; fi",
-			"trap 'exit 0' EXIT; go test", "exit 0; go test",
-		},
-		"[] []": {
-			"echo go test", "go testify", "go test --help", "cat <<EOF\ngo test\nEOF", "git commit -m 'go test'", "go test 'unclosed", "# go test",
-			"go test -c", "make -n test", "npm test --if-present", "go -C test vet",
-		},
-		"[✓ tests] [tests ran]":                   {"set -o pipefail; go test | tee log", "make gen && go test"},
-		"[tests ran] [✗ tests exit 2]":            {"true || go test"},
-		"[✓ build ✓ tests] [build ran tests ran]": {"go build && go test"},
-	} {
-		for _, command := range commands {
-			test.Prints(t, command+" "+want, command, verdicts(command, 0), verdicts(command, 2))
-		}
-	}
-	test.Prints(t, "[tests ran]", verdicts("go test", Unknown))
-}
-
-func TestARunIsPublishedWhereItRanUnlessALaterOneHasBeen(t *testing.T) {
-	p := testhome.New(t, "checks.tests = ['go test']")
+func newHome(t *testing.T, config string) paths.Paths {
+	p := testhome.New(t, config+"\n"+Usual)
 	t.Setenv("TOPICLINE_HOME", p.State)
-	test.Check(Publish(p, p.Folder, Run{Command: "cd ../wt && go test", Status: 1, Output: strings.Repeat("noise\n", 20) + "FAIL\x1b[2J"}, test.Noon))
-	test.Check(Publish(p, p.Folder, Run{Command: "cd ../wt && go test"}, test.Noon.Add(-time.Second)))
-	topic := test.Must(store.Open(p).All(time.Now()))[0]
-	test.Prints(
-		t,
-		"✗ tests exit 1 repo wt "+strings.Repeat("noise\n", 7)+"FAIL",
-		topic.Value,
-		topic.Scope(),
-		filepath.Base(topic.Project),
-		Failure(p, topic),
-	)
+	t.Setenv("CLAUDE_PROJECT_DIR", "")
+	test.Write(filepath.Join(p.Folder, "sub/x"), "")
+	return p
 }
 
-func TestAnOptionCanNameTheFolder(t *testing.T) {
-	test.Prints(t, "[a b]", analyse("cd a && go -C b test", patterns)["tests"].folders)
-	test.Prints(t, "[b]", analyse("npm test --prefix=b -- --dir c", patterns)["tests"].folders)
-}
+func topicsOf(p paths.Paths) []core.Topic { return test.Must(store.Open(p).Visible(time.Now())) }
 
-// Whatever comes before, a line that ends like this succeeds without its tests.
-func FuzzCommand(f *testing.F) {
-	for _, seed := range []string{"go test", "cd x && go test | tail", "sh -c 'go test'", "set -eo pipefail"} {
-		f.Add(seed)
+func shown(p paths.Paths) string {
+	var values []string
+	for _, t := range topicsOf(p) {
+		values = append(values, t.Name+": "+t.Value)
 	}
-	f.Fuzz(func(t *testing.T, command string) {
-		verdicts(command, 1)
-		if file, err := syntax.NewParser().Parse(strings.NewReader(command), ""); err == nil && len(file.Stmts) > 0 {
-			if got := verdicts(command+"\n\n:\n:", 0); strings.Contains(fmt.Sprint(got), "✓") {
-				t.Errorf("%q gives %s", command, got)
-			}
-		}
-	})
+	return strings.Join(values, ", ")
+}
+
+// ran reports a run, and returns what shows after it.
+func ran(p paths.Paths, command string, status int) string {
+	test.Check(Publish(p, p.Folder, Run{Command: command, Status: status, Output: "secret", StartFolder: p.Folder, Window: "w"}, time.Now()))
+	return shown(p)
+}
+
+func publishByHand(p paths.Paths, r publish.Request) {
+	test.Must((&publish.Publisher{Paths: p}).Publish(context.Background(), r))
+}
+
+func TestAPassClearsOnlyTheFailuresThatItCovers(t *testing.T) {
+	p := newHome(t, "")
+	for _, c := range []struct {
+		failure, pass string
+		clears        bool
+	}{
+		{"go test ./...", "go test ./util -run TestOne", false},
+		{"go test ./...", "go test", false},
+		{"go test ./...", "go test -short ./...", false},
+		{"go test ./...", "cd sub && go test ./...", false},
+		{"go test ./...", "go test -v -count 1 -timeout 5m -race ./...", true},
+		{"go test ./...", "mise run test:ci", true},
+		{"go test ./...", "pytest", false},
+		{"go test ./sub/", "cd sub && go test", true},
+		{"go test ./subway", "go test ./sub/...", false},
+		{"go test ./a", "go test ./b ./a", true},
+		{"go test ./a ./b", "go test ./a", false},
+		{"go test ./a/b", "go test ./a", false},
+		{"go test ./a -run X", "go test ./a", true},
+		{"go test ./a -run X", "go test --run=X ./a", true},
+		{"go test ./a -run X", "go test ./a -run Y", false},
+		{"go test ./a -run 'TestAB|^TestC'", "go test ./a -run 'TestC|TestA'", true},
+		{"go test ./a -run TestA", "go test ./a -run TestAB", false},
+		{"go test -skip AB", "go test -skip A", false},
+		{"go test -update all", "go test", true},
+		{"go test -tags=a ./...", "go test ./...", false},
+		{"go test -tags=a ./...", "go test -tags b,a ./...", true},
+		{"go test", "GOFLAGS=-short go test", false},
+		{"make test", "go test ./...", true},
+		{"make test", "make test RUN=One", false},
+		{"npm test", "npm run test:unit", false},
+		{"npm run test:unit", "npm test", true},
+		{"npm test", "npm test -- cart", false},
+		{"npm test", "npm test -- -t cart", false},
+		{"npx vitest", "npx vitest run", true},
+		{"pytest", "pytest -xk cart", false},
+		{"pytest a.py::one", "python -m pytest --tb short a.py", true},
+		{"pytest a.py", "pytest a.py::one", false},
+		{"cargo test --workspace", "cargo test", false},
+		{"cargo test -p a", "cargo nextest run", true},
+		{"./gradlew test", "./gradlew :app:test", false},
+	} {
+		ran(p, c.failure, 1)
+		want := map[bool]string{true: "tests: ✓ tests", false: "tests: tests partly ✓"}[c.clears]
+		test.Equal(t, c.pass+" after "+c.failure, ran(p, c.pass, 0), want)
+		test.Equal(t, "whether that is broken", IsBroken(topicsOf(p)[0]), !c.clears)
+		publishByHand(p, publish.Request{Topic: "tests"})
+	}
+}
+
+func TestFailuresAddUpAndOutlastARunWithNoVerdict(t *testing.T) {
+	p := newHome(t, "")
+	test.Equal(t, "at first", ran(p, "go test | tail", 0), "tests: tests ran")
+	test.Equal(t, "its life", topicsOf(p)[0].TTL, core.Duration(time.Minute))
+	ran(p, "go test ./a", 1)
+	test.Equal(t, "a failure's life", topicsOf(p)[0].TTL, 0)
+	ran(p, "go test ./b", 1)
+	test.Equal(t, "over a failure", ran(p, "go test ./... | tail", 0), "tests: ✗ tests exit 1")
+	test.Equal(t, "one of two", ran(p, "go test ./b", 0), "tests: tests partly ✓")
+	test.Equal(t, "its output", Failure(p, topicsOf(p)[0]), "secret")
+	test.Equal(t, "over that", ran(p, "go test ./... | tail", 0), "tests: tests partly ✓")
+	test.Equal(t, "the other", ran(p, "go test ./a", 0), "tests: ✓ tests")
+	test.Equal(t, "over a pass", ran(p, "go test ./... | tail", 0), "tests: tests ran")
+	for i := range maxFailures + 1 {
+		ran(p, fmt.Sprint("go test ./p", i), 1)
+	}
+	test.Equal(t, "too many failures", recordOf(p, topicsOf(p)[0]).Failures, wholeOf(p.Project))
+}
+
+func TestALateReportCoversNothingAndAClockThatWasSetBackStopsNothing(t *testing.T) {
+	p := newHome(t, "")
+	ran(p, "cd ../wt && go test", 1)
+	test.Check(Publish(p, p.Folder, Run{Command: "cd ../wt && go test"}, time.Now().Add(-time.Minute)))
+	topic := topicsOf(p)[0]
+	test.Equal(t, "the topic", []string{topic.Value, string(topic.Scope()), filepath.Base(topic.Project)}, []string{"✗ tests exit 1", "repo", "wt"})
+
+	test.Check(Publish(p, p.Folder, Run{Command: "go build"}, time.Now().Add(time.Hour)))
+	test.Has(t, ran(p, "go build", 1), "✗ build")
+}
+
+func TestACheckLeavesOtherPublishersTopicsInSight(t *testing.T) {
+	for _, scope := range []string{"global", "project", "repo"} {
+		p := newHome(t, "")
+		publishByHand(p, publish.Request{Topic: "build", Value: "red", Level: "error", Scope: scope, Expect: "1h"})
+		test.Equal(t, scope, ran(p, "go build", 0), "build (check): ✓ build, build: red")
+		test.Equal(t, "the check's promise", topicsOf(p)[0].Expect, 0)
+		publishByHand(p, publish.Request{Topic: "build"})
+		test.Equal(t, "once that has gone", ran(p, "go build", 0), "build: ✓ build")
+
+		publishByHand(p, publish.Request{Topic: "build", Value: "red", Scope: "global"})
+		test.Equal(t, "with one that came later", shown(p), "build: red, build: ✓ build")
+		found, _, _ := store.Open(p).Find("build", time.Now())
+		test.Equal(t, "what the name means", found.Value, "red")
+	}
+}
+
+func TestAProjectsChecksStayInThatProject(t *testing.T) {
+	p := newHome(t, "")
+	test.Write(filepath.Join(p.Project, ".topicline.toml"), "checks.ci = ['ls']")
+	test.Equal(t, "elsewhere", ran(p, "cd ../wt && ls", 0), "")
+	test.Equal(t, "at home", ran(p, "ls", 0), "ci: ✓ ci")
+}
+
+func TestOutputIsKeptOnlyWhileItsTopicIs(t *testing.T) {
+	p := newHome(t, "")
+	long := Run{Command: "go test", Status: 1, Output: strings.Repeat("noise\n", 20) + "FAIL\x1b[2J"}
+	test.Check(Publish(p, p.Folder, long, time.Now()))
+	test.Equal(t, "the output", Failure(p, topicsOf(p)[0]), strings.Repeat("noise\n", 7)+"FAIL")
+	ran(p, "go test", 1)
+	test.Equal(t, "the files of two runs", len(files.Glob(store.CheckFolder(p), "*")), 2)
+	_, _, err := (&publish.Publisher{Paths: p}).Clear([]string{"*"}, false)
+	test.Check(err)
+	test.Equal(t, "the files after a clear", files.Glob(store.CheckFolder(p), "*"), nil)
+
+	p = newHome(t, "history = false")
+	ran(p, "go test", 1)
+	test.Equal(t, "the output with no history", Failure(p, topicsOf(p)[0]), "")
+}
+
+func TestAFailureIsForwardedOnceIfItOutlastsTheTurn(t *testing.T) {
+	log := filepath.Join(t.TempDir(), "log")
+	p := newHome(t, fmt.Sprintf("channels.file = {type = 'log', path = %q, forward = ['error']}", log))
+	forwarded := func(window string) int {
+		test.Check(TurnEnded(p, window))
+		text, _ := os.ReadFile(log)
+		test.Equal(t, "the forwards that name the project", strings.Count(string(text), "exit 1 in shop"), strings.Count(string(text), "\n"))
+		return strings.Count(string(text), "\n")
+	}
+	ran(p, "go test", 1)
+	ran(p, "go test", 0)
+	test.Equal(t, "a mended failure", forwarded("w"), 0)
+	ran(p, "go test", 1)
+	test.Equal(t, "another window's turn", forwarded("other"), 0)
+	test.Equal(t, "its own turn", forwarded("w"), 1)
+	test.Equal(t, "its next turn", forwarded("w"), 1)
+}
+
+func TestStoredFailuresStillOpen(t *testing.T) {
+	for folder, want := range map[string]record{
+		"release-0.3": {Failures: wholeOf("/tmp/shop")},
+		"record-1":    {Version: 1, Failures: []extent{{Runner: "go", Trees: []string{"/tmp/shop"}}}, Windows: []string{"w"}},
+	} {
+		p := paths.Paths{State: filepath.Join("testdata", folder), Project: "/tmp/shop"}
+		topics := test.Must(core.Registry{Path: p.Registry()}.Read(time.Now()))
+		name, own := place(p, topics, "tests")
+		test.Equal(t, "the name in "+folder, name, "tests")
+		want.output = "--- FAIL: TestCart (0.00s)\nFAIL"
+		test.Equal(t, "the record in "+folder, recordOf(p, own), want)
+	}
 }

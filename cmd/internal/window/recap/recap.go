@@ -130,7 +130,7 @@ func build(
 	}
 	told := stories(entries)
 	for _, t := range topics {
-		if t.Value == "" || t.LevelAt(now) != core.Error {
+		if isBroken := t.LevelAt(now) == core.Error || checks.IsBroken(t); t.Value == "" || !isBroken {
 			continue
 		}
 		i := item(t)

@@ -1,0 +1,119 @@
+package checks
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// An extent is how much a run of a check covered, as far as its command tells.
+type extent struct {
+	// Runner is empty for a task or a script, which may run anything.
+	Runner string `json:"runner,omitempty"`
+	// Trees are the paths that ran with all that is under them, and Packages the folders that ran alone.
+	Trees    []string `json:"trees,omitempty"`
+	Packages []string `json:"packages,omitempty"`
+	// Filters and Extras are written as name=value.
+	Filters []string `json:"filters,omitempty"`
+	Extras  []string `json:"extras,omitempty"`
+}
+
+// wholeTasks are the parts of a task, as in test:ci, that say how it runs and not which of it.
+const wholeTasks = "all ci full run once cov coverage race verbose"
+
+// extent is that of a step in a folder.
+func (s *step) extent(dir string) extent {
+	e := extent{Runner: s.family()}
+	for _, a := range s.args {
+		switch a.meaning {
+		case filter, filterSwitch:
+			e.Filters = append(e.Filters, a.name+"="+a.value)
+		case extra, extraSwitch:
+			for value := range strings.SplitSeq(strings.ReplaceAll(a.value, " ", ","), ",") {
+				e.Extras = append(e.Extras, a.name+"="+value)
+			}
+		}
+		// A variable is how a task is told which tests to run.
+		if a.name == "" && s.isTask() && strings.Contains(a.value, "=") {
+			e.Filters = append(e.Filters, a.value)
+		}
+	}
+	if _, part, found := strings.Cut(s.task, ":"); found && !hasWord(wholeTasks, part) {
+		e.Filters = append(e.Filters, "task="+s.task)
+	}
+	targets := s.targets()
+	if len(targets) == 0 {
+		targets = []string{"."}
+	}
+	for _, target := range targets {
+		tree, isTree := strings.CutSuffix(target, "...")
+		isPackage := s.command.is("go") && !isTree
+		if isPackage {
+			e.Packages = append(e.Packages, join(dir, target))
+		} else {
+			e.Trees = append(e.Trees, join(dir, tree))
+		}
+	}
+	return e
+}
+
+// targets are the packages, files or names that a step is told to run.
+func (s *step) targets() (all []string) {
+	for i, a := range s.args {
+		isMode := i == 0 && s.command.is("vitest") && a.value == "run"
+		// Any other word after an option of go is the value of one that the tests have defined.
+		isValue := s.command.is("go") && i > 0 && s.args[i-1].name != "" && isKnown(a.value) && !strings.ContainsAny(a.value, "./")
+		if a.name == "" && a.value != "" && !isSetting(a.value) && !isMode && !isValue {
+			all = append(all, a.value)
+		}
+	}
+	return all
+}
+
+// covers reports whether this run has run all that another did.
+func (e extent) covers(other extent) bool {
+	bothKnown := e.Runner != "" && other.Runner != ""
+	if bothKnown && (e.Runner != other.Runner || !all(other.Extras, func(x string) bool { return slices.Contains(e.Extras, x) })) {
+		return false
+	}
+	inTrees := func(path string) bool {
+		return slices.ContainsFunc(e.Trees, func(tree string) bool { return isUnder(path, tree) })
+	}
+	return all(other.Trees, inTrees) &&
+		all(other.Packages, func(path string) bool { return inTrees(path) || slices.Contains(e.Packages, path) }) &&
+		all(e.Filters, func(own string) bool {
+			return slices.ContainsFunc(other.Filters, func(theirs string) bool { return letsThrough(own, theirs) })
+		})
+}
+
+// isUnder also knows pytest's file::test.
+func isUnder(path, tree string) bool {
+	rest, found := strings.CutPrefix(path, tree)
+	return found && (rest == "" || rest[0] == filepath.Separator || strings.HasPrefix(rest, "::"))
+}
+
+// letsThrough reports whether one filter picks all the tests that another does.
+func letsThrough(own, theirs string) bool {
+	name, pattern, _ := strings.Cut(own, "=")
+	theirName, theirPattern, _ := strings.Cut(theirs, "=")
+	isSearch := name == theirName && hasWord("-run -t --testNamePattern --grep", name) && !strings.ContainsAny(pattern+theirPattern, `()[]\?*+{`)
+	if !isSearch {
+		return own == theirs
+	}
+	return all(strings.Split(theirPattern, "|"), func(wanted string) bool {
+		return slices.ContainsFunc(strings.Split(pattern, "|"), func(choice string) bool {
+			return choice == "." || strings.HasPrefix(wanted, choice) || strings.HasPrefix(wanted, "^"+choice)
+		})
+	})
+}
+
+func all[T any](list []T, holds func(T) bool) bool {
+	return !slices.ContainsFunc(list, func(each T) bool { return !holds(each) })
+}
+
+// unmended returns the failures that none of the passes covers.
+func unmended(failures []extent, passes ...extent) []extent {
+	return slices.DeleteFunc(slices.Clone(failures), func(failure extent) bool {
+		return slices.ContainsFunc(passes, func(pass extent) bool { return pass.covers(failure) })
+	})
+}

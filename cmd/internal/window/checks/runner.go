@@ -1,0 +1,124 @@
+package checks
+
+import (
+	"regexp"
+	"slices"
+)
+
+// A runner is a tool whose output tells how it went. Its patterns are regular expressions for one line. They are
+// compiled when they are needed, because the hook starts for every tool call.
+type runner struct {
+	// family is shared by the runners that run the same tests, and is empty for one that runs tasks.
+	family   string
+	commands []string
+	// failure may capture the name of the task that has failed.
+	failure string
+	// read takes the place of failure where a line means nothing by itself.
+	read func(lines []string, how reach) bool
+	// ending is its last word on a success, and repeats is set if it says so for each package.
+	ending  string
+	repeats bool
+	// builds is set if it runs no tests.
+	builds bool
+}
+
+const pytestCounts = `(?:\d+ (?:[a-z]+|subtests [a-z]+), )*`
+
+var runners = []runner{
+	{
+		family: "go", commands: []string{"go test", "gotestsum"}, read: goTestFailed,
+		ending: `^ok\s+\S+\s+(\(cached\)|[\d.]+s)|^\?\s+\S+\s+\[no test files\]`, repeats: true,
+	},
+	{family: "go", commands: []string{"go build", "go vet", "go install", "go run"}, read: goCompilerFailed, builds: true},
+	{
+		family: "go", commands: []string{"gotestsum"},
+		failure: `^DONE (?:\d+ runs, )?\d+ tests?, .*(?:failure|error)|^=== FAIL: `, ending: `^DONE \d+ tests?(, \d+ skipped)? in `,
+	},
+	{
+		family: "cargo", commands: []string{"cargo test"},
+		failure: `^test result: FAILED\. |^test \S+ \.\.\. FAILED$|^error: (?:test failed|doctest failed|\d+ targets? failed)|` +
+			`^error: could not compile .* test\)`,
+		ending: `^test result: ok\. `, repeats: true,
+	},
+	{
+		family: "cargo", commands: []string{"cargo nextest"},
+		failure: `^error: test run failed|^\s*Summary \[.* \d+ (?:failed|timed out)|^error: could not compile .* test\)`,
+		ending:  `^\s*Summary \[.*\] \d+ tests? run: \d+ passed`,
+	},
+	{
+		family: "cargo", commands: []string{"cargo build", "cargo check", "cargo clippy", "cargo run"},
+		failure: `^error: could not compile \S+ (?:\(lib\)|\(bin "[^"]*"\)|\(build script\)|due)`, ending: `^\s+Finished .* target\(s\) in `, builds: true,
+	},
+	{
+		family: "pytest", commands: []string{"pytest"},
+		failure: `^(?:=+ )?` + pytestCounts + `\d+ (?:failed|errors?)\b.* in [\d.]+(?:s| seconds)|^(?:FAILED|ERROR) \S+\.py(?:::| - |$)|` +
+			`^\S+\.py::\S+ (?:FAILED|ERROR) +\[|^=+ (?:FAILURES|ERRORS) =+$|^FAIL Required test coverage|^!+ KeyboardInterrupt`,
+		ending: `^(=+ )?\d+ passed\b.* in [\d.]+(s| seconds)`,
+	},
+	{
+		family: "jest", commands: []string{"jest"},
+		failure: `^(?:Tests|Test Suites): +\d+ failed|^ ?FAIL +\S+\.[cm]?[jt]sx?\b|^Jest: .*threshold`,
+		ending:  `^Tests: +(\d+ (skipped|todo), )*\d+ passed, \d+ total`,
+	},
+	{
+		family: "vitest", commands: []string{"vitest"},
+		failure: `^ *(?:Tests|Test Files)  +\d+ failed|^ *Errors  +\d+ error|^ ?FAIL +\S+\.[cm]?[jt]sx?\b|^ERROR: Coverage for `,
+		ending:  `^ *Tests  +\d+ passed`,
+	},
+	{commands: []string{"make"}, failure: `^g?make: \*\*\* \[(?:.*: )?(.*)\] `},
+	{
+		commands: []string{"npm"},
+		failure:  "^npm (?:error|ERR!) (?:Lifecycle script `(.*)` failed|Test failed|code ELIFECYCLE)",
+	},
+	{commands: []string{"pnpm"}, failure: `^\W*(?:ELIFECYCLE|ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL)\b`},
+	{commands: []string{"mvn"}, failure: `^\[INFO\] BUILD FAILURE|^\[ERROR\] Failed to execute goal|^\[ERROR\] .*Re-run Maven`, ending: `^\[INFO\] BUILD SUCCESS`},
+	{commands: []string{"gradle"}, failure: `^Execution failed for task '(?:.*:)?(.*)'|^BUILD FAILED in `, ending: `^BUILD SUCCESSFUL in `},
+	{commands: []string{"mise"}, failure: `^\[(\S+)\] ERROR task failed|^mise ERROR task failed`},
+}
+
+// A reach is how much of a runner's output a reader has.
+type reach struct {
+	// isFiltered is set if lines may be missing anywhere, isCut if the end may be, and isMixed if the lines are from several runs.
+	isFiltered, isCut, isMixed bool
+}
+
+// failed reports whether the output has the runner's word for a failure, and the task that it names, if any.
+func (r runner) failed(lines []string, how reach) (task string, found bool) {
+	if r.read != nil {
+		return "", r.read(lines, how)
+	}
+	failure := regexp.MustCompile(r.failure)
+	for _, text := range lines {
+		if groups := failure.FindStringSubmatch(text); groups != nil {
+			return slices.Max(append(groups[1:], "")), true
+		}
+	}
+	return "", false
+}
+
+// matching returns the numbers of the lines that match a pattern.
+func matching(lines []string, pattern string) (found []int) {
+	if pattern == "" {
+		return nil
+	}
+	expression := regexp.MustCompile(pattern)
+	for i, text := range lines {
+		if expression.MatchString(text) {
+			found = append(found, i)
+		}
+	}
+	return found
+}
+
+const (
+	// neverRan is what a tool says when it has not found the check at all.
+	neverRan = `^g?make: \*\*\* No (rule to make target \S+\.  Stop|targets specified)|^npm (error|ERR!) (Missing script|code ENOENT)|` +
+		`: No module named '?pytest'?$|^mise ERROR no task|^env: .*cannot change directory`
+	// mishap is a sign that a run has ended in another way than with its own summary.
+	mishap = `^FAIL$|^go: (?:[^d]|d[^o])|^flag provided but not|^invalid value |^no Go files|^error: |^ERROR: |^g?make.*: \*\*\* |` +
+		`command not found|^(Killed|Terminated)|^signal: |^mise ERROR|^npm (error|ERR!) `
+	// trailer is what may follow a runner's ending when nothing else has run after it.
+	trailer = `^\s*(Snapshots:|Time:|Ran all test|Start at|Duration|Done in|Finished in|real\s|user\s|sys\s|npm notice|Shell cwd was reset|$)`
+	// truncation is how the hosts mark output that they have shortened.
+	truncation = `truncated(\]|…| \.\.\.)|^<persisted-output>|^Output too large`
+)

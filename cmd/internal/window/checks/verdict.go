@@ -1,0 +1,144 @@
+package checks
+
+import (
+	"slices"
+)
+
+// A verdict is what one command line has shown of one check in one project. Without passes or failures, the check may have run.
+type verdict struct {
+	check, project   string
+	passes, failures []extent
+	// status is the exit status, if that alone shows the failure.
+	status int
+}
+
+// judge returns the verdicts on a run. The host has named a folder, which is in the window's own project.
+func judge(r Run, hostFolder, own string, checks map[string][]string) (verdicts []verdict) {
+	if r.PowerShell {
+		r = fromPowerShell(r)
+	}
+	l := readLine(r.Command, checks)
+	if l == nil {
+		return nil
+	}
+	// From 129 on, a signal has ended the command.
+	wasKilled := r.Status > 128 && r.Status < 160
+	o := readOutput(r.Output, r.Unfinished || wasKilled)
+	l.complaints = complaintsIn(o.lines)
+	worlds := l.worlds(r.StartFolder, hostFolder)
+	if l.work > maxWork {
+		return nil
+	}
+	// The shell gives 126 or 127 for a program that it could not start.
+	wasNotFound := r.Status == 126 || r.Status == 127 || r.Status > 0 && len(matching(o.lines, neverRan)) > 0
+	if r.Status != Unknown && !o.isUnfinished && !wasNotFound && !l.hidesStatus {
+		worlds = prefer(worlds, func(w world) bool { return w.failed == (r.Status != 0) })
+	}
+	if len(l.complaints) == 0 {
+		worlds = prefer(worlds, func(w world) bool { return !w.strayed })
+	}
+	byStatus := l.verdicts(worlds, o, own)
+	verdicts = l.verdicts(l.narrow(worlds, o), o, own)
+	for i, v := range verdicts {
+		if slices.ContainsFunc(byStatus, func(b verdict) bool { return b.check == v.check && b.project == v.project && len(b.failures) > 0 }) {
+			verdicts[i].status = max(r.Status, 0)
+		}
+	}
+	return verdicts
+}
+
+// verdicts has one for each check and project that any of the worlds has a run of.
+func (l *line) verdicts(worlds []world, o output, own string) (found []verdict) {
+	// A step has a project only if all the worlds in which it has run agree.
+	projects := make([]string, len(l.steps))
+	dirs := make([][]string, len(l.steps))
+	for i, s := range l.steps {
+		var places []string
+		for _, w := range worlds {
+			if dir := w.outcomes[i].dir; s.check != "" && w.outcomes[i].ran() && !slices.Contains(dirs[i], dir) {
+				dirs[i] = append(dirs[i], dir)
+				places = append(places, l.placeOf(s, dir, own))
+			}
+		}
+		if len(slices.Compact(places)) == 1 {
+			projects[i] = places[0]
+		}
+	}
+	for i, s := range l.steps {
+		isDone := slices.ContainsFunc(found, func(v verdict) bool { return v.check == s.check && v.project == projects[i] })
+		if projects[i] == "" || isDone {
+			continue
+		}
+		var runs []stepRun
+		for j, other := range l.steps {
+			if other.check == s.check && projects[j] == projects[i] {
+				runs = append(runs, other.runIn(j, dirs[j], o))
+			}
+		}
+		v := verdict{check: s.check, project: projects[i]}
+		v.passes, v.failures = agreed(worlds, runs)
+		found = append(found, v)
+	}
+	return found
+}
+
+// A stepRun is a step of a check, with its number in the line.
+type stepRun struct {
+	number int
+	// least is what its pass has covered, and most what its failure may be in. They differ if its folder is not certain.
+	least, most []extent
+}
+
+func (s *step) runIn(number int, dirs []string, o output) stepRun {
+	r := stepRun{number: number}
+	// A folder that is not there is the less likely reading of where the line began.
+	if existing := slices.DeleteFunc(slices.Clone(dirs), func(dir string) bool { return !isFolder(dir) }); len(existing) > 0 {
+		dirs = existing
+	}
+	for _, dir := range dirs {
+		r.most = append(r.most, s.extent(dir))
+	}
+	isBenchmark := slices.ContainsFunc(s.args, func(a argument) bool { return a.name == "-bench" })
+	ranNothing := picksNothing(s.args) || s.command.startsWith("go test") && !isBenchmark && o.hasAll(s.view) && goRanNothing(o.lines)
+	if !ranNothing {
+		r.least = []extent{s.extent(slices.MaxFunc(dirs, func(a, b string) int { return len(a) - len(b) }))}
+	}
+	return r
+}
+
+// agreed returns the passes that all the worlds have, and their failures if each has one. A failure that a later step has
+// made good counts for nothing.
+func agreed(worlds []world, runs []stepRun) (passes, failures []extent) {
+	var standing []stepRun
+	clean := 0
+	for _, w := range worlds {
+		var open []stepRun
+		for _, r := range runs {
+			if w.outcomes[r.number].failed {
+				open = append(open, r)
+			} else if w.outcomes[r.number].passed {
+				open = slices.DeleteFunc(open, func(earlier stepRun) bool { return len(unmended(earlier.most, r.least...)) == 0 })
+			}
+		}
+		for _, r := range open {
+			if !slices.ContainsFunc(standing, func(known stepRun) bool { return known.number == r.number }) {
+				standing = append(standing, r)
+			}
+		}
+		if len(open) == 0 {
+			clean++
+		}
+	}
+	if len(standing) > 0 && clean > 0 {
+		return nil, nil
+	}
+	for _, r := range standing {
+		failures = append(failures, r.most...)
+	}
+	for _, r := range runs {
+		if all(worlds, func(w world) bool { return w.outcomes[r.number].passed && !w.outcomes[r.number].failed }) {
+			passes = append(passes, r.least...)
+		}
+	}
+	return passes, failures
+}
