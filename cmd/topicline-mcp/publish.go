@@ -7,9 +7,11 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
+	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/text/printable"
 	"github.com/topicline/topicline/cmd/internal/text/say"
 	"github.com/topicline/topicline/cmd/internal/topic/publish"
+	"github.com/topicline/topicline/cmd/internal/window/roster"
 	"github.com/topicline/topicline/render"
 )
 
@@ -51,6 +53,7 @@ func publishTool(publisher *publish.Publisher, client func() string) server.Serv
 			return toolError(err), nil
 		}
 		request.Publisher, request.InOrder = client(), func() { endTurn(ctx) }
+		request.Window = callersWindow(call.Params.Meta)
 		result, err := publisher.Publish(ctx, request)
 		say.Warning(result.Warning)
 		if err != nil {
@@ -61,6 +64,18 @@ func publishTool(publisher *publish.Publisher, client func() string) server.Serv
 		}
 		return mcp.NewToolResultText(result.Text), nil
 	}}
+}
+
+// callersWindow is zero unless the call is from Codex, where one process runs the sessions of all windows.
+func callersWindow(meta *mcp.Meta) int {
+	if meta == nil || meta.AdditionalFields["x-codex-turn-metadata"] == nil {
+		return 0
+	}
+	session, _ := meta.AdditionalFields["sessionId"].(string)
+	if session == "" {
+		return 0
+	}
+	return paths.SessionWindow(roster.Starter(), session)
 }
 
 // toolError is a result that the model reads and can act on, which a protocol error is not.

@@ -1,6 +1,7 @@
 package paths
 
 import (
+	"hash/fnv"
 	"os"
 	"path/filepath"
 	"slices"
@@ -21,32 +22,58 @@ func (p Paths) HasWindows() bool {
 	return err == nil
 }
 
+// A window's number is the id of its process. The bits above these tell apart the windows that share one process.
+const processBits = 32
+
+// SessionWindow returns the number of a window that is one session of a process, as Codex's are. JSON can still hold it exactly.
+func SessionWindow(pid int, session string) int {
+	sum := fnv.New32a()
+	sum.Write([]byte(session))
+	return int(sum.Sum32()%(1<<20)+1)<<processBits | pid
+}
+
+func processOf(window int) int { return window & (1<<processBits - 1) }
+
+// topicsOf is the folder above a window's own. An earlier release would take a session for a process that has gone, and remove it.
+func (p Paths) topicsOf(window int) string {
+	if window != processOf(window) {
+		return filepath.Join(p.Windows(), "session-topics")
+	}
+	return filepath.Join(p.Windows(), "topics")
+}
+
 // WindowFolder holds the topics of one window, and their history. They are apart from the registry
 // because an earlier release, which knows no windows, would show them everywhere. It is empty if the process has ended.
-func (p Paths) WindowFolder(pid int) string {
-	process, found := proc.Find(pid)
+func (p Paths) WindowFolder(window int) string {
+	process, found := proc.Find(processOf(window))
 	if !found {
 		return ""
 	}
-	return filepath.Join(p.Windows(), "topics", strconv.Itoa(pid)+"-"+process.Start)
+	return filepath.Join(p.topicsOf(window), strconv.Itoa(window)+"-"+process.Start)
 }
 
-// WindowFolders returns the folders of the windows that have topics, by process id, and those of windows that have gone.
+// WindowFolders returns the folders of the windows that have topics, by number, and those of windows that have gone.
 // If only is not zero, it looks at no other process.
 func (p Paths) WindowFolders(only int) (live map[int]string, gone []string) {
 	if !p.HasWindows() {
 		return nil, nil
 	}
-	live, parent := map[int]string{}, filepath.Join(p.Windows(), "topics")
-	entries, _ := os.ReadDir(parent)
-	for _, entry := range entries {
-		id, start, _ := strings.Cut(entry.Name(), "-")
-		switch pid, _ := strconv.Atoi(id); {
-		case only != 0 && pid != only:
-		case proc.IsRunning(pid, start):
-			live[pid] = filepath.Join(parent, entry.Name())
-		default:
-			gone = append(gone, filepath.Join(parent, entry.Name()))
+	live = map[int]string{}
+	parents := []string{p.topicsOf(only)}
+	if only == 0 {
+		parents = append(parents, p.topicsOf(1<<processBits))
+	}
+	for _, parent := range parents {
+		entries, _ := os.ReadDir(parent)
+		for _, entry := range entries {
+			number, start, _ := strings.Cut(entry.Name(), "-")
+			switch window, _ := strconv.Atoi(number); {
+			case only != 0 && window != only:
+			case proc.IsRunning(processOf(window), start):
+				live[window] = filepath.Join(parent, entry.Name())
+			default:
+				gone = append(gone, filepath.Join(parent, entry.Name()))
+			}
 		}
 	}
 	return live, gone
@@ -58,7 +85,7 @@ func (p Paths) RemoveGoneWindows(now time.Time) {
 	_, gone := p.WindowFolders(0)
 	for _, realm := range files.Glob(filepath.Dir(p.Windows()), "*") {
 		isUsed := func(path string) bool { return files.Age(path, now) < 7*24*time.Hour }
-		if realm != p.Windows() && !isUsed(realm) && !slices.ContainsFunc(files.Glob(realm, "topics/*"), isUsed) {
+		if realm != p.Windows() && !isUsed(realm) && !slices.ContainsFunc(files.Glob(realm, "*topics/*"), isUsed) {
 			gone = append(gone, realm)
 		}
 	}
