@@ -63,3 +63,13 @@ func TestOtherHostsJSON(t *testing.T) {
 		b.equal(b.statusline(fmt.Sprintf(host, b.path("shop"))), want)
 	}
 }
+
+func TestRenderDrawsTheSegmentsThatItIsAskedFor(t *testing.T) {
+	b := newBox(t).with("NO_COLOR=1")
+	b.write("tl/config.toml", "line = ['text:mine', 'topics']")
+	b.ok("publish", "ci", "passed")
+	b.equal(b.ok("render"), "passed")
+	b.equal(b.ok("render", "--segments", "topics, folder"), "passed | project")
+	b.contains(b.fails("render", "--segments", "agnets,topics"), `--segments: "agnets" is not a segment; did you mean "agents"?`)
+	b.contains(b.fails("render", "--segments", ""), "name at least one segment")
+}

@@ -90,3 +90,52 @@ func TestChangesAreCountedAsGitCountsThem(t *testing.T) {
 	b.comesToHave(line, "±?")
 	b.contains(b.fails("doctor"), "index")
 }
+
+func TestThePickerLeavesALineWithATypoAlone(t *testing.T) {
+	term := newBox(t).terminal()
+	const config = "line = [['folder', 'brnach'], ['topics']]\n"
+	term.write("tl/config.toml", config)
+	term.open("typo", "sh", "-c", "topicline config pick; cat")
+	term.shows("typo", "the picker cannot show that line")
+	term.equal(term.read("tl/config.toml"), config)
+}
+
+func TestThePickerKeepsASchemaCommentFirst(t *testing.T) {
+	term := newBox(t).terminal()
+	term.write("tl/config.toml", "#:schema ./mine.json\n# My colours\n[colors]\n")
+	term.open("pick", "sh", "-c", "topicline config pick; cat")
+	term.shows("pick", "Enter save")
+	term.keys("pick", "Right", "Enter")
+	term.shows("pick", "Saved in")
+	term.equal(term.read("tl/config.toml"), "#:schema ./mine.json\ntheme = \"nord\"\n# My colours\n[colors]\n")
+}
+
+func TestTerminalAppGets256Colours(t *testing.T) {
+	b := newBox(t).with("TERM_PROGRAM=Apple_Terminal")
+	b.write("tl/config.toml", "theme = 'nord'")
+	b.ok("publish", "ci", "failed", "--level", "error")
+	for _, line := range []string{b.ok("render"), b.ok("preview"), b.statusline("")} {
+		b.equal(line, "\x1b[38;5;131mfailed\x1b[0m")
+	}
+}
+
+func TestEveryClockFollowsTZOrSaysThatItCannot(t *testing.T) {
+	b := newBox(t).with("NO_COLOR=1")
+	b.write("tl/config.toml", "line = ['clock']")
+	b.write("tl/history.jsonl", `{"time":"2026-07-01T10:00:00Z","topic":"ci","value":"x","level":"info","scope":"global"}`+"\n")
+	b.contains(b.with("TZ=CET-1CEST,M3.5.0,M10.5.0/3").ok("log"), "2026-07-01 12:00:00")
+
+	nepal := b.with("TZ=<+0545>-5:45")
+	clock := func() string { return time.Now().In(time.FixedZone("", 20700)).Format("15:04") }
+	before, line, after := clock(), nepal.statusline(""), clock()
+	b.contains(before+" "+after, line)
+	nepal.contains(nepal.ok("formatter", "request"), `"utc_offset":20700`)
+	nepal.ok("publish", "freeze", "x", "--until", "17:45")
+	b.matches(b.ok("list", "--json"), `T12:00:00Z|T17:45:00\+05:45`)
+
+	lost := b.with("TZ=Asia/Nowhere")
+	b.matches(lost.statusline(""), `^\d\d:\d\d UTC ⚠ clock`)
+	b.contains(lost.ok("log"), "2026-07-01 10:00:00 UTC")
+	b.contains(lost.try("doctor").stdout, "Asia/Nowhere")
+	b.contains(lost.fails("publish", "freeze", "x", "--until", "17:45"), "Asia/Nowhere")
+}

@@ -5,7 +5,6 @@ package e2e
 import (
 	"encoding/json"
 	"fmt"
-	"github.com/google/jsonschema-go/jsonschema"
 	"io/fs"
 	"maps"
 	"net/http"
@@ -15,8 +14,12 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 	"sync/atomic"
+	"syscall"
 	"testing"
+
+	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/tidwall/gjson"
 )
@@ -144,4 +147,61 @@ func TestRealRequestsAndResponsesFitTheirSchemas(t *testing.T) {
 		b.equal(validate("response", b.succeeded(b.exec(b.sent(request), b.path("powerline")))), nil)
 	}
 	b.equal(len(requests) > 2 && validate("request", `{"abi":1}`) != nil && validate("response", `{"rows":[{"segments":[1]}]}`) != nil, true)
+}
+
+func TestAFormattersURLKeepsItsSecrets(t *testing.T) {
+	b := newBox(t)
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if _, password, _ := r.BasicAuth(); password != "hunter2" || r.URL.RawQuery != "token=hunter2" {
+			w.WriteHeader(http.StatusForbidden)
+		}
+		fmt.Fprint(w, passThrough)
+	}))
+	t.Cleanup(server.Close)
+	address := strings.Replace(server.URL, "://", "://hunter2:hunter2@", 1) + "/team.star?token=hunter2"
+	var printed []string
+	run := func(b box, args ...string) {
+		r := b.try(args...)
+		printed = append(printed, r.stdout, r.stderr)
+	}
+	b.contains(b.ok("formatter", "add", address), server.URL+"/team.star")
+	b.contains(b.read("tl/config.toml"), address)
+	own, cloned := newBox(t), newBox(t)
+	own.write("tl/config.toml", b.read("tl/config.toml"))
+	cloned.write(projectFile, b.read("tl/config.toml"))
+	for _, b := range []box{b, own, cloned} {
+		for _, command := range []string{"config", "render", "doctor", "preview", "formatter request", "formatter trust", "formatter check"} {
+			run(b, strings.Fields(command)...)
+		}
+	}
+	cloned.ok("render")
+	for _, other := range []string{address, address + "x", address + " x", strings.TrimPrefix(address, "http://")} {
+		run(b, "formatter", "add", other)
+	}
+	server.Close()
+	run(b, "formatter", "add", address)
+	b.contains(strings.Join(printed, "\n"), "403", "cannot fetch", "neither a file nor a URL", "is not on this machine", "is not trusted")
+	b.lacks(strings.Join(printed, "\n"), "hunter2")
+}
+
+func TestAFormatterFromAFile(t *testing.T) {
+	b := newBox(t)
+	b.write("tl/config.toml", "[formatter]\nmodule = 'compact'\n")
+	b.write("project/mine.star", "def format(frame): return 1 // 0")
+	b.contains(b.fails("formatter", "add", "mine.star"), "nothing was changed", "division by zero")
+	b.write("project/mine.star", "def format(frame): return 'mine'")
+	b.contains(b.ok("formatter", "add", "mine.star", "--sha256", digest(b.read("project/mine.star"))), "it replaces compact")
+	b.write("project/mine.star", "def format(frame): return 'edited'")
+	b.equal(b.plain(), "edited")
+	b.write("project/mine.wasm", saying("module"))
+	b.ok("formatter", "add", "mine.wasm")
+	b.becomes(b.drawn, "module")
+}
+
+func TestAFixtureThatIsAPipeIsRefused(t *testing.T) {
+	b := newBox(t)
+	b.ok("formatter", "new", ".")
+	check(os.Remove(b.path("project/fixtures/narrow.txt")))
+	check(syscall.Mkfifo(b.path("project/fixtures/narrow.txt"), 0o600))
+	b.contains(b.fails("formatter", "test", "--update"), "narrow.txt is a link or a special file", "ok    topics")
 }

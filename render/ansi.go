@@ -17,12 +17,19 @@ func (l Line) Plain() string {
 // ANSI returns the line's rows for a terminal, with a newline between them.
 // Each styled span ends with a reset, and a plain one has no escape codes.
 // A link is OSC 8.
-func (l Line) ANSI() string {
+func (l Line) ANSI() string { return l.ansi(ansiColor) }
+
+// ANSI256 is ANSI for a terminal that has only 256 colours. Any other colour becomes the nearest of those.
+func (l Line) ANSI256() string {
+	return l.ansi(func(c paint.Color, background bool) string { return ansiColor(c.Nearest(), background) })
+}
+
+func (l Line) ansi(code colorWord) string {
 	return l.encode(func(span Span) string {
 		if span.URL == "" {
-			return ansiSpan(span)
+			return ansiSpan(span, code)
 		}
-		return "\x1b]8;;" + link.ASCII(span.URL) + "\x1b\\" + ansiSpan(span) + "\x1b]8;;\x1b\\"
+		return "\x1b]8;;" + link.ASCII(span.URL) + "\x1b\\" + ansiSpan(span, code) + "\x1b]8;;\x1b\\"
 	})
 }
 
@@ -61,17 +68,20 @@ func isRightToLeft(r rune) bool {
 		r >= 0x10800 && r <= 0x10fff || r >= 0x1e800 && r <= 0x1efff)
 }
 
-func ansiSpan(span Span) string {
-	codes := span.styles([...]string{"1", "2", "3", "4"}, ansiColor)
+func ansiSpan(span Span, code colorWord) string {
+	codes := span.styles([...]string{"1", "2", "3", "4"}, code)
 	if len(codes) == 0 {
 		return span.Text
 	}
 	return "\x1b[" + strings.Join(codes, ";") + "m" + span.Text + "\x1b[0m"
 }
 
+// A colorWord writes a colour for one encoder.
+type colorWord func(c paint.Color, background bool) string
+
 // styles lists a span's style in an encoder's words. Those for bold, dim,
 // italic and underline come in that order.
-func (s Span) styles(attributes [4]string, colorWord func(c paint.Color, background bool) string) []string {
+func (s Span) styles(attributes [4]string, color colorWord) []string {
 	var words []string
 	for i, on := range [...]bool{s.Bold, s.Dim, s.Italic, s.Underline} {
 		if on {
@@ -79,10 +89,10 @@ func (s Span) styles(attributes [4]string, colorWord func(c paint.Color, backgro
 		}
 	}
 	if c := paint.ParseColor(s.FG); c.Kind != paint.None {
-		words = append(words, colorWord(c, false))
+		words = append(words, color(c, false))
 	}
 	if c := paint.ParseColor(s.BG); c.Kind != paint.None {
-		words = append(words, colorWord(c, true))
+		words = append(words, color(c, true))
 	}
 	return words
 }

@@ -32,38 +32,45 @@ func TestEachEncoderWritesEachKindOfColour(t *testing.T) {
 	} {
 		c.span.Text = "x"
 		line := lineOfSpans(render.Options{}, c.span)
-		test.Prints(t, "\x1b["+c.ansi+"mx\x1b[0m", line.ANSI())
-		test.Prints(t, "#[push-default]#["+c.tmux+"]x#[default]#[pop-default]", line.Tmux())
-		test.Prints(t, "<span "+c.pango+">x</span>", line.Pango())
-		test.Prints(t, `{"rows":[[{"text":"x",`+c.json+`}]]} x`, line.JSON(), line.Unstyled().ANSI())
+		test.Equal(t, "ANSI", line.ANSI(), "\x1b["+c.ansi+"mx\x1b[0m")
+		test.Equal(t, "tmux", line.Tmux(), "#[push-default]#["+c.tmux+"]x#[default]#[pop-default]")
+		test.Equal(t, "Pango", line.Pango(), "<span "+c.pango+">x</span>")
+		test.Equal(t, "JSON", line.JSON(), `{"rows":[[{"text":"x",`+c.json+`}]]}`)
+		test.Equal(t, "unstyled", line.Unstyled().ANSI(), "x")
 	}
-	test.Prints(t, "true false", render.IsColor("red"), render.IsColor("reddish"))
+	test.Equal(t, "red is a colour", render.IsColor("red"), true)
+	test.Equal(t, "reddish is a colour", render.IsColor("reddish"), false)
+	reduced := lineOfSpans(render.Options{}, render.Span{Text: "x", FG: "red", BG: "#5f88ad"}).ANSI256()
+	test.Equal(t, "in 256 colours", reduced, "\x1b[31;48;5;67mx\x1b[0m")
 }
 
 func TestTextStaysTextInEachEncoder(t *testing.T) {
 	line := lineOfSpans(render.Options{}, render.Span{Text: `<"#S##`})
-	test.Prints(t, `<"##S###[]###[] &lt;"#S##`, line.Tmux(), line.Pango())
+	test.Equal(t, "tmux", line.Tmux(), `<"##S###[]###[]`)
+	test.Equal(t, "Pango", line.Pango(), `&lt;"#S##`)
 	row := render.Row{Segments: []render.Segment{{Spans: []render.Span{{Text: `"`}, {Text: "b", URL: "https://a"}}}}}
 	const encoded = `[{"text":"\""},{"text":"b","url":"https://a"}]`
-	test.Prints(t, `{"rows":[`+encoded+","+encoded+`]} {"rows":[]}`,
-		render.Fit(render.Layout{Rows: []render.Row{row, row}}, render.Options{}).JSON(), render.Line{}.JSON())
+	twoRows := render.Fit(render.Layout{Rows: []render.Row{row, row}}, render.Options{})
+	test.Equal(t, "JSON", twoRows.JSON(), `{"rows":[`+encoded+","+encoded+`]}`)
+	test.Equal(t, "JSON of nothing", render.Line{}.JSON(), `{"rows":[]}`)
 }
 
 func TestRightToLeftTextIsIsolated(t *testing.T) {
 	for text, want := range map[string]bool{
 		"שלום": true, "ﬠ": true, "ﺍ": true, "𐤀": true, "𞤀": true, "abc": false, "क": false, "ｱ": false, "😀": false,
 	} {
-		test.Prints(t, fmt.Sprint(want), lineOfSpans(render.Options{}, render.Span{Text: text}).Plain() == "\u2068"+text+"\u2069")
+		test.Equal(t, text+" is isolated", lineOfSpans(render.Options{}, render.Span{Text: text}).Plain() == "\u2068"+text+"\u2069", want)
 	}
 }
 
 func TestAgesRoundDownAndCountdownsUp(t *testing.T) {
-	for text, want := range map[string]string{
-		"59.5s": "59s 1m", "1m": "1m 1m", "61s": "1m 2m", "1h": "1h 1h", "1h0m1s": "1h 1h1m", "24h": "1d 1d", "24h1m": "1d 1d1h",
-		"51h": "2d 2d3h",
+	for text, want := range map[string]struct{ age, countdown string }{
+		"59.5s": {"59s", "1m"}, "1m": {"1m", "1m"}, "61s": {"1m", "2m"}, "1h": {"1h", "1h"}, "1h0m1s": {"1h", "1h1m"},
+		"24h": {"1d", "1d"}, "24h1m": {"1d", "1d1h"}, "51h": {"2d", "2d3h"},
 	} {
 		d := test.Must(time.ParseDuration(text))
-		test.Prints(t, want, render.Age(d), render.Countdown(d))
+		test.Equal(t, "the age "+text, render.Age(d), want.age)
+		test.Equal(t, "the countdown "+text, render.Countdown(d), want.countdown)
 	}
 }
 
@@ -89,7 +96,7 @@ func TestFillsDividersAndEnds(t *testing.T) {
 			Divider:   []render.Span{{Text: "|"}},
 			End:       []render.Span{{Text: "]"}},
 		}
-		test.Prints(t, try.want, render.Fit(render.Layout{Rows: []render.Row{row}}, render.Options{Columns: try.columns}).Plain())
+		test.Equal(t, "the row", render.Fit(render.Layout{Rows: []render.Row{row}}, render.Options{Columns: try.columns}).Plain(), try.want)
 	}
 }
 
@@ -99,7 +106,8 @@ func TestShortFormsComeBeforeDropsAndOnlyAsFarAsNeeded(t *testing.T) {
 	}
 	row := render.Row{Segments: []render.Segment{segment("aaaa", "a"), segment("bbbb", "b"), segment("c", "longer")}, Omitted: 2}
 	for columns, want := range map[int]string{12: "aaaabbbbc +2", 11: "aaaabc +2", 9: "aaaabc +2", 8: "abc +2", 5: "ab +3"} {
-		test.Prints(t, want, render.Fit(render.Layout{Rows: []render.Row{row}}, render.Options{Columns: columns}).Plain())
+		got := render.Fit(render.Layout{Rows: []render.Row{row}}, render.Options{Columns: columns}).Plain()
+		test.Equal(t, fmt.Sprint(columns, " columns"), got, want)
 	}
 }
 
@@ -114,6 +122,6 @@ func TestWhatAFrameAddsToAValue(t *testing.T) {
 	} {
 		topic.Name, topic.Value, topic.Size = "t", "x", 9
 		layout := test.Must(render.Default{}.Format(t.Context(), render.NewFrame([]core.Topic{topic}, options, test.Noon)))
-		test.Prints(t, want, render.Fit(layout, options).Plain())
+		test.Equal(t, "the line", render.Fit(layout, options).Plain(), want)
 	}
 }

@@ -43,8 +43,9 @@ func newStyler(frame *Frame) styler {
 
 func (s styler) row(segments []Segment) Row {
 	row := s.emptyRow()
-	row.Segments = slices.Clone(segments)
+	row.Segments = segments
 	if s.hasBlocks() {
+		row.Segments = slices.Clone(segments)
 		for i, segment := range segments {
 			row.Segments[i].Spans = s.block(segment, segment.Spans)
 			row.Segments[i].Short = s.block(segment, segment.Short)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/topicline/topicline/cmd/internal/team/hub"
 	"github.com/topicline/topicline/cmd/internal/text/printable"
+	"github.com/topicline/topicline/cmd/internal/text/zone"
 	"github.com/topicline/topicline/render"
 )
 
@@ -65,7 +66,7 @@ func membersCommand(dir *hub.Dir) *cobra.Command {
 			members, err := dir.Members()
 			rows := [][]string{{"NAME", "KIND", "SINCE"}}
 			for _, m := range members {
-				rows = append(rows, []string{m.Name, string(m.Role), m.Created.Local().Format(time.DateTime)})
+				rows = append(rows, []string{m.Name, string(m.Role), zone.Format(m.Created.Local(), time.DateTime)})
 			}
 			if err == nil {
 				_, err = fmt.Print(printable.Table(rows, render.Ruler{}))

@@ -17,7 +17,6 @@ import (
 	"slices"
 
 	"github.com/topicline/topicline/cmd/internal/line/statusline"
-	_ "github.com/topicline/topicline/internal/bigstack" // saves a twentieth of the run
 	"github.com/topicline/topicline/internal/version"
 )
 

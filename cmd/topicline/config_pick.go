@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"time"
@@ -32,17 +33,23 @@ saves those keys in your config and keeps all else, comments too. Esc changes no
 					"and see the choices with `topicline preview --gallery`", p.Config())
 			}
 			s := store.Open(p)
+			if s.Config.LineIsWrong {
+				return fmt.Errorf("%w\nthe picker cannot show that line, so nothing was changed; mend it with `topicline config edit`", s.Config.Err)
+			}
 			say.Warning(s.Config.Err)
 			ctx, stop := untilInterrupted()
 			defer stop()
 			chosen, saved, err := picker.Run(ctx, os.Stdin, os.Stdout, picker.Of(s.Config), func(c picker.Choices, columns int) string {
 				d := draw.Showcase(store.Store{Paths: p, Config: c.On(s.Config)}, max(columns-s.Config.Margin, 1), time.Now())
-				return d.Fit(d.Layout(ctx), "").ANSI()
+				return draw.ANSI(d.Fit(d.Layout(ctx), ""))
 			})
 			changes := chosen.Changes(picker.Of(s.Config))
 			if err != nil || !saved || len(changes) == 0 {
 				printLine("Nothing was changed.")
 				return err
+			}
+			if now := config.Load(p); now.LineIsWrong || picker.Of(now).Overlaps(changes, picker.Of(s.Config)) {
+				return errors.New("nothing was changed: the same settings were edited while the picker was open; run it again")
 			}
 			if err := configfile.Set(p, "", changes...); err != nil {
 				return fmt.Errorf("nothing was changed: %w", err)

@@ -29,6 +29,9 @@ func formatterCommand(g *globals) *cobra.Command {
 	return cmd
 }
 
+// trialColumns is what Claude Code leaves of a terminal of 80.
+const trialColumns = 76
+
 // A trial is the flags for trying a formatter by hand.
 type trial struct {
 	width    uint

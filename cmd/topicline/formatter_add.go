@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"strings"
 	"time"
@@ -23,29 +22,32 @@ import (
 func formatterAddCommand(g *globals) *cobra.Command {
 	var pin string
 	cmd := &cobra.Command{
-		Use:   "add URL [--sha256 HEX]",
-		Short: "Download a module or a script, and use it",
-		Long: `Download a module or a script, check it in the sandbox, store it by its hash,
-and write url and sha256 under [formatter] in your config. Run it again to update.`,
-		Example: "  topicline formatter add https://example.com/team.wasm",
-		Args:    cobra.ExactArgs(1),
+		Use:   "add URL|FILE [--sha256 HEX]",
+		Short: "Use a module or a script, from a URL or a file",
+		Long: `Check a module or a script in the sandbox, and name it under [formatter] in your
+config. A download is stored by its hash; run the command again to update it.
+A file stays where it is, and an edit to it shows at once.`,
+		Example: `  topicline formatter add https://example.com/team.wasm
+  topicline formatter add mylayout/layout.star`,
+		Args: cobra.ExactArgs(1),
 		RunE: g.withPaths(func(cmd *cobra.Command, p paths.Paths, args []string) error {
 			s := store.Open(p)
-			c, former := s.Config.Formatter, s.Config.Formatter
-			c.URL, c.SHA256 = strings.TrimSpace(args[0]), strings.ToLower(strings.TrimSpace(pin))
-			digest, err := download(cmd.Context(), s, c)
+			former := s.Config.Formatter
+			live := draw.Preview(s, trialColumns, time.Now())
+			added, warning, err := workshop.Add(cmd.Context(), live, strings.TrimSpace(args[0]), strings.ToLower(strings.TrimSpace(pin)))
+			say.Warning(warning)
 			if err == nil {
-				err = configfile.Set(p, "formatter", configfile.Key{Name: "module"}, configfile.Key{Name: "script"},
-					configfile.Key{Name: "url", Value: c.URL}, configfile.Key{Name: "sha256", Value: digest})
+				err = configfile.Set(p, "formatter", keyUnlessEmpty("module", added.Module), keyUnlessEmpty("script", added.Script),
+					keyUnlessEmpty("url", added.Address()), keyUnlessEmpty("sha256", added.SHA256))
 			}
 			if err != nil {
 				return fmt.Errorf("nothing was changed: %w", err)
 			}
-			text := "added " + c.URL + "\nsha256 " + digest
-			if former.URL != "" && former.SHA256 == digest {
+			text := "added " + describeFormatter(added)
+			if describeFormatter(former) == describeFormatter(added) {
 				text += ", as before"
 			} else if former.InUse() {
-				text += "\nit replaces " + cmp.Or(former.URL, former.Module, former.Script) + strings.TrimSuffix("\nsha256 "+former.SHA256, "\nsha256 ")
+				text += "\nit replaces " + describeFormatter(former)
 			}
 			fmt.Fprint(stdout, printable.Lines("", text))
 			return nil
@@ -55,10 +57,20 @@ and write url and sha256 under [formatter] in your config. Run it again to updat
 	return cmd
 }
 
-func download(ctx context.Context, s store.Store, c config.Formatter) (digest string, err error) {
-	digest, warning, err := workshop.Download(ctx, draw.Preview(s, 76, time.Now()), c)
-	say.Warning(warning)
-	return digest, err
+// keyUnlessEmpty sets a key, or removes it if its value is empty.
+func keyUnlessEmpty(name, value string) configfile.Key {
+	if value == "" {
+		return configfile.Key{Name: name}
+	}
+	return configfile.Key{Name: name, Value: value}
+}
+
+func describeFormatter(c config.Formatter) string {
+	text := cmp.Or(c.URL, c.Module, c.Script)
+	if c.SHA256 != "" {
+		text += "\nsha256 " + c.SHA256
+	}
+	return text
 }
 
 func formatterTrustCommand(g *globals) *cobra.Command {
@@ -73,7 +85,9 @@ download it if it has a url. It then runs in all the repository's worktrees, unt
 			c, err := config.ToTrust(p)
 			if err == nil && c.URL != "" {
 				printLine("downloading from " + render.Clean(c.URL))
-				_, err = download(cmd.Context(), store.Open(p), c)
+				var warning error
+				_, warning, err = workshop.Download(cmd.Context(), draw.Preview(store.Open(p), trialColumns, time.Now()), c)
+				say.Warning(warning)
 			}
 			if err != nil {
 				return err

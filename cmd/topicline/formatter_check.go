@@ -53,7 +53,7 @@ or drops an error while it shows an info topic.`,
 			return cmp.Or(err, failIf(!ok))
 		},
 	}
-	t.addFlags(cmd, 76)
+	t.addFlags(cmd, trialColumns)
 	cmd.Flags().StringVar(&request, "request", "", "run it only on the request in `FILE`, such as the one that doctor names")
 	return cmd
 }
@@ -77,8 +77,13 @@ line differs, or if there is no fixture.`,
 			if err != nil {
 				return err
 			}
+			if file == "" {
+				if file, err = workshop.Beside(fixtures[0]); err != nil {
+					return err
+				}
+			}
 			var c config.Formatter
-			if file := cmp.Or(file, workshop.Beside(fixtures[0])); file != "" {
+			if file != "" {
 				c, err = workshop.FromFile(c, file)
 			} else {
 				c, err = config.FormatterToTry(p)

@@ -36,8 +36,8 @@ func formatterNewCommand() *cobra.Command {
 			}
 			steps = append(steps, "topicline formatter test", "topicline formatter check "+filepath.Base(product))
 			fmt.Fprintf(stdout, "Wrote a starter. To try it:\n\n  %s\n\n", strings.Join(steps, "\n  "))
-			fmt.Fprintf(stdout, "To use it, add this to the file that `topicline config` names:\n\n  [formatter]\n  %s = %q\n\n",
-				key, filepath.ToSlash(render.Clean(product)))
+			fmt.Fprintf(stdout, "To use it, run `topicline formatter add %s` there, or add this to your config:\n\n  [formatter]\n  %s = %q\n\n",
+				filepath.Base(product), key, filepath.ToSlash(render.Clean(product)))
 			fmt.Fprintln(stdout, "To share it, put the same in a project's .topicline.toml, with a relative path.")
 			return nil
 		},

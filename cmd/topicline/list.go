@@ -103,7 +103,7 @@ func listScreen(p paths.Paths, read func(store.Store, time.Time) ([]core.Topic, 
 		}
 		rows[i+1] = slices.Insert(rows[i+1], 1, state)
 	}
-	return line.ANSI() + "\n\n" + printable.Table(rows, d.Frame.Ruler) + errorLines(d.Faults.Err())
+	return draw.ANSI(line) + "\n\n" + printable.Table(rows, d.Frame.Ruler) + errorLines(d.Faults.Err())
 }
 
 func errorLines(err error) string {

@@ -16,6 +16,7 @@ import (
 	"github.com/topicline/topicline/cmd/internal/text/glob"
 	"github.com/topicline/topicline/cmd/internal/text/printable"
 	"github.com/topicline/topicline/cmd/internal/text/say"
+	"github.com/topicline/topicline/cmd/internal/text/zone"
 	"github.com/topicline/topicline/cmd/internal/topic/history"
 	"github.com/topicline/topicline/cmd/internal/topic/store"
 	"github.com/topicline/topicline/core"
@@ -108,7 +109,7 @@ func printEntries(entries []history.Entry, asJSON bool) {
 		}
 		rows = append(
 			rows,
-			[]string{e.Time.Local().Format(time.DateTime), where, e.Publisher, string(e.Level), e.Topic, e.Text()},
+			[]string{zone.Format(e.Time.Local(), time.DateTime), where, e.Publisher, string(e.Level), e.Topic, e.Text()},
 		)
 	}
 	fmt.Fprint(out, printable.Table(rows, render.Ruler{}))

@@ -19,7 +19,6 @@ import (
 	"github.com/topicline/topicline/cmd/internal/text/say"
 	"github.com/topicline/topicline/cmd/internal/topic/publish"
 	"github.com/topicline/topicline/cmd/internal/window/roster"
-	_ "github.com/topicline/topicline/internal/bigstack" // saves every hook and formatter a thirtieth of its run
 	"github.com/topicline/topicline/internal/task"
 	"github.com/topicline/topicline/internal/version"
 )

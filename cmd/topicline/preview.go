@@ -73,7 +73,7 @@ func preview(p paths.Paths, width int) (text string, broken bool) {
 
 func finishPreview(d *draw.Drawing) string {
 	layout := d.Layout(context.Background())
-	return strings.TrimPrefix(d.Fit(layout, d.Faults.Marker()).ANSI()+"\n", "\n") + errorLines(d.Faults.Err())
+	return strings.TrimPrefix(draw.ANSI(d.Fit(layout, d.Faults.Marker()))+"\n", "\n") + errorLines(d.Faults.Err())
 }
 
 func printGallery(p paths.Paths, width int) {

@@ -70,7 +70,7 @@ can, explains on stderr and exits 1.`,
 			}
 			switch fitted := drawing.Fit(layout, marker); format {
 			case "ansi":
-				printLine(fitted.ANSI())
+				printLine(draw.ANSI(fitted))
 			case "plain":
 				printLine(fitted.Plain())
 			case "tmux":

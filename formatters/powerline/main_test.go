@@ -20,15 +20,16 @@ func drawn(input string) (blocks []string) {
 }
 
 func TestTopicsKeepTheDefaultLinesOrderOfDropping(t *testing.T) {
-	test.Prints(t, "[a|160|2 b (overdue)|124|-2 wt: c|238|0 d|178|3]", drawn(`{"topics":[{"text":"a","level":"error"},
+	got := drawn(`{"topics":[{"text":"a","level":"error"},
 		{"text":"b","level":"error","channel":"team","note":"overdue"},{"text":"c","level":"info","label":"wt"},
-		{"text":"d","level":"warn","pinned":true}]}`))
+		{"text":"d","level":"warn","pinned":true}]}`)
+	test.Equal(t, "the blocks", got, []string{"a|160|2", "b (overdue)|124|-2", "wt: c|238|0", "d|178|3"})
 }
 
 func TestASegmentsLevelComesBeforeItsOwnColour(t *testing.T) {
 	const line = `"line":[[{"name":"model","level":"info","spans":[{"text":"Opus"}]},{"name":"cost","level":"info","spans":[{"text":"$1"}]},
 		{"name":"context","level":"error","spans":[{"text":"95%"}]}]]`
-	test.Prints(t, "[Opus|30|0 $1|241|0 95%|160|0]", drawn("{"+line+"}"))
-	test.Prints(t, "[Opus|1|0 $1|2|0 95%|3|0]",
-		drawn(`{"blocks":{"model":{"bg":"1"},"block":{"bg":"2"},"error":{"bg":"3"},"context":{"bg":"4"}},`+line+"}"))
+	test.Equal(t, "without a theme", drawn("{"+line+"}"), []string{"Opus|30|0", "$1|241|0", "95%|160|0"})
+	themed := drawn(`{"blocks":{"model":{"bg":"1"},"block":{"bg":"2"},"error":{"bg":"3"},"context":{"bg":"4"}},` + line + "}")
+	test.Equal(t, "with a theme", themed, []string{"Opus|1|0", "$1|2|0", "95%|3|0"})
 }

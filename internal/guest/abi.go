@@ -12,7 +12,6 @@ import (
 )
 
 // A request is what a guest reads. docs/abi.md describes its fields, none of which may go or change.
-// It holds no pointers, because its printed form is the key of a kept answer.
 type request struct {
 	ABI           int              `json:"abi"`
 	Now           int64            `json:"now"`

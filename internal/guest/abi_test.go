@@ -3,6 +3,7 @@ package guest
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/topicline/topicline/core"
+	"github.com/topicline/topicline/internal/test"
 	"github.com/topicline/topicline/render"
 )
 
@@ -82,4 +84,59 @@ func TestATickingSegmentKeepsItsAnswer(t *testing.T) {
 		key("1m", "a", "") == key("2m", "a", "") {
 		t.Error("the keys are wrong")
 	}
+}
+
+func TestEachPartOfAFrameHasAnAnswerOfItsOwn(t *testing.T) {
+	seen := map[string]string{}
+	for name, change := range map[string]func(*render.Frame){
+		"nothing":     func(*render.Frame) {},
+		"a minute":    func(f *render.Frame) { f.Now = f.Now.Add(time.Minute) },
+		"the width":   func(f *render.Frame) { f.Columns = 1 },
+		"grow":        func(f *render.Frame) { f.Grow = true },
+		"the style":   func(f *render.Frame) { f.Style.Blocks = "capsule" },
+		"a colour":    func(f *render.Frame) { f.Colors = map[string]string{"ok": "red"} },
+		"the host":    func(f *render.Frame) { f.Host = map[string]any{"a": 1} },
+		"a label":     func(f *render.Frame) { f.Items[0].Label = "x" },
+		"a note":      func(f *render.Frame) { f.Items[0].Note = "x" },
+		"a promise":   func(f *render.Frame) { f.Items[0].Expect = core.Duration(time.Second) },
+		"a window":    func(f *render.Frame) { f.Windows = []render.Window{{Since: test.Noon}} },
+		"a seen one":  func(f *render.Frame) { f.Windows = []render.Window{{Since: test.Noon, Seen: true}} },
+		"its words":   func(f *render.Frame) { f.Line = [][]render.Segment{{{Steady: "x", More: "a"}}} },
+		"other words": func(f *render.Frame) { f.Line = [][]render.Segment{{{Steady: "x", More: "b"}}} },
+	} {
+		frame := frameOf("a")
+		change(&frame)
+		key := test.Must(Formatter{}.fingerprint(frame))
+		if other, found := seen[key]; found {
+			t.Errorf("%s and %s share an answer", name, other)
+		}
+		seen[key] = name
+	}
+}
+
+func TestWhatLaterReleasesAddedToTheRequest(t *testing.T) {
+	frame := frameOf("a")
+	frame.Items[0].Until = test.Noon
+	frame.Items[0].Expect = core.Duration(1500 * time.Millisecond)
+	frame.Colors = map[string]string{"ok": "bold 28", "info": "default"}
+	frame.Line = [][]render.Segment{{{Name: "model", Spans: []render.Span{{Text: "Op"}, {Text: "us"}}}, frame.TopicSegments()[0]}}
+	frame.Windows = []render.Window{{Name: "n", Label: "l", State: "idle", Said: "s", Since: test.Noon.Add(-time.Minute), Own: true}}
+	request := test.Must(Formatter{}.Request(frame))
+	for path, want := range map[string]string{
+		"topics.0.[until,expect]":     fmt.Sprintf("[%d,1.5]", test.Noon.Unix()),
+		"colors":                      `{"info":{"bold":false},"ok":{"bold":true,"fg":"28"}}`,
+		"blocks.ok":                   `{"bold":true,"fg":"231","bg":"28"}`,
+		"line.0.#.[index,text,level]": `[[-1,"Opus","info"],[0,"a","info"]]`,
+
+		"windows": `[{"name":"n","label":"l","state":"idle","reason":"","sign":"","level":"info","said":"s","age":60,"seen":false,"own":true}]`,
+	} {
+		test.Equal(t, path, gjson.GetBytes(request, path).Raw, want)
+	}
+	empty := test.Must(Formatter{TopicsOnly: true}.Request(render.Frame{Line: [][]render.Segment{nil}}))
+	test.Equal(t, "the lists with nothing to show", gjson.GetBytes(empty, "[line,rows,topics,windows]").Raw, "[[],[],[]]")
+}
+
+func TestAFormatterCannotInventTextToGrowInto(t *testing.T) {
+	layout := test.Must(decode([]byte(`{"rows":[{"segments":[{"whole":"a","more":"b"},{"whole":"b","more":"a"}]}]}`), []string{"a"}))
+	test.Equal(t, "the segments", layout.Rows[0].Segments, []render.Segment{{Whole: "a"}, {More: "a"}})
 }

@@ -55,7 +55,7 @@ func (j job) late(now time.Time) error {
 	}
 	answers.putTime(key, since)
 	if now.Sub(since) > lateGrace {
-		return j.errorf("has been late for every frame since %s", since.Format(time.TimeOnly))
+		return j.errorf("has been late for every frame for %v", now.Sub(since).Round(time.Second))
 	}
 	return ErrLate
 }

@@ -2,15 +2,11 @@ package guest
 
 import (
 	"errors"
-	"fmt"
 	"io"
-	"strconv"
 	"testing"
 	"time"
 
 	"github.com/topicline/topicline/internal/files"
-	"github.com/topicline/topicline/internal/task"
-	"github.com/topicline/topicline/internal/test"
 )
 
 func TestCompilingIsTriedThreeTimesThenHourly(t *testing.T) {
@@ -52,23 +48,5 @@ func TestOnlyStayingLateIsAFault(t *testing.T) {
 	}
 	if err := j.late(now.Add(time.Minute)); !errors.Is(err, ErrLate) {
 		t.Errorf("after a gap: %v", err)
-	}
-}
-
-// The child that stands in for a script fails unless it is given far longer than its CPU time.
-func TestMain(m *testing.M) {
-	task.Dispatch(task.Table{task.RunScript: func(args []string) error {
-		if left := time.Until(time.Unix(0, test.Must(strconv.ParseInt(args[3], 10, 64)))); left < 3*RunCPU {
-			return fmt.Errorf("only %v", left)
-		}
-		_, err := fmt.Println(`{"rows":[]}`)
-		return err
-	}})
-	m.Run()
-}
-
-func TestAFixtureWaitsForABusyMachine(t *testing.T) {
-	if _, _, err := (Formatter{Script: "a.star", Source: "#"}).Replay(t.Context(), []byte(`{"abi":1,"topics":[]}`)); err != nil {
-		t.Error(err)
 	}
 }

@@ -35,21 +35,6 @@ func (f Formatter) Request(frame render.Frame) ([]byte, error) {
 	return json.Marshal(r)
 }
 
-// fingerprint is the same for two frames that may share an answer. It leaves out the text of ticking
-// segments, and has the style in place of the rows and blocks that follow from it.
-func (f Formatter) fingerprint(frame render.Frame) (string, error) {
-	r, err := f.newRequest(frame)
-	r.Line = each(frame.Line, func(segments []render.Segment) []part {
-		return each(segments, func(s render.Segment) part {
-			if s.Steady != "" {
-				return part{Name: s.Name, Text: s.Steady + f.Window, More: s.More}
-			}
-			return newPart(s)
-		})
-	})
-	return fmt.Sprintf("%#v %v %t", r, frame.Style, f.TopicsOnly), err
-}
-
 // newRequest has all but the drawn line.
 func (f Formatter) newRequest(frame render.Frame) (r request, err error) {
 	tick := int64(max(cmp.Or(f.Tick, time.Minute), time.Second) / time.Second)

@@ -167,7 +167,7 @@ func given(frame render.Frame) (texts []string) {
 	return texts
 }
 
-// decodeList reads a list of objects. A kept answer is read at every drawing, so this does without encoding/json's reflection.
+// decodeList reads a list of objects. A kept answer is read at every drawing, so this too does without encoding/json.
 func decodeList[T any](list gjson.Result, set func(item *T, key string, value gjson.Result)) (items []T) {
 	for _, object := range list.Array() {
 		var item T

@@ -28,6 +28,15 @@ func Check(address string) error {
 	return nil
 }
 
+// Bare returns a URL without the parts that may hold a secret: the user, the password, the query and the fragment.
+func Bare(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return ""
+	}
+	return (&url.URL{Scheme: parsed.Scheme, Host: parsed.Host, Path: parsed.Path, RawPath: parsed.RawPath}).String()
+}
+
 // ASCII returns a checked URL as a terminal's link needs it, with other bytes percent-encoded.
 func ASCII(address string) string {
 	var out strings.Builder

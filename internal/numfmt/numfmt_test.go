@@ -1,6 +1,7 @@
 package numfmt
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/topicline/topicline/internal/test"
@@ -9,7 +10,10 @@ import (
 func TestFiguresRoundDown(t *testing.T) {
 	for done, want := range map[float64]string{-1: " ░░░░", 49.9: "█ ░░░", 50: "██ ░░", 500: "████ "} {
 		full, empty := Bar(done, 100, 4)
-		test.Prints(t, want, full, empty)
+		test.Equal(t, fmt.Sprint("the bar for ", done), full+" "+empty, want)
 	}
-	test.Prints(t, "0s 59s 1m 1h5m 2d3h $0.42", Duration(-1), Duration(59.9), Duration(119), Duration(3959), Duration(187199), Money(0.421))
+	for seconds, want := range map[float64]string{-1: "0s", 59.9: "59s", 119: "1m", 3959: "1h5m", 187199: "2d3h"} {
+		test.Equal(t, fmt.Sprint(seconds, " seconds"), Duration(seconds), want)
+	}
+	test.Equal(t, "money", Money(0.421), "$0.42")
 }

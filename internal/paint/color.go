@@ -53,27 +53,28 @@ func ParseColor(s string) Color {
 
 // RGB gives the colour that xterm would show.
 func (c Color) RGB() int {
-	const cube, greys = 16, 232
 	switch n := c.Value; {
 	case c.Kind == RGB:
 		return n
-	case n < cube:
-		return [cube]int{
+	case n < firstInCube:
+		return [firstInCube]int{
 			0x000000, 0xcd0000, 0x00cd00, 0xcdcd00, 0x0000ee, 0xcd00cd, 0x00cdcd, 0xe5e5e5,
 			0x7f7f7f, 0xff0000, 0x00ff00, 0xffff00, 0x5c5cff, 0xff00ff, 0x00ffff, 0xffffff,
 		}[n]
-	case n < greys:
+	case n < firstGrey:
 		levels := [...]int{0, 95, 135, 175, 215, 255}
-		n -= cube
+		n -= firstInCube
 		return levels[n/36]<<16 | levels[n/6%6]<<8 | levels[n%6]
 	default:
-		return (8 + 10*(n-greys)) * 0x010101
+		return (8 + 10*(n-firstGrey)) * 0x010101
 	}
 }
 
 // Contrast is the ratio between two colours as WCAG 2 defines it, from 1 to 21.
-func Contrast(a, b string) float64 {
-	first, second := ParseColor(a).luminance()+0.05, ParseColor(b).luminance()+0.05
+func Contrast(a, b string) float64 { return ParseColor(a).contrast(ParseColor(b)) }
+
+func (c Color) contrast(other Color) float64 {
+	first, second := c.luminance()+0.05, other.luminance()+0.05
 	return max(first, second) / min(first, second)
 }
 

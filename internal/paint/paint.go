@@ -2,6 +2,7 @@ package paint
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 )
 
@@ -67,10 +68,13 @@ func (p Paint) Block(neutral Paint) Paint {
 	case !isColor(p.BG):
 		return Paint{neutral.FG, neutral.BG, p.Bold || neutral.Bold}
 	}
-	// One of black and white is readable on any colour.
-	for _, p.FG = range [...]string{neutral.BG, neutral.FG, "16", "231"} {
-		if isColor(p.FG) && Contrast(p.FG, p.BG) >= Readable {
-			break
+	// A middle tone can need light text as it is, and dark text once it is reduced. It then takes
+	// a background that nothing reduces, and one of black and white is readable on any of those.
+	for _, p.BG = range [...]string{p.BG, strconv.Itoa(ParseColor(p.BG).Nearest().Value)} {
+		for _, p.FG = range [...]string{neutral.BG, neutral.FG, "16", "231"} {
+			if IsReadable(p.FG, p.BG) {
+				return p
+			}
 		}
 	}
 	return p

@@ -10,5 +10,7 @@ func TestRecordsStopAtTheLimit(t *testing.T) {
 	record := Record{map[string]string{"topic": "<a>"}, `,"later":1`}
 	data, fitted, err := Encode(`,"x":2`, []Record{record, record, record}, 100)
 	const line = "\n  " + `{"topic":"<a>","later":1}`
-	test.Prints(t, `{"version": 1,"x":2, "topics": [`+line+","+line+"]}\n 2 <nil>", string(data), fitted, err)
+	test.Check(err)
+	test.Equal(t, "the file", string(data), `{"version": 1,"x":2, "topics": [`+line+","+line+"]}\n")
+	test.Equal(t, "the records that fitted", fitted, 2)
 }

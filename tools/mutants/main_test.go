@@ -11,5 +11,8 @@ func TestOnlyWhatCoverageCannotSeeIsLeftOut(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "a.go")
 	test.Write(file, "package a\nconst c = 1 + 2\nfunc f(n int) int {\nswitch {\ncase n > 1:\nreturn n + 1\n}\nreturn n - 1\n}\n")
 	isInvisible := test.Must(invisibleIn(file))
-	test.Prints(t, "true true false false", isInvisible(2, 13), isInvisible(5, 8), isInvisible(6, 10), isInvisible(8, 10))
+	test.Equal(t, "a constant", isInvisible(2, 13), true)
+	test.Equal(t, "a case's condition", isInvisible(5, 8), true)
+	test.Equal(t, "a case's body", isInvisible(6, 10), false)
+	test.Equal(t, "a statement", isInvisible(8, 10), false)
 }

@@ -43,6 +43,8 @@ type Config struct {
 	// Err says what is wrong with the config file. The keys that are right
 	// still apply, and nothing expires.
 	Err error `toml:"-"`
+	// LineIsWrong is set if the file has a line that cannot be used, for which Line stands in.
+	LineIsWrong bool `toml:"-"`
 	// ProjectErr says why the project's file is ignored.
 	ProjectErr error `toml:"-"`
 	// ProjectFile is the project's file, if it is in force.

@@ -22,7 +22,7 @@ type Formatter struct {
 	// Module is a path or a bundled module's name.
 	Module string `toml:"module"`
 	Script string `toml:"script"`
-	// URL is where a module or a script was downloaded from. It is stored under its SHA256.
+	// URL is where a module or a script was downloaded from, without any password or token. The file is stored under its SHA256.
 	URL        string         `toml:"url"`
 	SHA256     string         `toml:"sha256"`
 	Tick       core.Duration  `toml:"tick"`
@@ -30,6 +30,21 @@ type Formatter struct {
 	Options    map[string]any `toml:"options"`
 	// Project is set if that project's file chose the formatter.
 	Project string `toml:"-"`
+
+	address string
+}
+
+// Address is the whole URL, which may hold a secret and must not be printed.
+func (c Formatter) Address() string { return c.address }
+
+// SetAddress checks a URL and stores it. An empty one stands for none.
+func (c *Formatter) SetAddress(address string) error {
+	if err := link.Check(address); err != nil && address != "" {
+		return err
+	}
+	c.address = address
+	c.URL = link.Bare(address)
+	return nil
 }
 
 func defaultFormatter() Formatter {
@@ -67,7 +82,7 @@ func (c *Formatter) setter(f *file) setter {
 		err := f.table(keys{
 			"module":      c.moduleSetter(f),
 			"script":      f.filePath(&c.Script),
-			"url":         text(&c.URL),
+			"url":         text(&c.address),
 			"sha256":      c.setSHA256,
 			"tick":        c.setTick,
 			"host_fields": list(&c.HostFields, nil),
@@ -77,13 +92,13 @@ func (c *Formatter) setter(f *file) setter {
 			}),
 		})(value)
 		switch {
-		case c.URL == "" || err != nil || f.mistakes > before:
+		case c.address == "" || err != nil || f.mistakes > before:
 		case c.SHA256 == "":
 			err = errors.New("url needs sha256 beside it; `topicline formatter add URL` writes both")
 		case c.Module != "" || c.Script != "":
 			err = errors.New("it has both url and module or script; keep one")
 		default:
-			err = link.Check(c.URL)
+			err = c.SetAddress(c.address)
 		}
 		if f.mistakes > before || err != nil {
 			*c = defaultFormatter()

@@ -13,7 +13,8 @@ import (
 const Starter = `line = [["window", "folder", "branch", "model", "context", "subagents", "fill", "limits", "cost"], ["agents", "topics"]]`
 
 // setLine takes a list of rows, or one flat row.
-func (c *Config) setLine(value any) error {
+func (c *Config) setLine(value any) (err error) {
+	defer func() { c.LineIsWrong = err != nil }()
 	rows, _ := value.([]any)
 	if len(rows) == 0 {
 		return errors.New(`must be a list of segments, like ["model", "topics"], or a list of such rows`)

@@ -42,7 +42,7 @@ func readTrust(p paths.Paths) (map[string]string, error) {
 // and another in its repository's git folder, which holds after its worktree has been removed.
 func trustNames(c Formatter) []string {
 	if c.URL != "" {
-		return []string{c.URL + " " + c.SHA256}
+		return []string{c.address + " " + c.SHA256}
 	}
 	if id := repo.Find(c.Project).ID(); id != "" {
 		return []string{c.Module, id + strings.TrimPrefix(c.Module, c.Project)}

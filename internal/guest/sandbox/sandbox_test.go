@@ -1,7 +1,6 @@
 package sandbox
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 
@@ -13,9 +12,8 @@ func TestOnlyTheStartOfAFloodOfDiagnosticsIsPassedOn(t *testing.T) {
 	flood, w := strings.Repeat("x", guest.MaxStderrBytes), new(stderrWriter)
 	passed := test.Stderr(t, func() {
 		for _, text := range []string{"first ", flood, "last"} {
-			n, err := w.Write([]byte(text))
-			test.Prints(t, fmt.Sprint(len(text), nil), n, err)
+			test.Equal(t, "the bytes taken", test.Must(w.Write([]byte(text))), len(text))
 		}
 	})
-	test.Prints(t, ("first " + flood)[:guest.MaxStderrBytes], passed)
+	test.Equal(t, "what was passed on", passed, ("first " + flood)[:guest.MaxStderrBytes])
 }

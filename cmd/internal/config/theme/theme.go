@@ -6,7 +6,7 @@ type Theme struct {
 	Name string
 	// Background is that of the terminal that it is made for.
 	Background string
-	// surface and text are the colours of a block that has none of its own.
+	// surface and text are the colours of a block that has none of its own. They must pass paint.IsReadable.
 	surface, text, muted                            string
 	red, green, yellow, blue, magenta, cyan, orange string
 }
@@ -19,10 +19,10 @@ var All = [...]Theme{
 	{"tokyo-night", "#1a1b26", "#292e42", "#c0caf5", "#737aa2", "#f7768e", "#9ece6a", "#e0af68", "#7aa2f7", "#bb9af7", "#7dcfff", "#ff9e64"},
 	{"catppuccin-mocha", "#1e1e2e", "#313244", "#cdd6f4", "#7f849c",
 		"#f38ba8", "#a6e3a1", "#f9e2af", "#89b4fa", "#cba6f7", "#94e2d5", "#fab387"},
-	{"solarized-dark", "#002b36", "#073642", "#93a1a1", "#657b83",
+	{"solarized-dark", "#002b36", "#073642", "#eee8d5", "#657b83",
 		"#dc322f", "#859900", "#b58900", "#268bd2", "#6c71c4", "#2aa198", "#cb4b16"},
-	{"one-dark", "#282c34", "#3e4451", "#d7dae0", "#7f848e", "#e06c75", "#98c379", "#e5c07b", "#61afef", "#c678dd", "#56b6c2", "#d19a66"},
-	{"everforest", "#2d353b", "#3d484d", "#d3c6aa", "#859289", "#e67e80", "#a7c080", "#dbbc7f", "#7fbbb3", "#d699b6", "#83c092", "#e69875"},
+	{"one-dark", "#282c34", "#3e4451", "#e6e6e6", "#7f848e", "#e06c75", "#98c379", "#e5c07b", "#61afef", "#c678dd", "#56b6c2", "#d19a66"},
+	{"everforest", "#2d353b", "#3d484d", "#fdf6e3", "#859289", "#e67e80", "#a7c080", "#dbbc7f", "#7fbbb3", "#d699b6", "#83c092", "#e69875"},
 	{"catppuccin-latte", "#eff1f5", "#dce0e8", "#4c4f69", "#7c7f93",
 		"#d20f39", "#40a02b", "#df8e1d", "#1e66f5", "#8839ef", "#179299", "#fe640b"},
 	{"solarized-light", "#fdf6e3", "#eee8d5", "#073642", "#839496",

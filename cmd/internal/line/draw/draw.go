@@ -132,6 +132,14 @@ func Fit(layout render.Layout, options render.Options) render.Line {
 	return fitted
 }
 
+// ANSI encodes a line for this terminal. Terminal.app garbles 24-bit colours, except in the versions that set COLORTERM.
+func ANSI(line render.Line) string {
+	if os.Getenv("TERM_PROGRAM") == "Apple_Terminal" && os.Getenv("COLORTERM") == "" {
+		return line.ANSI256()
+	}
+	return line.ANSI()
+}
+
 // Whole draws the status line in one go, with its marker, for a caller that needs no line if the files hang.
 func Whole(ctx context.Context, s store.Store, host hostjson.Host, columns int, now time.Time) render.Line {
 	ctx, cancel := context.WithTimeout(ctx, FormatterTime)

@@ -2,14 +2,11 @@ package draw
 
 import (
 	"fmt"
-	"math"
 	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 	"unicode"
-
-	"github.com/tidwall/gjson"
 
 	"github.com/topicline/topicline/cmd/internal/config"
 	"github.com/topicline/topicline/cmd/internal/config/look"
@@ -17,6 +14,7 @@ import (
 	"github.com/topicline/topicline/cmd/internal/paths/testhome"
 	"github.com/topicline/topicline/cmd/internal/topic/store"
 	"github.com/topicline/topicline/core"
+	"github.com/topicline/topicline/internal/guest"
 	"github.com/topicline/topicline/internal/paint"
 	"github.com/topicline/topicline/internal/test"
 	"github.com/topicline/topicline/render"
@@ -48,16 +46,16 @@ func TestTextOnEveryBlockIsReadableAndNoLevelIsOnlyAColour(t *testing.T) {
 	blocks := 0
 	eachLook(t, func(name string, s store.Store) {
 		s.Config.StaleAfter = core.Duration(30 * time.Minute)
-		line := lineOf(Showcase(s, 200, test.Noon))
-		for _, span := range gjson.Get(line.JSON(), "rows|@flatten").Array() {
-			fg, bg := span.Get("fg").Str, span.Get("bg").Str
-			if bg != "" && strings.ContainsFunc(span.Get("text").Str, unicode.IsLetter) {
+		d := Showcase(s, 200, test.Noon)
+		line := lineOf(d)
+		guest.EachSpan(d.DefaultLayout(), func(span *render.Span, _ bool) {
+			if span.BG != "" && strings.ContainsFunc(span.Text, unicode.IsLetter) {
 				blocks++
-				if ratio := paint.Contrast(fg, bg); fg == "" || ratio < 4.5 {
-					t.Errorf("%s: %s has the contrast %.1f", name, span.Raw, ratio)
+				if !paint.IsReadable(span.FG, span.BG) {
+					t.Fatalf("%s: %s on %s is not readable in every terminal", name, span.FG, span.BG)
 				}
 			}
-		}
+		})
 		if s.Config.Style != look.Plain {
 			test.Has(t, line.Plain(), "✓ build", "✗ tests 41/50", "▲ disk 85%")
 		}
@@ -66,7 +64,7 @@ func TestTextOnEveryBlockIsReadableAndNoLevelIsOnlyAColour(t *testing.T) {
 			t.Errorf("%s needs a patched font: %q", name, line.Plain())
 		}
 	})
-	test.Prints(t, "true 21", blocks > 500, math.Round(paint.Contrast("#000000", "#ffffff")))
+	test.Equal(t, "whether many blocks were seen", blocks > 500, true)
 }
 
 func TestEveryLookFitsEveryWidthAndKeepsTheError(t *testing.T) {
@@ -88,14 +86,15 @@ icons = "unicode"
 segments.session = {format = "on {}!", max = 5, icon = "S"}
 segments.branch = {format = "on {}"}
 segments.context = {bar = 3, icon = "", priority = -9}`)
-	test.Prints(t, "S on chec…! | █░░ 42% | ◆ Opus", lineOf(Showcase(s, 0, test.Noon)).Plain())
-	test.Prints(t, "S on chec…! | ◆ Opus", lineOf(Showcase(s, 22, test.Noon)).Plain())
+	test.Equal(t, "the line", lineOf(Showcase(s, 0, test.Noon)).Plain(), "S on chec…! | █░░ 42% | ◆ Opus")
+	test.Equal(t, "a narrow line", lineOf(Showcase(s, 22, test.Noon)).Plain(), "S on chec…! | ◆ Opus")
 }
 
 func TestEachPollHasASlotInEachProject(t *testing.T) {
 	p := testhome.New(t, "")
 	a, b, other := pollSlot(p, "ci", "/a"), pollSlot(p, "ci", "/b"), pollSlot(p, "disk", "/a")
-	test.Prints(t, "true true", a != b, filepath.Dir(string(a)) != filepath.Dir(string(other)))
+	test.Equal(t, "two projects share a slot", a == b, false)
+	test.Equal(t, "two polls share a folder", filepath.Dir(string(a)) == filepath.Dir(string(other)), false)
 }
 
 func FuzzTheme(f *testing.F) {

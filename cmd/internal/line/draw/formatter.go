@@ -105,13 +105,17 @@ func findDownload(f guest.Formatter, c config.Formatter, p paths.Paths) (guest.F
 	}
 	source, err := files.Read(p.Downloaded(c.SHA256, ".star"), guest.MaxScriptBytes)
 	if err == nil && files.SHA256(source) == c.SHA256 {
-		address, _, _ := strings.Cut(c.URL, "?")
-		f.Script, f.Source, f.SHA256 = path.Base(address), strings.TrimPrefix(string(source), files.BOM), ""
+		f.Script = path.Base(c.URL)
+		f.Source = strings.TrimPrefix(string(source), files.BOM)
+		f.SHA256 = ""
 		return f, nil
 	}
-	fix := "topicline formatter add " + c.URL + " --sha256 " + c.SHA256
-	if c.Project != "" {
-		fix = "topicline formatter trust"
+	fix := "`topicline formatter add " + c.URL + " --sha256 " + c.SHA256 + "`"
+	switch {
+	case c.Project != "":
+		fix = "`topicline formatter trust`"
+	case c.URL != c.Address():
+		fix = "`topicline formatter add URL --sha256 " + c.SHA256 + "`, with the whole url from your config"
 	}
-	return f, fmt.Errorf("the formatter from %s is not on this machine, and drawing never downloads; run `%s`", c.URL, fix)
+	return f, fmt.Errorf("the formatter from %s is not on this machine, and drawing never downloads; run %s", c.URL, fix)
 }

@@ -11,11 +11,13 @@ import (
 func TestTheMarkerNamesEachPartOnceAndDoctorGetsTheLastFaults(t *testing.T) {
 	var l List
 	l.Add("config", nil)
-	test.Prints(t, " <nil>", l.Marker(), l.Err())
+	test.Equal(t, "the marker without faults", l.Marker(), "")
+	test.Equal(t, "the error without faults", l.Err(), nil)
 	l.Add("git", io.EOF)
 	l.Add("git", errors.New("two\nlines"))
 	state := t.TempDir()
 	l.Record(state, "/shop")
 	past := Recorded(state)
-	test.Prints(t, "⚠ git (topicline doctor) 1 /shop two\nlines", l.Marker(), len(past), past[0].Project, past[0].Message)
+	test.Equal(t, "the marker", l.Marker(), "⚠ git (topicline doctor)")
+	test.Equal(t, "the record", past, []Past{{Part: "git", Project: "/shop", Message: "two\nlines", At: past[0].At}})
 }

@@ -60,15 +60,18 @@ func changes(in *Input, _ string) []drawn {
 	if r.GitDir == "" {
 		return nil
 	}
-	var counts []string
-	status := in.gitStatus(root)
+	return plain(changeCounts(in.gitStatus(root)))
+}
+
+func changeCounts(status repo.Status) string {
 	if status.Unknown {
-		return plain("±?")
+		return "±?"
 	}
+	var counts []string
 	for i, count := range []int{status.Changed, status.Ahead, status.Behind} {
 		if count > 0 {
 			counts = append(counts, []string{"±", "↑", "↓"}[i]+strconv.Itoa(count))
 		}
 	}
-	return plain(strings.Join(counts, " "))
+	return strings.Join(counts, " ")
 }

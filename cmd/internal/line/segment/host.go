@@ -6,6 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/topicline/topicline/cmd/internal/text/zone"
 	"github.com/topicline/topicline/internal/numfmt"
 )
 
@@ -86,5 +87,9 @@ func hostField(in *Input, name string) []drawn {
 	return d
 }
 
-func clock(in *Input, _ string) []drawn     { return plain(in.Frame.Now.Format("15:04")) }
+func clock(in *Input, _ string) []drawn {
+	in.Faults.Add("clock", zone.Err)
+	return plain(zone.Format(in.Frame.Now, "15:04"))
+}
+
 func literal(_ *Input, text string) []drawn { return plain(text) }

@@ -3,6 +3,7 @@ package segment
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/topicline/topicline/cmd/internal/config/look"
 	"github.com/topicline/topicline/cmd/internal/line/hostjson"
+	"github.com/topicline/topicline/cmd/internal/repo"
 	"github.com/topicline/topicline/core"
 	"github.com/topicline/topicline/internal/test"
 	"github.com/topicline/topicline/render"
@@ -115,20 +117,131 @@ func TestFiguresThatAHostGetsWrong(t *testing.T) {
 		{"cache", fmt.Sprintf(`{"prompt_cache":{"expires_at":%d}}`, in(4)), "cache 4m"},
 		{"cache", fmt.Sprintf(`{"prompt_cache":{"expires_at":%d}}`, in(-1)), ""},
 		{"pr", `{"pr":{"number":12,"kind":"mr"}}`, "!12"},
+		{"limits", limit(`"used_percentage":199.5`), "5h 199%"},
+		{"limits", limit(fmt.Sprint(`"used_percentage":1,"resets_at":`, in(90)*1000)), "5h 1% (1h30m)"},
+		{"limits", limit(`"used_percentage":1,"resets_at":"2026-04-17T12:00:10Z"`), "5h 1% (1m)"},
+		{"limits", limit(`"used_percentage":1,"resets_at":0`), "5h 1%"},
+		{"limits", limit(fmt.Sprint(`"used_percentage":1,"resets_at":`, in(0))), ""},
+		{"pace", limit(`"used_percentage":80`), ""},
+		{"pace", limit(fmt.Sprint(`"used_percentage":100,"resets_at":`, in(180))), ""},
+		{"pace", fmt.Sprintf(`{"rate_limits":{"seven_day":{"used_percentage":50,"resets_at":%d}}}`, in(6*24*60)), "7d runs out in 1d"},
+		{"tokens", `{"context_window":{"context_window_size":1000000,"used_percentage":12.55}}`, "125k/1M"},
+		{"tokens", `{"context_window":{"context_window_size":1290000,"current_usage":999}}`, "999/1.2M"},
+		{"tokens", `{"context_window":{"context_window_size":1000,"current_usage":0}}`, "0/1k"},
+		{"tokens", `{"context_window":{"current_usage":5}}`, ""},
+		{"cache", fmt.Sprintf(`{"prompt_cache":{"expires_at":%d}}`, in(0)), ""},
+		{"cost", `{"cost":{"total_cost_usd":1e15}}`, ""},
 		{"lines", `{"metrics":{"files":{"total_lines_added":1,"total_lines_removed":2}}}`, "+1 -2"},
 	} {
-		test.Prints(t, c[2], draw(c[0], hostjson.Host(c[1]), 0).Plain())
+		test.Equal(t, c[0]+" of "+c[1], draw(c[0], hostjson.Host(c[1]), 0).Plain(), c[2])
 	}
 }
 
 func TestAGaugeTurnsExactlyAtItsThresholds(t *testing.T) {
 	in := new(Input)
-	test.Prints(t, " warn warn error", in.gaugeLevel(69.9), in.gaugeLevel(70), in.gaugeLevel(89.9), in.gaugeLevel(90))
+	for used, want := range map[float64]core.Level{69.9: "", 70: core.Warn, 89.9: core.Warn, 90: core.Error} {
+		test.Equal(t, fmt.Sprint(used), in.gaugeLevel(used), want)
+	}
 	in.options = look.Options{Warn: new(60), Error: new(85)}
-	test.Prints(t, " warn error", in.gaugeLevel(59), in.gaugeLevel(60), in.gaugeLevel(85))
+	for used, want := range map[float64]core.Level{59: "", 60: core.Warn, 85: core.Error} {
+		test.Equal(t, fmt.Sprint(used, " with options"), in.gaugeLevel(used), want)
+	}
 }
 
 func TestALimitThatIsNearlyUsedOutlastsInfoTopics(t *testing.T) {
 	topics := slices.Repeat([]core.Topic{{Name: "t", Value: "sixteen cells...", Size: 16, Updated: noon}}, 4)
 	test.Has(t, draw("limits cost topics", `{"rate_limits":{"seven_day":{"used_percentage":93}}}`, 60, topics...).Plain(), "7d 93%")
+}
+
+func TestEveryKindCanBeDrawn(t *testing.T) {
+	placed := []string{look.Topics, look.SomeTopics, look.Fill}
+	for _, kind := range look.Kinds {
+		test.Equal(t, kind.Name+" has a function", drawers[kind.Name] != nil, !slices.Contains(placed, kind.Name))
+	}
+	test.Equal(t, "the functions", len(drawers), len(look.Kinds)-len(placed))
+}
+
+// segmentOf draws one segment alone.
+func segmentOf(name string, in Input, topics ...core.Topic) render.Segment {
+	in.Frame = render.NewFrame(topics, render.Options{Ruler: render.Ruler{Ellipsis: "…"}, Colors: in.Frame.Colors}, noon)
+	return Draw([][]string{{name}}, &in)[0][0]
+}
+
+func TestOnlyTextThatTicksByTheSecondIsSteady(t *testing.T) {
+	expires := func(seconds int64) string {
+		return fmt.Sprintf(`{"prompt_cache":{"expires_at":%d}}`, noon.Unix()+seconds)
+	}
+	for _, c := range [][3]string{
+		{"duration", `{"cost":{"total_duration_ms":59999}}`, "seconds"}, {"duration", `{"cost":{"total_duration_ms":60000}}`, ""},
+		{"cache", expires(60), "soon"}, {"cache", expires(61), ""}, {"host:a_ms", `{"a_ms":1}`, "a_ms"}, {"host:a", `{"a":1}`, ""},
+	} {
+		test.Equal(t, c[0]+" of "+c[1], segmentOf(c[0], Input{Host: hostjson.Host(c[1])}).Steady, c[2])
+	}
+}
+
+func TestASegmentsColourLinkLevelAndRank(t *testing.T) {
+	in := Input{Host: hostjson.Sample("/shop", noon)}
+	link := render.Span{Text: "#57 approved", FG: "133", URL: "https://example.com/shop/pull/57"}
+	test.Equal(t, "a pull request", segmentOf("pr", in).Spans, []render.Span{link})
+	test.Equal(t, "its rank", segmentOf("pr", in).Priority, -0.1)
+	in.Frame.Colors = map[string]string{"model": "bold red on 3"}
+	test.Equal(t, "the user's colour", segmentOf("model", in).Spans, []render.Span{{Text: "Opus", FG: "red", BG: "3", Bold: true}})
+
+	in.Host = `{"pr":{"number":1,"url":"file:///x"},"context_window":{"context_window_size":100,"current_usage":75},
+		"rate_limits":{"a":{"used_percentage":1},"b":{"used_percentage":95},"c":{"used_percentage":75}}}`
+	test.Equal(t, "a link that is no web page", segmentOf("pr", in).Spans[0].URL, "")
+	test.Equal(t, "the worst limit", segmentOf("limits", in).Level, core.Error)
+	test.Equal(t, "the rank of an error", segmentOf("limits", in).Priority, 1.99)
+	in.Options = map[string]look.Options{"tokens": {Bar: new(4), Priority: new(5.0)}}
+	test.Equal(t, "tokens with a bar", segmentOf("tokens", in).Spans, []render.Span{{Text: "███░ 75/100", FG: "yellow"}})
+	test.Equal(t, "a chosen rank, with a warning", segmentOf("tokens", in).Priority, 6)
+}
+
+func TestIconsFormatsAndMax(t *testing.T) {
+	const host = `{"model":{"display_name":"Opus"},"rate_limits":{"a":{"used_percentage":1},"b":{"used_percentage":2}}}`
+	for _, c := range []struct {
+		name, icons string
+		options     look.Options
+		want        []string
+	}{
+		{"model", look.Unicode, look.Options{}, []string{"◆ Opus"}},
+		{"model", look.Nerd, look.Options{Format: "<{}>"}, []string{"\uf2db <Opus>"}},
+		{"model", look.Nerd, look.Options{Icon: new(""), Max: 4}, []string{"Opus"}},
+		{"limits", "", look.Options{Max: 7, Format: "<{}>"}, []string{"<a 1%", " b…>"}},
+		{"limits", "", look.Options{Max: 3}, []string{"a …"}},
+	} {
+		var got []string
+		for _, span := range segmentOf(c.name, Input{Host: host, Icons: c.icons, Options: map[string]look.Options{c.name: c.options}}).Spans {
+			got = append(got, span.Text)
+		}
+		test.Equal(t, c.name, got, c.want)
+	}
+}
+
+func TestTheOptionsOfTopics(t *testing.T) {
+	topic := core.Topic{Name: "t", Value: "a long value", Size: 8, Level: core.Warn, Updated: noon}
+	test.Equal(t, "what it may grow to", segmentOf("topics", Input{}, topic).Whole, "a long value")
+	s := segmentOf("topic:t", Input{Options: map[string]look.Options{"topic": {Max: 4, Priority: new(3.0)}}}, topic)
+	test.Equal(t, "the text", s.Spans[0].Text, "a l…")
+	test.Equal(t, "what it may grow to with max", s.Whole, "")
+	test.Equal(t, "the rank", s.Priority, 4)
+}
+
+func TestTheFolderAndItsBranch(t *testing.T) {
+	home := test.Must(filepath.EvalSymlinks(t.TempDir()))
+	t.Setenv("HOME", home)
+	t.Setenv("USERPROFILE", home)
+	test.Write(filepath.Join(home, "shop", ".git", "HEAD"), "ref: refs/heads/trunk\n")
+	test.Write(filepath.Join(home, "shop", "api", "a.go"), "")
+	for folder, want := range map[string]string{"": "~", "shop": "shop|trunk", "shop/api": "api|trunk"} {
+		host := hostjson.Host(fmt.Sprintf(`{"cwd":%q}`, filepath.Join(home, folder)))
+		test.Equal(t, "in ~/"+folder, draw("folder branch", host, 0).Plain(), want)
+	}
+	test.Equal(t, "changes outside a repository", draw("changes", hostjson.Host(fmt.Sprintf(`{"cwd":%q}`, home)), 0).Plain(), "")
+}
+
+func TestChangesCountOnlyWhatThereIs(t *testing.T) {
+	for want, status := range map[string]repo.Status{"": {}, "±3 ↓1": {Changed: 3, Behind: 1}, "↑2": {Ahead: 2}, "±?": {Unknown: true}} {
+		test.Equal(t, "the counts", changeCounts(status), want)
+	}
 }

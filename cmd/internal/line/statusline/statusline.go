@@ -109,7 +109,7 @@ func (r *run) encode(line render.Line, base basecommand.Line) string {
 	if r.Format == "json" {
 		return line.JSON()
 	}
-	return base.Above(line.ANSI())
+	return base.Above(draw.ANSI(line))
 }
 
 func (r *run) draw(flagErr error) progress {

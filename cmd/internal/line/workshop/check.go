@@ -76,7 +76,7 @@ func writeRun(out io.Writer, name string, took time.Duration, report guest.Repor
 	}
 	fmt.Fprintf(out, "%s (%d ms, %s)\n", render.Clean(name), took.Milliseconds(), engine)
 	if ran {
-		fmt.Fprintln(out, "  "+strings.ReplaceAll(cmp.Or(line.ANSI(), "(nothing)"), "\n", "\n  "))
+		fmt.Fprintln(out, "  "+strings.ReplaceAll(cmp.Or(draw.ANSI(line), "(nothing)"), "\n", "\n  "))
 	}
 	if err != nil {
 		fmt.Fprint(out, printable.Lines("  error: ", err.Error()))
@@ -108,9 +108,11 @@ func Replay(ctx context.Context, out io.Writer, f guest.Formatter, file string) 
 // FromFile returns the settings with a module or a script in place of their own.
 func FromFile(c config.Formatter, file string) (_ config.Formatter, err error) {
 	file, err = filepath.Abs(file)
-	c.Module, c.Script, c.URL, c.SHA256 = "", file, "", ""
+	own := config.Formatter{Tick: c.Tick, HostFields: c.HostFields, Options: c.Options, Project: c.Project}
 	if strings.EqualFold(filepath.Ext(file), ".wasm") {
-		c.Module, c.Script = file, ""
+		own.Module = file
+	} else {
+		own.Script = file
 	}
-	return c, err
+	return own, err
 }

@@ -1,8 +1,6 @@
 package workshop
 
 import (
-	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,7 +8,6 @@ import (
 	"net"
 	"net/http"
 	"net/url"
-	"os"
 	"path/filepath"
 	"time"
 
@@ -25,25 +22,19 @@ import (
 const (
 	downloadTime = 5 * time.Minute
 	maxRedirects = 10
-	moduleMagic  = "\x00asm"
 )
 
 // Download fetches a module or a script, checks it in the sandbox on a drawing's samples, and stores it under
 // its digest, which it returns. If c has a digest, the file must have it. After an error nothing has changed.
 func Download(ctx context.Context, live *draw.Drawing, c config.Formatter) (digest string, warning, err error) {
-	data, err := fetch(ctx, c.URL)
+	data, err := fetch(ctx, c.Address())
 	if err != nil {
 		return "", nil, err
 	}
 	digest = files.SHA256(data)
-	extension := ".star"
-	switch {
-	case c.SHA256 != "" && c.SHA256 != digest:
-		return "", nil, fmt.Errorf("the file has sha256 %s, and not %s", digest, c.SHA256)
-	case bytes.HasPrefix(data, []byte(moduleMagic)):
-		extension = ".wasm"
-	case len(data) > guest.MaxScriptBytes:
-		return "", nil, fmt.Errorf("the file is no module, and is larger than a script's limit of %d MiB", guest.MaxScriptBytes/files.MiB)
+	extension, err := extensionOf(data, c.SHA256)
+	if err != nil {
+		return "", nil, err
 	}
 	if warning, err = try(ctx, live, c, data, extension); err != nil {
 		return "", nil, err
@@ -57,37 +48,15 @@ func Download(ctx context.Context, live *draw.Drawing, c config.Formatter) (dige
 	return digest, warning, files.Replace(stored, data)
 }
 
-// try fails a formatter that does not run or draws nothing, and warns of one that drops errors.
-func try(ctx context.Context, live *draw.Drawing, c config.Formatter, data []byte, extension string) (warning, err error) {
-	dir, err := os.MkdirTemp("", "topicline-formatter")
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = os.RemoveAll(dir) }()
-	file := filepath.Join(dir, "download"+extension)
-	if c, err = FromFile(c, file); cmp.Or(err, os.WriteFile(file, data, 0o600)) != nil {
-		return nil, fmt.Errorf("cannot write %s", file)
-	}
-	uncached := *live
-	uncached.Paths.Cache = ""
-	faults, err := Check(ctx, io.Discard, &uncached, c)
-	for _, fault := range faults {
-		if !errors.Is(fault, ErrDropsError) {
-			return nil, fmt.Errorf("it fails its check, on the sample %w", fault)
-		}
-		warning = fault
-	}
-	return warning, err
-}
-
 // checkScheme lets plain http through only where it cannot leave this machine.
 func checkScheme(u *url.URL) error {
 	if u.Scheme == "https" || u.Scheme == "http" && (u.Hostname() == "localhost" || net.ParseIP(u.Hostname()).IsLoopback()) {
 		return nil
 	}
-	return fmt.Errorf("%s does not start with https://; plain http is only for loopback", u.Redacted())
+	return fmt.Errorf("%s does not start with https://; plain http is only for loopback", link.Bare(u.String()))
 }
 
+// fetch takes an address that link.Check has passed.
 func fetch(ctx context.Context, address string) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(ctx, downloadTime)
 	defer cancel()
@@ -95,7 +64,7 @@ func fetch(ctx context.Context, address string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(checkScheme(request.URL), link.Check(address)); err != nil {
+	if err := checkScheme(request.URL); err != nil {
 		return nil, err
 	}
 	client := http.Client{CheckRedirect: func(next *http.Request, via []*http.Request) error {
@@ -106,11 +75,12 @@ func fetch(ctx context.Context, address string) ([]byte, error) {
 	}}
 	response, err := client.Do(request)
 	if err != nil {
-		return nil, err
+		// The client's own error quotes the whole URL.
+		return nil, fmt.Errorf("cannot fetch %s: %w", link.Bare(address), errors.Unwrap(err))
 	}
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK {
-		return nil, fmt.Errorf("%s answered %s", request.URL.Redacted(), printable.Short(response.Status, 60))
+		return nil, fmt.Errorf("%s answered %s", link.Bare(address), printable.Short(response.Status, 60))
 	}
 	tooLarge := fmt.Errorf("the file is larger than the limit of %d MiB", guest.MaxModuleBytes/files.MiB)
 	if response.ContentLength > guest.MaxModuleBytes {

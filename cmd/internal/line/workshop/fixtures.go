@@ -19,6 +19,9 @@ const fixturesFolder = "fixtures"
 
 // Fixtures lists the requests in the folder fixtures of dir, or else in dir itself.
 func Fixtures(dir string) ([]string, error) {
+	if err := refuseOdd(filepath.Join(dir, fixturesFolder)); err != nil {
+		return nil, err
+	}
 	for _, pattern := range []string{fixturesFolder + "/*.json", "*.json"} {
 		if found := files.Glob(dir, pattern); len(found) > 0 {
 			return found, nil
@@ -27,48 +30,72 @@ func Fixtures(dir string) ([]string, error) {
 	return nil, fmt.Errorf("there is no fixture in %s; make one with `topicline formatter request > %s`", dir, filepath.Join(dir, "NAME.json"))
 }
 
+// refuseOdd refuses a link, a pipe or a device. Fixtures come with a cloned repository, where a
+// link could have any file of the user's printed in a diff, or overwritten.
+func refuseOdd(paths ...string) error {
+	for _, path := range paths {
+		if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() && !info.IsDir() {
+			return fmt.Errorf("%s is a link or a special file, and is refused; put an ordinary one in its place", path)
+		}
+	}
+	return nil
+}
+
 // Beside returns the layout that a starter has beside its fixtures, or "". The module of one that has not been built is missing.
-func Beside(fixture string) string {
+func Beside(fixture string) (string, error) {
 	dir, _ := filepath.Abs(filepath.Dir(fixture))
 	for _, dir := range []string{dir, filepath.Dir(dir)} {
 		for _, s := range starters {
 			if _, err := os.Stat(filepath.Join(dir, s.product)); err == nil {
-				return filepath.Join(dir, s.product)
+				// An error quotes a script's text, but nothing of a module, which may well be a link to a build.
+				if s.Build == "" {
+					err = refuseOdd(filepath.Join(dir, s.product))
+				}
+				return filepath.Join(dir, s.product), err
 			}
 		}
 		if filepath.Base(dir) != fixturesFolder {
 			break
 		}
 	}
-	return ""
+	return "", nil
 }
 
 // Test runs a formatter on each fixture, writes what differs, and counts the failures. With update, it writes what each gives.
 func Test(ctx context.Context, out io.Writer, f guest.Formatter, fixtures []string, update bool) (failures int) {
 	for _, fixture := range fixtures {
-		name, expected := filepath.Base(fixture), strings.TrimSuffix(fixture, ".json")+".txt"
-		got, err := lineFor(ctx, f, fixture)
-		want, readErr := readLine(expected)
-		verdict := "ok"
-		switch {
-		case err != nil || readErr == nil && got == want:
-		case update:
-			verdict, err = "wrote", os.WriteFile(expected, []byte(got+"\n"), 0o666)
-		case readErr != nil:
-			err = fmt.Errorf("%w; write it with --update", readErr)
-		default:
-			err = errors.New(diff(filepath.Base(expected), want, got))
-		}
+		verdict, err := testOne(ctx, f, fixture, update)
 		if err != nil {
 			verdict = "FAIL"
 			failures++
 		}
-		fmt.Fprintf(out, "%-5s %s\n", verdict, render.Clean(strings.TrimSuffix(name, ".json")))
+		fmt.Fprintf(out, "%-5s %s\n", verdict, render.Clean(strings.TrimSuffix(filepath.Base(fixture), ".json")))
 		if err != nil {
 			fmt.Fprintln(out, "  "+strings.ReplaceAll(printable.Text(err.Error()), "\n", "\n  "))
 		}
 	}
 	return failures
+}
+
+func testOne(ctx context.Context, f guest.Formatter, fixture string, update bool) (verdict string, err error) {
+	expected := strings.TrimSuffix(fixture, ".json") + ".txt"
+	if err := refuseOdd(fixture, expected); err != nil {
+		return "", err
+	}
+	got, err := lineFor(ctx, f, fixture)
+	if err != nil {
+		return "", err
+	}
+	switch want, err := readLine(expected); {
+	case err == nil && got == want:
+		return "ok", nil
+	case update:
+		return "wrote", os.WriteFile(expected, []byte(got+"\n"), 0o666)
+	case err != nil:
+		return "", fmt.Errorf("%w; write it with --update", err)
+	default:
+		return "", errors.New(diff(filepath.Base(expected), want, got))
+	}
 }
 
 func lineFor(ctx context.Context, f guest.Formatter, fixture string) (string, error) {

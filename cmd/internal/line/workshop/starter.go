@@ -61,6 +61,9 @@ func New(language, dir string) (_ Starter, product string, err error) {
 			return Starter{}, "", fmt.Errorf("%s exists already, so nothing was written; choose another folder", filepath.Join(dir, name))
 		}
 	}
+	if err := refuseOdd(filepath.Join(dir, fixturesFolder)); err != nil {
+		return Starter{}, "", err
+	}
 	err = os.MkdirAll(filepath.Join(dir, fixturesFolder), 0o777)
 	for name, data := range contents {
 		if err == nil {

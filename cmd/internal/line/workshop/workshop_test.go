@@ -1,14 +1,14 @@
 package workshop
 
 import (
-	"fmt"
 	"net/url"
+	"os"
 	"path/filepath"
-	"reflect"
 	"strings"
 	"testing"
 
 	"github.com/topicline/topicline/core"
+	"github.com/topicline/topicline/internal/files"
 	"github.com/topicline/topicline/internal/guest"
 	"github.com/topicline/topicline/internal/test"
 	"github.com/topicline/topicline/render"
@@ -19,9 +19,9 @@ func TestWhatFailsACheck(t *testing.T) {
 	for line, want := range map[string]error{
 		" \n": ErrDrawsNothing, "deploy…": ErrDropsError, "TESTS deploy": nil, "ci memo": nil, "1 error": nil,
 	} {
-		test.Prints(t, fmt.Sprint(want), judge(line, "Tests 41/50", items))
+		test.Equal(t, "the verdict on "+line, judge(line, "Tests 41/50", items), want)
 	}
-	test.Prints(t, "<nil>", judge("", "", nil))
+	test.Equal(t, "the verdict with nothing to show", judge("", "", nil), nil)
 }
 
 func TestPlainHTTPIsOnlyForLoopback(t *testing.T) {
@@ -29,19 +29,20 @@ func TestPlainHTTPIsOnlyForLoopback(t *testing.T) {
 		"https://example.com": true, "http://localhost:1": true, "http://[::1]": true,
 		"http://example.com": false, "http://127.0.0.1.example.com": false, "file:///x": false,
 	} {
-		test.Prints(t, fmt.Sprint(address, " ", want), address, checkScheme(test.Must(url.Parse(address))) == nil)
+		test.Equal(t, address+" is allowed", checkScheme(test.Must(url.Parse(address))) == nil, want)
 	}
 }
 
 func TestADiffShowsEachRowThatDiffers(t *testing.T) {
-	test.Prints(t, "--- a.txt\n+++ what the formatter draws\n same\n-old\n+new\n+more", diff("a.txt", "same\nold", "same\nnew\nmore"))
+	const want = "--- a.txt\n+++ what the formatter draws\n same\n-old\n+new\n+more"
+	test.Equal(t, "the diff", diff("a.txt", "same\nold", "same\nnew\nmore"), want)
 }
 
 func TestAStartersFixturesDependOnNothingHere(t *testing.T) {
 	first := test.Must(starters[0].contents())
 	t.Setenv("NO_COLOR", "1")
 	t.Setenv("HOME", t.TempDir())
-	test.Prints(t, "true", reflect.DeepEqual(first, test.Must(starters[0].contents())))
+	test.Equal(t, "the files", test.Must(starters[0].contents()), first)
 	test.Has(t, string(first[filepath.Join("fixtures", "whole-line.txt")]), "Opus", "tests 41/50")
 }
 
@@ -60,4 +61,34 @@ func FuzzFixture(f *testing.F) {
 			t.Errorf("%q", report.String())
 		}
 	})
+}
+
+func TestAFixtureThatIsALinkIsNeitherPrintedNorOverwritten(t *testing.T) {
+	for _, name := range []string{"fixtures/a.txt", "fixtures/a.json", "fixtures", "layout.star"} {
+		dir, secret := t.TempDir(), filepath.Join(t.TempDir(), "secret")
+		test.Write(secret, "private")
+		test.Write(filepath.Join(dir, "fixtures", "a.json"), `{"abi":1,"topics":[]}`)
+		test.Check(os.RemoveAll(filepath.Join(dir, name)))
+		if err := os.Symlink(secret, filepath.Join(dir, name)); err != nil {
+			t.Skip(err)
+		}
+		fixtures, err := Fixtures(dir)
+		if err == nil {
+			_, err = Beside(fixtures[0])
+		}
+		if err == nil {
+			_, err = testOne(t.Context(), guest.Formatter{}, fixtures[0], true)
+		}
+		test.Has(t, err, filepath.FromSlash(name)+" is a link")
+		test.Equal(t, "the file behind "+name, string(test.Must(os.ReadFile(secret))), "private")
+	}
+}
+
+func TestAFileIsAModuleOrAScriptByItsContents(t *testing.T) {
+	test.Equal(t, "a module", test.Must(extensionOf([]byte(moduleMagic), files.SHA256([]byte(moduleMagic)))), ".wasm")
+	test.Equal(t, "the largest script", test.Must(extensionOf(make([]byte, guest.MaxScriptBytes), "")), ".star")
+	_, err := extensionOf(make([]byte, guest.MaxScriptBytes+1), "")
+	test.Has(t, err, "limit of 1 MiB")
+	_, err = extensionOf(nil, "0123")
+	test.Has(t, err, "and not 0123")
 }

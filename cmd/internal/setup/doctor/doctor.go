@@ -18,6 +18,7 @@ import (
 	"github.com/topicline/topicline/cmd/internal/setup/install"
 	"github.com/topicline/topicline/cmd/internal/setup/shellcmd"
 	"github.com/topicline/topicline/cmd/internal/text/printable"
+	"github.com/topicline/topicline/cmd/internal/text/zone"
 	"github.com/topicline/topicline/cmd/internal/window/fleet"
 	"github.com/topicline/topicline/render"
 )
@@ -72,7 +73,7 @@ func (d *doctor) showPastFailures() {
 			where = ", in " + past.Project
 		}
 		d.print("!", "last failure", fmt.Sprintf("%s, at %s (%s ago%s):\n%s",
-			past.Part, past.At.Format(time.DateTime), render.Age(time.Since(past.At)), where, past.Message))
+			past.Part, zone.Format(past.At, time.DateTime), render.Age(time.Since(past.At)), where, past.Message))
 	}
 	if _, err := os.Stat(d.paths.FailedRequest()); err == nil {
 		d.print("!", "replay", "the formatter has failed on a request; to run it again:\n"+

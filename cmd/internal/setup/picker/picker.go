@@ -57,6 +57,13 @@ func (c Choices) Changes(before Choices) (keys []configfile.Key) {
 	return keys
 }
 
+// Overlaps reports whether the choices differ from earlier ones in any of the keys.
+func (c Choices) Overlaps(keys []configfile.Key, before Choices) bool {
+	return slices.ContainsFunc(c.Changes(before), func(changed configfile.Key) bool {
+		return slices.ContainsFunc(keys, func(key configfile.Key) bool { return key.Name == changed.Name })
+	})
+}
+
 // The list has these three settings, and then the segments.
 const themeItem, styleItem, iconsItem, firstSegment = 0, 1, 2, 3
 

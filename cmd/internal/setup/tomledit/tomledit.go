@@ -158,8 +158,22 @@ func Set(text string, value any, key ...string) (string, error) {
 	if len(all) == 0 {
 		return Append(text, assignment(nil)), nil
 	}
-	start := len(text) - len(strings.TrimPrefix(text, files.BOM))
+	start := afterOpeningComments(text[:all[0].start])
 	return splice(text, start, start, assignment(nil)), nil
+}
+
+// afterOpeningComments finds the place for a file's first key among the comments before its first table. Those that
+// touch the table are about it, and stay with it. A directive such as #:schema works only at the top.
+func afterOpeningComments(comments string) (place int) {
+	place = len(comments) - len(strings.TrimPrefix(comments, files.BOM))
+	end := place
+	for line := range strings.Lines(comments[place:]) {
+		end += len(line)
+		if line = strings.TrimSpace(line); line == "" || strings.HasPrefix(line, "#:") {
+			place = end
+		}
+	}
+	return place
 }
 
 // splice keeps the file's kind of line end, and whether its last line has one.

@@ -2,11 +2,10 @@ package publish
 
 import (
 	"fmt"
-	"os"
-	"slices"
 	"strings"
 	"time"
 
+	"github.com/topicline/topicline/cmd/internal/text/zone"
 	"github.com/topicline/topicline/core"
 )
 
@@ -20,7 +19,10 @@ func parseUntil(text string, now time.Time) (time.Time, error) {
 	}
 	for _, layout := range clockLayouts {
 		if clock, err := time.Parse(layout, strings.ToLower(strings.ReplaceAll(text, " ", ""))); err == nil {
-			return nextShowing(clock, now), checkZone(os.Getenv("TZ"), now)
+			if zone.Err != nil {
+				return time.Time{}, fmt.Errorf(`until is a time of day, but %w, or write "12m"`, zone.Err)
+			}
+			return nextShowing(clock, now), nil
 		}
 	}
 	if d, err := core.ParseDuration(text); err == nil && d != core.Never {
@@ -33,7 +35,7 @@ func parseUntil(text string, now time.Time) (time.Time, error) {
 // some times twice, and time.Date gives only one of them. A time that is skipped counts as that much later.
 func nextShowing(clock, now time.Time) (next time.Time) {
 	for day := now.Day(); next.IsZero(); day++ {
-		usual := time.Date(now.Year(), now.Month(), day, clock.Hour(), clock.Minute(), clock.Second(), 0, now.Location())
+		usual := onDay(day, clock, now)
 		for _, shift := range []time.Duration{2 * time.Hour, time.Hour, 30 * time.Minute, 0, -30 * time.Minute, -time.Hour, -2 * time.Hour} {
 			if t := usual.Add(shift); t.After(now) && (shift == 0 || t.Format(time.DateTime) == usual.Format(time.DateTime)) {
 				next = t
@@ -43,15 +45,12 @@ func nextShowing(clock, now time.Time) (next time.Time) {
 	return next
 }
 
-// checkZone refuses a TZ that Go has not understood, and has silently replaced with UTC.
-func checkZone(variable string, now time.Time) error {
-	name := strings.TrimPrefix(variable, ":")
-	isUTC := slices.Contains([]string{"", "UTC", "UTC0", "GMT0"}, name)
-	if isUTC || now.Location() != time.Local || time.Local.String() != "UTC" {
-		return nil
-	}
-	return fmt.Errorf(
-		`until is a time of day, but TZ=%.40s is no zone that topicline knows; set TZ to a name such as Asia/Tokyo, or write "12m"`,
-		name,
-	)
+// onDay returns the moment at which a day's clock shows a time. For one that is skipped, time.Date
+// gives a moment before the change or after it, depending on the zone. This always gives the one after.
+func onDay(day int, clock, now time.Time) time.Time {
+	wanted := time.Date(now.Year(), now.Month(), day, clock.Hour(), clock.Minute(), clock.Second(), 0, time.UTC)
+	t := time.Date(now.Year(), now.Month(), day, clock.Hour(), clock.Minute(), clock.Second(), 0, now.Location())
+	_, offset := t.Zone()
+	shown := t.Add(time.Duration(offset) * time.Second)
+	return t.Add(max(wanted.Sub(shown), 0))
 }
