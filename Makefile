@@ -11,7 +11,7 @@ NFPM = v2.48.0
 GREMLINS = v0.6.0
 HOST_PACKAGES = @openai/codex@latest @google/gemini-cli@latest @qwen-code/qwen-code@latest @github/copilot@latest opencode-ai@latest
 RELEASED = db60dcf 2ec8aad 139f1ef
-MUTATED ?= core render cmd/internal/topic cmd/internal/team
+MUTATED ?= core render internal/guest cmd/internal/topic cmd/internal/team cmd/internal/window cmd/internal/line cmd/internal/setup
 # A test binary that is run through this has a network with nothing but loopback.
 OFFLINE = -exec "unshare --map-root-user --net sh -c 'ip link set lo up && exec \$$0 \"\$$@\"'"
 VERSION = $(shell sed -n 's/^const Number = "\(.*\)"/\1/p' internal/version/version.go)
@@ -106,8 +106,8 @@ mutate: build/tools/$(GREMLINS)/gremlins
 	cd build/mutants && for folder in $(MUTATED); do \
 	  name=$${folder##*/} && \
 	  GOFLAGS='-short -vet=off -ldflags=-s' ../../$< unleash --timeout-coefficient 10 --output $$name.json ./$$folder >$$name.txt && \
-	  go run ./tools/mutants $$folder $$name.json || exit; \
-	done
+	  go run ./tools/mutants $$folder $$name.json || status=1; \
+	done; exit $$status
 
 build/tools/%/gremlins:
 	GOBIN="$(CURDIR)/$(@D)" go install github.com/go-gremlins/gremlins/cmd/gremlins@$*

@@ -13,7 +13,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/topicline/topicline/internal/files"
-	"github.com/topicline/topicline/internal/jsontext"
 	"github.com/topicline/topicline/internal/registryfile"
 )
 
@@ -41,7 +40,7 @@ func decode(data []byte) (d document, err error) {
 	if len(bytes.TrimSpace(data)) == 0 {
 		return d, nil
 	}
-	if !jsontext.Valid(data) {
+	if !json.Valid(data) {
 		syntax, _ := errors.AsType[*json.SyntaxError](json.Unmarshal(data, new(any)))
 		return d, corrupt(fmt.Errorf("at %s, %w", files.Position(string(data), int(syntax.Offset)-1), syntax))
 	}

@@ -205,3 +205,14 @@ func TestAFixtureThatIsAPipeIsRefused(t *testing.T) {
 	check(syscall.Mkfifo(b.path("project/fixtures/narrow.txt"), 0o600))
 	b.contains(b.fails("formatter", "test", "--update"), "narrow.txt is a link or a special file", "ok    topics")
 }
+
+// Release 0.3 wrote these: a downloaded script with its config, a starter with its fixtures, and the line as JSON in a theme file's colours.
+func TestTheLooksOfRelease03StillDraw(t *testing.T) {
+	const released = "testdata/formats/looks-0.3/"
+	b := newBox(t)
+	check(os.CopyFS(b.path("tl"), os.DirFS(released+"home")))
+	b.ok("publish", "ci", "failed", "--level", "error", "--url", "https://example.com/ci")
+	b.ok("publish", "unit", "passed", "--level", "ok")
+	b.equal(b.ok("render", "--format", "json")+"\n", string(must(os.ReadFile(released+"line.json"))))
+	b.equal(b.ok("formatter", "test", must(filepath.Abs(released+"starter"))), "ok    narrow\nok    topics\nok    whole-line")
+}

@@ -54,9 +54,9 @@ func FuzzResponse(f *testing.F) {
 		if err != nil {
 			return
 		}
-		layout, err := decode(kept, nil)
-		if line := render.Fit(layout, render.Options{Columns: 20}).ANSI(); err != nil || strings.Contains(line, "\x1b]") {
-			t.Fatalf("%s draws %q, %v", answer, line, err)
+		layout := decode(kept, nil)
+		if line := render.Fit(layout, render.Options{Columns: 20}).ANSI(); strings.Contains(line, "\x1b]") {
+			t.Fatalf("%s draws %q", answer, line)
 		}
 	})
 }
@@ -67,7 +67,7 @@ func TestResponsesAreReadAsDocumented(t *testing.T) {
 		[]byte(`{"rows":[{"segments":[{"spans":[{"text":"a","TEXT":1,"min_width":2.0,"url":"https://a"},{"url":"https://b"}]}]}]}`),
 		ignored,
 	)
-	layout, _ := decode(kept, given(frame))
+	layout := decode(kept, given(frame))
 	want := []render.Span{{Text: "a", MinWidth: 2, URL: "https://a"}, {}}
 	if err != nil || !slices.Equal(layout.Rows[0].Segments[0].Spans, want) || !ignored[`unknown field "TEXT" in spans`] {
 		t.Errorf("%+v, %v, %v", layout, ignored, err)
@@ -137,6 +137,6 @@ func TestWhatLaterReleasesAddedToTheRequest(t *testing.T) {
 }
 
 func TestAFormatterCannotInventTextToGrowInto(t *testing.T) {
-	layout := test.Must(decode([]byte(`{"rows":[{"segments":[{"whole":"a","more":"b"},{"whole":"b","more":"a"}]}]}`), []string{"a"}))
+	layout := decode([]byte(`{"rows":[{"segments":[{"whole":"a","more":"b"},{"whole":"b","more":"a"}]}]}`), []string{"a"})
 	test.Equal(t, "the segments", layout.Rows[0].Segments, []render.Segment{{Whole: "a"}, {More: "a"}})
 }

@@ -67,7 +67,7 @@ func (f Formatter) Replay(ctx context.Context, saved []byte) (_ Report, options 
 }
 
 // check judges a guest by its CPU time, so that a busy machine does not fail it.
-func (j job) check(ctx context.Context, given []string) (_ Report, err error) {
+func (j job) check(ctx context.Context, given []string) (Report, error) {
 	out := j.run(ctx, lateTime)
 	report, ignored := Report{Stderr: out.stderr, Compiled: out.compiled}, map[string]bool{}
 	if out.err == nil {
@@ -76,9 +76,7 @@ func (j job) check(ctx context.Context, given []string) (_ Report, err error) {
 	if out.err != nil {
 		return report, out.err
 	}
-	if report.Layout, err = decode(out.answer, given); err != nil {
-		return report, err
-	}
+	report.Layout = decode(out.answer, given)
 	if n := len(report.Layout.Rows); n > render.MaxRows {
 		ignored[fmt.Sprintf("%d rows; only the first %d are drawn", n, render.MaxRows)] = true
 	}

@@ -52,7 +52,7 @@ func (f Formatter) Format(ctx context.Context, frame render.Frame) (render.Layou
 			return render.Layout{}, err
 		}
 	}
-	return decode(answer, given(frame))
+	return decode(answer, given(frame)), nil
 }
 
 func (f Formatter) ask(ctx context.Context, j job, frame render.Frame) (answer []byte, err error) {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -15,15 +14,11 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/topicline/topicline/core"
-	"github.com/topicline/topicline/internal/jsontext"
 	"github.com/topicline/topicline/render"
 )
 
 // decode reads an answer that conform has passed. It removes the links, and the text to grow into, that the formatter was not given.
-func decode(answer []byte, given []string) (layout render.Layout, err error) {
-	if !jsontext.Valid(answer) {
-		return layout, errors.New("the formatter's answer is not JSON")
-	}
+func decode(answer []byte, given []string) (layout render.Layout) {
 	ifGiven := func(text string) string {
 		if text != "" && slices.Contains(given, text) {
 			return text
@@ -53,7 +48,7 @@ func decode(answer []byte, given []string) (layout render.Layout, err error) {
 			row.Segments[i].More = ifGiven(row.Segments[i].More)
 		}
 	}
-	return layout, nil
+	return layout
 }
 
 // EachSpan visits every span of a layout. A joint is a separator or a row's end.

@@ -40,7 +40,7 @@ func main() {
 	wanted := regexp.MustCompile(*only)
 	repos := newRepositories(dir)
 	own := ownCases(dir)
-	compare(slices.Concat(own, lineCases(dir, repos), peerCases(dir, repos)), wanted, *rounds)
+	printLimits(compare(slices.Concat(own, lineCases(dir, repos), peerCases(dir, repos)), wanted, *rounds))
 	if wanted.MatchString("busy") {
 		fmt.Println("\nWith every core busy:")
 		defer keepCoresBusy()()
@@ -63,8 +63,8 @@ func keepCoresBusy() (stop func()) {
 	}
 }
 
-// compare prints a table of the first two cases, and of the others that are wanted.
-func compare(cases []*benchCase, wanted *regexp.Regexp, rounds int) {
+// compare prints a table of the first two cases, and of the others that are wanted, and returns those.
+func compare(cases []*benchCase, wanted *regexp.Regexp, rounds int) []*benchCase {
 	cases = append(cases[:2], slices.DeleteFunc(cases[2:], func(c *benchCase) bool { return !wanted.MatchString(c.name) })...)
 	for _, c := range cases {
 		c.times, c.missed = nil, 0
@@ -81,6 +81,7 @@ func compare(cases []*benchCase, wanted *regexp.Regexp, rounds int) {
 		}
 	}
 	printTable(cases)
+	return cases
 }
 
 // goOffline starts again without a network, where the system allows that.
@@ -103,6 +104,36 @@ func printTable(cases []*benchCase) {
 		median := c.quantile(0.5)
 		fmt.Printf("| %s | %d | %.2f | %.2f | %.1f | %.2f | %.2f |\n",
 			name, len(c.times), median, c.quantile(0.95), c.peakMB(), median/empty, median/standard)
+	}
+}
+
+// limits bound regressions. Each is the most that a case may take, as a multiple of another.
+var limits = []struct {
+	name, against string
+	most          float64
+}{
+	{"statusline, default", "empty Go program", 1.6},
+	{"whole line", "empty Go program", 1.75},
+	{"a hook, 20 windows", "empty Go program", 4.5},
+	{"whole line, 20 windows", "whole line", 1.15},
+}
+
+// printLimits judges those limits whose cases have both been run.
+func printLimits(cases []*benchCase) {
+	medians := map[string]float64{}
+	for _, c := range cases {
+		medians[c.name] = c.quantile(0.5)
+	}
+	fmt.Println("\n| Case | Against | Limit | Measured | Met |\n|---|---|--:|--:|---|")
+	for _, l := range limits {
+		if medians[l.name] == 0 || medians[l.against] == 0 {
+			continue
+		}
+		ratio, met := medians[l.name]/medians[l.against], "yes"
+		if ratio > l.most {
+			met = "no"
+		}
+		fmt.Printf("| %s | %s | %.2f × | %.2f × | %s |\n", l.name, l.against, l.most, ratio, met)
 	}
 }
 

@@ -1,4 +1,4 @@
-// Command mutants sums up what gremlins found in a folder. `make mutate` runs it.
+// Command mutants sums up what gremlins found in a folder, and fails if that misses its target. `make mutate` runs it.
 package main
 
 import (
@@ -11,6 +11,7 @@ import (
 	"log"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // A report is the part of gremlins' JSON that is read here.
@@ -49,9 +50,20 @@ func main() {
 		}
 	}
 	killed := count["KILLED"] + count["TIMED OUT"]
-	fmt.Printf("%s: %.1f%% killed (%d killed, of which %d by a hang; %d alive, %d not covered, %d that the tool cannot see covered)\n",
-		folder, 100*float64(killed)/float64(killed+count["LIVED"]+count["NOT COVERED"]),
-		killed, count["TIMED OUT"], count["LIVED"], count["NOT COVERED"], count["invisible"])
+	percent := 100 * float64(killed) / float64(killed+count["LIVED"]+count["NOT COVERED"])
+	fmt.Printf("%s: %.1f%% killed, of a target of %g%% (%d killed, of which %d by a hang; %d alive, %d not covered, %d that the tool cannot see covered)\n",
+		folder, percent, target(folder), killed, count["TIMED OUT"], count["LIVED"], count["NOT COVERED"], count["invisible"])
+	if percent < target(folder) {
+		os.Exit(1)
+	}
+}
+
+// target is the share of a folder's mutants that its tests must notice. It is highest where a fault makes the line falsely calm.
+func target(folder string) float64 {
+	if strings.Contains(filepath.ToSlash(folder), "cmd/internal/window") {
+		return 90
+	}
+	return 80
 }
 
 // invisibleIn returns a test for the places in a file that Go's coverage has in no block, so that gremlins

@@ -16,3 +16,9 @@ func TestOnlyWhatCoverageCannotSeeIsLeftOut(t *testing.T) {
 	test.Equal(t, "a case's body", isInvisible(6, 10), false)
 	test.Equal(t, "a statement", isInvisible(8, 10), false)
 }
+
+func TestWindowsHaveTheHigherTarget(t *testing.T) {
+	for folder, want := range map[string]float64{"cmd/internal/window": 90, "cmd/internal/window/roster": 90, "cmd/internal/line": 80} {
+		test.Equal(t, folder, target(folder), want)
+	}
+}

@@ -15,7 +15,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/topicline/topicline/internal/files"
-	"github.com/topicline/topicline/internal/jsontext"
 )
 
 const (
@@ -74,7 +73,7 @@ func readObject(r io.Reader) (Host, error) {
 			return "", errors.New("the host's JSON is larger than the limit of 1 MiB")
 		}
 		text := bytes.TrimPrefix(data, []byte(files.BOM))
-		if bytes.HasSuffix(bytes.TrimSpace(chunk[:n]), []byte("}")) && jsontext.Valid(text) {
+		if bytes.HasSuffix(bytes.TrimSpace(chunk[:n]), []byte("}")) && json.Valid(text) {
 			return Host(text), nil
 		}
 		if err != nil {

@@ -1,0 +1,2 @@
+def format(frame):
+    return {"rows": [replace(row, segments = ["team"] + row.segments) for row in frame.rows]}
