@@ -42,7 +42,9 @@ func TestUnpackedArchive(t *testing.T) {
 	b := newSerialBox(t)
 	b.develop(`make dist OUT="$BOX/build" DIST="$BOX/dist" PACKAGES= TARGETS=` + runtime.GOOS + "-" + runtime.GOARCH + `
 		cd "$BOX" && rm -r build && tar -xzf dist/*.tar.gz`)
-	sum, name, _ := strings.Cut(strings.TrimSpace(b.read("dist/SHA256SUMS")), "  ")
+	sums := strings.Fields(b.read("dist/SHA256SUMS"))
+	sum, name := sums[0], sums[1]
+	b.matches(sums[3], `^topicline-[\d.]+\.vsix$`)
 	b.equal(sum, digest(b.read("dist/"+name)))
 	folder := strings.TrimSuffix(name, ".tar.gz")
 	b.contains(b.read(folder+"/share/doc/topicline/THIRD-PARTY-NOTICES"), "==== Go: LICENSE", "wazero: NOTICE", "go.starlark.net")

@@ -57,7 +57,7 @@ func TestSystemPackages(t *testing.T) {
 		return fmt.Sprintf(`make dist OUT="$BOX/build" DIST="$BOX/%s" TARGETS=linux-%s; rm -r "$BOX/build"; `, to, runtime.GOARCH)
 	}
 	b.develop(dist("dist") + "umask 077; export TZ=Asia/Tokyo; " + dist("again"))
-	b.equal(strings.Count(b.read("dist/SHA256SUMS"), "\n"), 3)
+	b.equal(strings.Count(b.read("dist/SHA256SUMS"), "\n"), 4)
 	b.equal(b.read("again/SHA256SUMS"), b.read("dist/SHA256SUMS"))
 	b.contains(b.succeeded(b.exec(nil, b.optional("rpm"), "-qlp", must(filepath.Glob(b.path("dist/*.rpm")))[0])),
 		"/usr/bin/topicline-hub", "/usr/share/zsh/site-functions/_topicline", "/usr/share/topicline/formatters/powerline.wasm")

@@ -16,8 +16,10 @@ type terminal struct {
 	socket string
 }
 
-func (b box) terminal() terminal {
-	t := terminal{b.with("TERM=xterm-256color", "SHELL=/bin/sh"), b.path("tmux")}
+func (b box) terminal() terminal { return b.terminalAt("tmux") }
+
+func (b box) terminalAt(socket string) terminal {
+	t := terminal{b.with("TERM=xterm-256color", "SHELL=/bin/sh"), b.path(socket)}
 	b.script("tmux", "exec "+b.optional("tmux")+` -u "$@"`)
 	b.Cleanup(func() { _ = exec.Command("tmux", "-S", t.socket, "kill-server").Run() })
 	return t

@@ -1,9 +1,10 @@
 // Command dist packs the folders that `make dist` has filled into archives
-// and Linux packages, and writes their checksums.
+// and Linux packages, packs the VS Code extension, and writes their checksums.
 //
 //	dist [-nfpm PROGRAM -packages "deb rpm"] OUT FOLDER...
 //
 // A folder's name ends with its system and its architecture. Its archive has that name, and unpacks to it.
+// Without a folder, only the extension is packed.
 package main
 
 import (
@@ -33,12 +34,15 @@ var (
 func main() {
 	log.SetFlags(0)
 	flag.Parse()
-	if flag.NArg() < 2 {
+	if flag.NArg() < 1 {
 		log.Fatal("usage: dist OUT FOLDER...")
 	}
 	out, err := filepath.Abs(flag.Arg(0))
 	if err == nil {
 		err = pack(out, flag.Args()[1:])
+	}
+	if err == nil {
+		err = writeVSIX(out)
 	}
 	if err == nil {
 		err = writeSums(out)

@@ -21,12 +21,12 @@ type service struct {
 }
 
 // withService talks to the terminal that has a name on a seat's bus, if that is the process that made the seat's terminal.
-func (t *trip) withService(s seat, name string, talk func(service) error) (err error) {
+func (v *survey) withService(s seat, name string, talk func(service) error) (err error) {
 	var conn *dbus.Conn
 	if address := s.env[busVariable]; strings.HasPrefix(address, "unix:") {
-		conn, err = dbus.Dial(address, dbus.WithContext(t.ctx))
+		conn, err = dbus.Dial(address, dbus.WithContext(v.ctx))
 	} else {
-		conn, err = dbus.SessionBusPrivateNoAutoStartup(dbus.WithContext(t.ctx))
+		conn, err = dbus.SessionBusPrivateNoAutoStartup(dbus.WithContext(v.ctx))
 	}
 	if err != nil {
 		return fmt.Errorf("there is no session bus: %w", err)
@@ -39,23 +39,38 @@ func (t *trip) withService(s seat, name string, talk func(service) error) (err e
 		return fmt.Errorf("the session bus does not let this process in: %w", err)
 	}
 	var pid int
-	bus := service{t.ctx, conn, "org.freedesktop.DBus"}
+	bus := service{v.ctx, conn, "org.freedesktop.DBus"}
 	if bus.call("/org/freedesktop/DBus", "org.freedesktop.DBus.GetConnectionUnixProcessID", name).Store(&pid) != nil || pid != s.owner() {
 		return errElsewhere
 	}
-	return talk(service{t.ctx, conn, name})
+	return talk(service{v.ctx, conn, name})
 }
 
 func (s service) call(path, method string, args ...any) *dbus.Call {
 	return s.conn.Object(s.name, dbus.ObjectPath(path)).CallWithContext(s.ctx, method, dbus.FlagNoAutoStart, args...)
 }
 
-// showGNOME does what choosing the tab among GNOME Shell's search results does.
+// GNOME Terminal offers its tabs as results of GNOME Shell's search, and in no other way.
+const (
+	gnomePath   = "/org/gnome/Terminal/SearchProvider"
+	gnomeSearch = "org.gnome.Shell.SearchProvider2"
+	gnomeNeeds  = "run `gsettings set org.gnome.Terminal.Legacy.Settings shell-integration-enabled true`, and restart it"
+)
+
 func showGNOME(t *trip, s seat) error {
 	id := strings.ReplaceAll(strings.TrimPrefix(s.env["GNOME_TERMINAL_SCREEN"], "/org/gnome/Terminal/screen/"), "_", "-")
-	return t.withService(s, s.env["GNOME_TERMINAL_SERVICE"], func(terminal service) error {
-		const path, method = "/org/gnome/Terminal/SearchProvider", "org.gnome.Shell.SearchProvider2.ActivateResult"
-		return terminal.call(path, method, id, []string{}, uint32(0)).Err
+	return t.askGNOME(s, "ActivateResult", id, []string{}, uint32(0))
+}
+
+func checkGNOME(v *survey, s seat) error { return v.askGNOME(s, "GetResultMetas", []string{}) }
+
+func (v *survey) askGNOME(s seat, method string, args ...any) error {
+	return v.withService(s, s.env["GNOME_TERMINAL_SERVICE"], func(terminal service) error {
+		err := terminal.call(gnomePath, gnomeSearch+"."+method, args...).Err
+		if _, isRefusal := errors.AsType[dbus.Error](err); isRefusal {
+			return errors.New(gnomeNeeds)
+		}
+		return err
 	})
 }
 

@@ -7,7 +7,6 @@ import (
 	"os/exec"
 
 	"github.com/topicline/topicline/cmd/internal/paths"
-	"github.com/topicline/topicline/internal/proc"
 )
 
 // A Step is one thing that a jump would do.
@@ -22,19 +21,7 @@ type Step struct {
 func Steps(ctx context.Context, p paths.Paths) []Step {
 	ctx, cancel := context.WithTimeout(ctx, lookTime)
 	defer cancel()
-	return newSurvey(ctx, p).steps(visibleSeat())
-}
-
-// visibleSeat is this process's seat, or that of the agent that has run it without a terminal.
-func visibleSeat() seat {
-	s := ownSeat()
-	for _, ancestor := range proc.Ancestors(s.PID) {
-		if ancestor.TTY != 0 {
-			s.Process = ancestor
-			break
-		}
-	}
-	return s
+	return newSurvey(ctx, p).steps(ownSeat())
 }
 
 func (v *survey) steps(s seat) (steps []Step) {

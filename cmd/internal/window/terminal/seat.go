@@ -31,8 +31,13 @@ func (place Place) seat() (s seat, found bool) {
 	return s, found
 }
 
+// ownSeat is this process's seat, or that of the agent that has run it without a terminal.
 func ownSeat() seat {
-	s, _ := Place{PID: os.Getpid(), Env: Variables()}.seat()
+	ancestors := proc.Ancestors(os.Getpid())
+	s := seat{env: Variables()}
+	if len(ancestors) > 0 {
+		s.Process = ancestors[max(0, slices.IndexFunc(ancestors, func(p proc.Process) bool { return p.TTY != 0 }))]
+	}
 	return s
 }
 

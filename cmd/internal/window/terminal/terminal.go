@@ -66,7 +66,7 @@ func kinds() []kind {
 		{name: "kitty", layer: application, variables: []string{"KITTY_WINDOW_ID", "KITTY_LISTEN_ON", "KITTY_PID"},
 			show: showKitty, check: checkKitty, look: lookKitty},
 		{name: "GNOME Terminal", layer: application, variables: []string{"GNOME_TERMINAL_SCREEN", "GNOME_TERMINAL_SERVICE", busVariable},
-			show: showGNOME},
+			show: showGNOME, check: checkGNOME},
 		{name: "Konsole", layer: tabsOnly, variables: []string{"KONSOLE_DBUS_SESSION", "KONSOLE_DBUS_SERVICE", busVariable},
 			show: showKonsole},
 		{name: "Terminal.app", layer: application, variables: []string{"TERM_PROGRAM", "TERM_SESSION_ID"}, marker: "Apple_Terminal",

@@ -17,14 +17,27 @@ func (v *survey) ownTmuxClient(own seat, server *tmuxServer) (client tmuxClient,
 			return client, true
 		}
 		return v.latestClient(server, func(c tmuxClient) bool { return isInSessionOf(c, panes) })
-	case !own.descendsFrom(server.pid):
+	case !server.hasBound(own):
 		return client, false
-	case own.owner() == server.pid && len(server.clients) > 1:
+	case own.TTY != 0 && len(server.clients) > 1:
 		if client, found = v.clientWithPopup(server, session); found {
 			return client, true
 		}
 	}
 	return v.latestClient(server, func(c tmuxClient) bool { return c.session == session })
+}
+
+// hasBound reports whether the server runs a seat for a key, which has no terminal, or in a popup, whose terminal is no pane's.
+func (server *tmuxServer) hasBound(s seat) bool {
+	if s.TTY == 0 {
+		return s.descendsFrom(server.pid)
+	}
+	return server.pid != 0 && s.owner() == server.pid && len(server.panesOf(s)) == 0
+}
+
+// isInTmux reports whether the person ran this command in some tmux, and has not merely inherited its variables.
+func (v *survey) isInTmux(own seat) bool {
+	return own.env["TMUX"] != "" && (len(v.tmux(own).panesOf(own)) > 0 || v.tmux(own).hasBound(own))
 }
 
 func isInSessionOf(c tmuxClient, panes []tmuxPane) bool {
@@ -69,7 +82,7 @@ func (v *survey) paneUnderBinding(own seat) (tty string, isBinding bool) {
 		return "", false
 	}
 	server := v.tmux(own)
-	if len(server.panesOf(own)) > 0 || !own.descendsFrom(server.pid) {
+	if !server.hasBound(own) {
 		return "", false
 	}
 	client, _ := v.ownTmuxClient(own, server)

@@ -1,0 +1,25 @@
+package main
+
+import (
+	"archive/zip"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"testing"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/topicline/topicline/internal/test"
+	"github.com/topicline/topicline/internal/version"
+)
+
+func TestTheExtensionIsPackedWithTheReleasesVersion(t *testing.T) {
+	out := t.TempDir()
+	t.Chdir("../..")
+	test.Check(writeVSIX(out))
+	archive := test.Must(zip.OpenReader(filepath.Join(out, "topicline-"+version.Number+".vsix")))
+	defer archive.Close()
+	manifest := gjson.ParseBytes(test.Must(fs.ReadFile(archive, "extension/package.json")))
+	test.Equal(t, "version", manifest.Get("version").Str, version.Number)
+	test.Has(t, string(test.Must(fs.ReadFile(archive, path.Join("extension", manifest.Get("main").Str)))), "function activate")
+}
