@@ -10,7 +10,7 @@ def segment(frame, t):
     text = (t.label and t.label + ": ") + t.text + (t.note and " (%s)" % t.note)
     shared = t.channel and not t.pinned
     style = frame.colors.get(t.level, {"fg": COLORS.get(t.level, "")})
-    return {"priority": urgency(t) - (4 if shared else 0), "spans": [dict(style, text = text, url = t.url)]}
+    return {"priority": urgency(t) - (4 if shared else 0), "level": t.level, "spans": [dict(style, text = text, url = t.url)]}
 
 def quiet(frame, key, text):
     return dict(frame.colors.get(key, {"dim": True}), text = text)

@@ -42,7 +42,7 @@ def topic_segment(frame, topic):
     if progress and "█" not in topic.value and "░" not in topic.value:
         spans += [" "] + colored_bar(frame, progress[0], progress[1], color or style(frame, "model", "cyan").get("fg", ""))
     priority = PRIORITY.get(topic.level, 0) - (5 if topic.channel else 0)
-    return {"priority": 4 if topic.pinned else priority, "spans": spans}
+    return {"priority": 4 if topic.pinned else priority, "level": topic.level, "spans": spans}
 
 def host_segments(frame):
     spans = []

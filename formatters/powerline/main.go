@@ -26,6 +26,7 @@ type request struct {
 
 type part struct {
 	Name, Level  string
+	Cut, More    string
 	Index        int
 	Priority     float64
 	Minor        bool
@@ -47,6 +48,9 @@ type row struct {
 type segment struct {
 	Priority float64 `json:"priority"`
 	Minor    bool    `json:"minor,omitempty"`
+	Level    string  `json:"level,omitempty"`
+	Cut      string  `json:"cut,omitempty"`
+	More     string  `json:"more,omitempty"`
 	Short    []span  `json:"short,omitempty"`
 	Spans    []span  `json:"spans"`
 }
@@ -144,7 +148,7 @@ func (r request) topicBlock(t topic, shade int) segment {
 	} else if t.Channel != "" {
 		priority -= 4
 	}
-	return segment{Priority: priority, Spans: []span{s}}
+	return segment{Priority: priority, Level: t.Level, Spans: []span{s}}
 }
 
 func (r request) segmentBlock(p part, shade int) segment {
@@ -160,10 +164,15 @@ func (r request) segmentBlock(p part, shade int) segment {
 		if own := map[string]string{"folder": "25", "branch": "96", "model": "30"}[p.Name]; own != "" {
 			s.BG = own
 		}
-		if p.Level != "info" {
+		s.Dim = spans[0].Dim
+		switch {
+		case p.Name == "agents" && strings.HasPrefix(text.String(), "?"): // A question must not look like a dialog.
+			return []span{r.painted(span{Text: s.Text, FG: "255", BG: "25", Dim: s.Dim}, "question")}
+		case p.Level != "info":
 			return []span{r.painted(s, p.Level)}
+		default:
+			return []span{r.painted(s, p.Name, "block")}
 		}
-		return []span{r.painted(s, p.Name, "block")}
 	}
-	return segment{Priority: p.Priority, Minor: p.Minor, Spans: dress(p.Spans), Short: dress(p.Short)}
+	return segment{Priority: p.Priority, Minor: p.Minor, Level: p.Level, Cut: p.Cut, More: p.More, Spans: dress(p.Spans), Short: dress(p.Short)}
 }

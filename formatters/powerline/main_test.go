@@ -33,3 +33,9 @@ func TestASegmentsLevelComesBeforeItsOwnColour(t *testing.T) {
 	themed := drawn(`{"blocks":{"model":{"bg":"1"},"block":{"bg":"2"},"error":{"bg":"3"},"context":{"bg":"4"}},` + line + "}")
 	test.Equal(t, "with a theme", themed, []string{"Opus|1|0", "$1|2|0", "95%|3|0"})
 }
+
+func TestAQuestionAndADialogDifferInColour(t *testing.T) {
+	got := drawn(`{"line":[[{"name":"agents","level":"warn","spans":[{"text":"! a"}]},
+		{"name":"agents","level":"warn","spans":[{"text":"? b"}]}]]}`)
+	test.Equal(t, "the blocks", got, []string{"! a|220|0", "? b|25|0"})
+}
