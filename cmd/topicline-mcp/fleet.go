@@ -5,13 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"sync"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/topicline/topicline/cmd/internal/text/printable"
-	"github.com/topicline/topicline/cmd/internal/text/say"
 	"github.com/topicline/topicline/cmd/internal/topic/publish"
 	"github.com/topicline/topicline/cmd/internal/window/fleet"
 )
@@ -52,18 +50,5 @@ func wantsJSON(arguments map[string]any) (bool, error) {
 		return false, nil
 	default:
 		return false, errors.New(`format must be "text" or "json"`)
-	}
-}
-
-// watchFleet takes this server's turns at watching, until stop is called.
-func watchFleet(ctx context.Context, publisher *publish.Publisher) (stop func()) {
-	// A server that dies is not restarted, so a broken registry must not stop it.
-	say.Warning(publisher.Register(fleet.Topic))
-	ctx, cancel := context.WithCancel(ctx)
-	var watcher sync.WaitGroup
-	watcher.Go(func() { fleet.Watch(ctx, publisher) })
-	return func() {
-		cancel()
-		watcher.Wait()
 	}
 }

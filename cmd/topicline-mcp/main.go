@@ -20,8 +20,8 @@ import (
 	"github.com/topicline/topicline/cmd/internal/setup/hosts"
 	"github.com/topicline/topicline/cmd/internal/setup/install"
 	"github.com/topicline/topicline/cmd/internal/text/say"
-	"github.com/topicline/topicline/cmd/internal/topic/alert"
 	"github.com/topicline/topicline/cmd/internal/topic/publish"
+	"github.com/topicline/topicline/cmd/internal/window/fleet"
 	"github.com/topicline/topicline/cmd/internal/window/roster"
 	"github.com/topicline/topicline/internal/version"
 )
@@ -81,14 +81,14 @@ func serve(p paths.Paths, topicsOnly bool) error {
 
 	publisher := &publish.Publisher{Paths: p, Name: "agent", WebhookWait: 2 * time.Second}
 	defer publisher.Wait()
-	defer alert.Watch(ctx, p)()
+	defer fleet.KeepWatcher(ctx, p, !topicsOnly)()
 	s := server.NewMCPServer("topicline", version.Number, server.WithRecovery(), server.WithInstructions(instructions),
 		server.WithToolCapabilities(false), server.WithResourceCapabilities(false, false))
 	t := &transport{server: s, out: os.Stdout}
 	s.AddTools(publishTool(publisher, t.clientName))
 	if !topicsOnly {
 		s.AddTools(fleetTool(publisher))
-		defer watchFleet(ctx, publisher)()
+		say.Warning(publisher.Register(fleet.Topic)) // A server that dies is not restarted, so a broken registry must not stop it.
 	}
 	s.AddResources(resources(p)...)
 	return t.serve(ctx, os.Stdin)

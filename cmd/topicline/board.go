@@ -4,15 +4,16 @@ import (
 	"errors"
 	"net"
 	"os"
+	"sync"
 	"time"
 
 	"github.com/pkg/browser"
 	"github.com/spf13/cobra"
 
 	"github.com/topicline/topicline/cmd/internal/board"
+	"github.com/topicline/topicline/cmd/internal/config"
 	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/text/say"
-	"github.com/topicline/topicline/cmd/internal/topic/alert"
 	"github.com/topicline/topicline/cmd/internal/topic/publish"
 	"github.com/topicline/topicline/cmd/internal/window/fleet"
 )
@@ -57,9 +58,13 @@ PUT /topics/NAME and DELETE /topics/NAME.`,
 					}
 				}()
 			}
-			defer alert.Watch(ctx, p)()
 			b.ShowAgents(fleet.Report{}, false)
-			go fleet.Follow(ctx, p, b.ShowAgents)
+			var following sync.WaitGroup
+			defer following.Wait()
+			defer stop()
+			following.Go(func() {
+				fleet.Follow(ctx, p, func(r fleet.Report, c config.Config) { b.ShowAgents(r.Chosen(c), !r.IsAsking) })
+			})
 			return b.Serve(ctx, listener)
 		}),
 	}

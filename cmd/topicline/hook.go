@@ -6,7 +6,6 @@ import (
 	"io"
 	"os"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -14,12 +13,13 @@ import (
 	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/setup/hosts"
 	"github.com/topicline/topicline/cmd/internal/window/hook"
+	"github.com/topicline/topicline/cmd/internal/window/roster"
 )
 
 // runHook takes in one event from a host. It prints nothing and ends well whatever happens, because a host shows the
 // one to the model and the other to the person. Its arguments are parsed here, which spares it the building of every command.
 func runHook(args []string) {
-	started := time.Now()
+	started := roster.Now()
 	defer func() { _ = recover() }()
 	flags := flag.NewFlagSet("hook", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)

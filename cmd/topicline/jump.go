@@ -1,79 +1,125 @@
 package main
 
 import (
-	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/topicline/topicline/cmd/internal/config"
 	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/text/printable"
 	"github.com/topicline/topicline/cmd/internal/text/say"
 	"github.com/topicline/topicline/cmd/internal/window/fleet"
 	"github.com/topicline/topicline/cmd/internal/window/jump"
-	"github.com/topicline/topicline/cmd/internal/window/recap"
 	"github.com/topicline/topicline/cmd/internal/window/roster"
-	"github.com/topicline/topicline/core"
+	"github.com/topicline/topicline/render"
 )
 
 func jumpCommand(g *globals) *cobra.Command {
 	return &cobra.Command{
 		Use:   "jump [NAME]",
-		Short: "Go to the window that needs you most, or to a named one",
-		Long: `Go to an agent's window in tmux or kitty. Without a name, that is the first of
-those that need a person. One that has finished then counts as seen. Where it
-cannot switch, it prints where the window is, or the command that attaches.`,
+		Short: "Go to the next window that needs you, or to a named one",
+		Long: `Go to an agent's window, which then counts as seen. Without a name, each jump
+goes on to the next that needs you, the unseen first. NAME is any part of a
+label, a name or a title that fits one window. Where it cannot switch, it
+prints where the window is, or the command that attaches.`,
 		Example: `  topicline jump
-  topicline jump shop-57
+  topicline jump shop
   tmux bind-key j run-shell -b 'topicline jump'`,
 		Args: cobra.MaximumNArgs(1),
-		RunE: g.withPaths(func(cmd *cobra.Command, p paths.Paths, args []string) error {
-			report := fleet.Current(cmd.Context(), p)
+		RunE: g.withPaths(func(cmd *cobra.Command, p paths.Paths, args []string) (err error) {
+			c := config.Load(p)
+			report := fleet.Look(cmd.Context(), p, c, fleet.AskDue)
 			for _, failure := range report.Errors {
 				say.Warning(errors.New(failure))
 			}
-			m, found, err := jump.Choose(report.Members, strings.Join(args, ""), p.Window)
-			if err != nil {
+			var m roster.Member
+			found := true
+			if len(args) == 0 {
+				m, found = jump.Next(report.Members, jump.Here(cmd.Context(), p, report.Members))
+			} else if m, err = jump.Named(report.Members, args[0]); err != nil {
 				return err
 			}
 			if !found {
-				printLine("No window needs you.")
-				return failIf(len(report.Errors) > 0)
+				return sayNobody(report)
 			}
-			fmt.Fprint(stdout, printable.Lines("", jump.To(cmd.Context(), m)))
-			_, err = roster.Update(p, time.Now(), func(r *roster.Roster) { r.See(m) })
+			directions, err := jump.To(cmd.Context(), p, c, m)
+			fmt.Fprint(stdout, printable.Lines("", directions))
 			return err
 		}),
 	}
 }
 
-func recapCommand(g *globals) *cobra.Command {
-	var since string
-	var asJSON bool
+// sayNobody is for a report in which no other window is known to need a person.
+func sayNobody(report fleet.Report) error {
+	switch {
+	case report.IsCalm():
+		printLine("No window needs you.")
+	case len(report.Errors)+len(report.Unknown) == 0:
+		printLine("No other window needs you.")
+	default:
+		printLine("It cannot be known whether a window needs you.")
+		fmt.Fprint(stdout, printable.Lines("  ", strings.Join(report.Unknown, "\n")))
+		return exitCode(1)
+	}
+	return nil
+}
+
+func dismissCommand(g *globals) *cobra.Command {
+	var all bool
 	cmd := &cobra.Command{
-		Use:   "recap [--since 12h] [--json]",
-		Short: "Say what you missed: who needs you, what is broken and what has finished",
-		Example: `  topicline recap
-  topicline recap --since 2h --json | jq .broken`,
-		Args: cobra.NoArgs,
-		RunE: g.withPaths(func(cmd *cobra.Command, p paths.Paths, _ []string) error {
-			period, err := core.ParseDuration(since)
-			if err != nil {
-				return fmt.Errorf("--since: %w", err)
+		Use:   "dismiss [NAME] [--all]",
+		Short: "Take a window off the list until something new happens there",
+		Long: `Take a window off the list of those that need you, until something new happens
+there. NAME is as for jump. Without one, it is the window that you are in.`,
+		Example: `  topicline dismiss shop
+  topicline dismiss --all`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: g.withPaths(func(cmd *cobra.Command, p paths.Paths, args []string) error {
+			if all && len(args) > 0 {
+				return errors.New("give either a name or --all, not both")
 			}
-			r := recap.Gather(cmd.Context(), p, time.Duration(period))
-			if asJSON {
-				return printJSON(r)
+			report := fleet.Look(cmd.Context(), p, config.Load(p), fleet.AskDue)
+			members := report.Members
+			if !all {
+				m, err := oneWindow(cmd.Context(), p, members, args)
+				if err != nil {
+					return err
+				}
+				if !m.NeedsPerson() {
+					printLine(render.Clean(m.Shown()) + " is not on the list.")
+					return nil
+				}
+				members = []roster.Member{m}
 			}
-			columns, _ := terminalSize()
-			fmt.Fprint(stdout, r.Text(cmp.Or(columns, 160), time.Now()))
+			members = slices.DeleteFunc(slices.Clone(members), func(m roster.Member) bool { return !m.NeedsPerson() })
+			if len(members) == 0 {
+				printLine("No window is on the list.")
+			}
+			if err := jump.Dismiss(cmd.Context(), p, members...); err != nil {
+				return err
+			}
+			for _, m := range members {
+				printLine(render.Clean("Dismissed " + m.Sign() + " " + m.Shown()))
+			}
 			return nil
 		}),
 	}
-	cmd.Flags().StringVar(&since, "since", core.Duration(recap.UsualPeriod).String(), "look back over this `TIME`")
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print a JSON object, with nothing left out")
+	cmd.Flags().BoolVar(&all, "all", false, "dismiss every window")
 	return cmd
+}
+
+// oneWindow returns the window that is named, or else the one that the person is in.
+func oneWindow(ctx context.Context, p paths.Paths, members []roster.Member, args []string) (roster.Member, error) {
+	if len(args) > 0 {
+		return jump.Named(members, args[0])
+	}
+	if here := jump.Here(ctx, p, members); here >= 0 {
+		return members[here], nil
+	}
+	return roster.Member{}, errors.New("you are not in an agent's window; give its name, or --all")
 }

@@ -110,7 +110,7 @@ func rootCommand() *cobra.Command {
 	}
 	cobra.EnableCommandSorting = false
 	group("Start here", installCommand(g), publishCommand(g), listCommand(g), clearCommand(g), doctorCommand(g))
-	group("Who needs you", jumpCommand(g), recapCommand(g), fleetCommand(g), boardCommand(g))
+	group("Who needs you", jumpCommand(g), dismissCommand(g), recapCommand(g), fleetCommand(g), boardCommand(g))
 	group("Topics in scripts", runCommand(g), getCommand(g), waitCommand(g), logCommand(g))
 	group("The look of the line", configCommand(g), previewCommand(g), renderCommand(g), formatterCommand(g))
 	group("Other machines", joinCommand(g), leaveCommand(g), syncCommand(g))

@@ -48,7 +48,7 @@ func modCommand(g *globals) *cobra.Command {
 				}
 			}
 			topics, _ := s.All(now) // The line has the marker for that.
-			contents := pane.Of(fleet.Known(p, s.Config, now), topics, p, now)
+			contents := pane.Of(fleet.Look(cmd.Context(), p, s.Config, fleet.AskNone), topics, p, now)
 			if !withTopics {
 				contents.Topics = nil
 			}

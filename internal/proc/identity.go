@@ -42,3 +42,6 @@ var Realm = sync.OnceValue(func() string {
 	host, _ := os.Hostname()
 	return hex.EncodeToString([]byte(host[:min(len(host), 64)])) + "-" + namespace()
 })
+
+// Boot names the same set of process ids as Realm, until the machine stops and whatever it is called. Only Linux has it.
+var Boot = sync.OnceValue(bootOfRealm)

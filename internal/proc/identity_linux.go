@@ -59,3 +59,5 @@ func namespace() string {
 	link, _ := os.Readlink("/proc/self/ns/pid")
 	return strings.Trim(link, "pid:[]")
 }
+
+func bootOfRealm() string { return boot() + "-" + namespace() }

@@ -59,6 +59,7 @@ type Config struct {
 type Fleet struct {
 	Sources    []string      `toml:"sources"`
 	AlertAfter core.Duration `toml:"alert_after"`
+	QuietAfter core.Duration `toml:"quiet_after"`
 }
 
 // The sources of the fleet's members.
@@ -80,7 +81,7 @@ func Defaults() Config {
 		Separator: " | ", TTL: core.Duration(24 * time.Hour), Size: core.DefaultSize, Ellipsis: "…",
 		StaleAfter: core.Duration(2 * time.Hour), Pin: []string{}, MaxRows: 1, Margin: 4, AmbiguousWidth: 1,
 		Links: true, History: true, ProjectConfig: true,
-		Formatter: defaultFormatter(), Fleet: Fleet{Sources: sources(), AlertAfter: core.Never},
+		Formatter: defaultFormatter(), Fleet: Fleet{Sources: sources(), AlertAfter: core.Never, QuietAfter: core.Duration(10 * time.Minute)},
 		Polls: map[string]Poll{}, Channels: map[string]Channel{Log: {Type: Log, Forward: []string{}}},
 	}
 }
@@ -136,7 +137,9 @@ func (c *Config) userKeys(f *file) keys {
 	k["links"] = boolean(&c.Links)
 	k["history"] = boolean(&c.History)
 	k["project_config"] = boolean(&c.ProjectConfig)
-	k["fleet"] = f.table(keys{"sources": list(&c.Fleet.Sources, sources()), "alert_after": duration(&c.Fleet.AlertAfter)})
+	k["fleet"] = f.table(keys{
+		"sources": list(&c.Fleet.Sources, sources()), "alert_after": duration(&c.Fleet.AlertAfter), "quiet_after": duration(&c.Fleet.QuietAfter),
+	})
 	k["poll"] = c.setPolls(f)
 	k["channels"] = c.setChannels(f)
 	return k

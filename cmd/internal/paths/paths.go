@@ -15,7 +15,6 @@ import (
 
 	"github.com/topicline/topicline/core"
 	"github.com/topicline/topicline/internal/files"
-	"github.com/topicline/topicline/internal/proc"
 )
 
 // Paths are the places that a run reads and writes.
@@ -110,7 +109,7 @@ func (p Paths) SyncFolder() string { return filepath.Join(p.Shared(""), ".sync")
 
 // WatcherFolder has the slots of the watcher. Another config has its own, and so does another machine that shares the home folder.
 func (p Paths) WatcherFolder() string {
-	return filepath.Join(p.Cache, "watcher", files.Key(p.State, p.Config(), proc.Realm()))
+	return filepath.Join(p.Cache, "watcher", files.Key(p.State, p.Config(), filepath.Base(p.Windows())))
 }
 
 // Projects are the roots of the projects whose topics show.

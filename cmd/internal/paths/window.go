@@ -14,7 +14,43 @@ import (
 )
 
 // Windows holds what is known of the agents' windows whose processes this one can see.
-func (p Paths) Windows() string { return filepath.Join(p.State, "windows", proc.Realm()) }
+func (p Paths) Windows() string {
+	realm := proc.Realm()
+	if first, err := os.Readlink(p.realmLink()); err == nil {
+		realm = filepath.Base(first)
+	}
+	return filepath.Join(p.State, "windows", realm)
+}
+
+// realmLink leads to the folder that was first used since the machine started, because that folder's name has the host name, which can change.
+func (p Paths) realmLink() string { return filepath.Join(p.State, "windows", "."+proc.Boot()) }
+
+// PrepareWindows is called before anything is stored in Windows.
+func (p Paths) PrepareWindows() {
+	if _, err := os.Lstat(p.realmLink()); err != nil && proc.Boot() != "" && files.MakeFolder(p.Windows()) == nil {
+		_ = os.Symlink(proc.Realm(), p.realmLink()) // Without it, the windows last only as long as the host name.
+	}
+}
+
+// Roster has the facts of every window.
+func (p Paths) Roster() string { return filepath.Join(p.Windows(), "windows.json") }
+
+// RosterSummary has what the status line needs of the Roster.
+func (p Paths) RosterSummary() string { return filepath.Join(p.Windows(), "summary") }
+
+// RosterV1 is where release 0.3 keeps its windows.
+func (p Paths) RosterV1() string { return filepath.Join(p.Windows(), "roster.json") }
+
+// WindowsWatch is locked by the one watcher that follows the windows.
+func (p Paths) WindowsWatch() string {
+	return filepath.Join(p.Cache, "watcher", filepath.Base(p.Windows()))
+}
+
+// WatcherLease is the file by which the servers of earlier releases decide which of them watches.
+func (p Paths) WatcherLease() string { return filepath.Join(p.State, "fleet-watcher") }
+
+// FleetSummary has the last value that a watcher gave to the topic fleet.
+func (p Paths) FleetSummary() string { return filepath.Join(p.State, "fleet-summary") }
 
 // HasWindows reports whether anything is known of any window. It is all that windows cost someone who has only topics.
 func (p Paths) HasWindows() bool {
@@ -82,10 +118,15 @@ func (p Paths) WindowFolders(only int) (live map[int]string, gone []string) {
 // RemoveGoneWindows removes the topics of windows that have ended. Of another machine or container
 // it cannot tell, so it removes what has lain there untouched for a week.
 func (p Paths) RemoveGoneWindows(now time.Time) {
+	const week = 7 * 24 * time.Hour
 	_, gone := p.WindowFolders(0)
 	for _, realm := range files.Glob(filepath.Dir(p.Windows()), "*") {
-		isUsed := func(path string) bool { return files.Age(path, now) < 7*24*time.Hour }
-		if realm != p.Windows() && !isUsed(realm) && !slices.ContainsFunc(files.Glob(realm, "*topics/*"), isUsed) {
+		isUsed := func(path string) bool { return files.Age(path, now) < week }
+		if info, err := os.Lstat(realm); err == nil && !info.IsDir() {
+			if realm != p.realmLink() && now.Sub(info.ModTime()) > week {
+				gone = append(gone, realm)
+			}
+		} else if realm != p.Windows() && !isUsed(realm) && !slices.ContainsFunc(files.Glob(realm, "*topics/*"), isUsed) {
 			gone = append(gone, realm)
 		}
 	}

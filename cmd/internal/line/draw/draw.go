@@ -40,7 +40,7 @@ type scene struct {
 	host   hostjson.Host
 	topics []core.Topic
 	// windows is nil for the real ones, which are read only if something shows them.
-	windows *roster.Glance
+	windows *roster.Summary
 	columns int
 	now     time.Time
 	// repeats is set for a line that is drawn again in a moment. A formatter
@@ -79,10 +79,11 @@ func (d *Drawing) compose() *Drawing {
 	}
 	d.Frame = render.NewFrame(d.topics, options, d.now)
 	d.Frame.Host = d.host.Fields(d.Config.Formatter.HostFields)
-	in := &segment.Input{Host: d.host, Paths: d.Paths, Frame: d.Frame, Icons: d.Config.Icons, Options: d.Config.Segments, Glance: d.windows}
+	in := &segment.Input{Host: d.host, Paths: d.Paths, Frame: d.Frame, Icons: d.Config.Icons, Options: d.Config.Segments, Windows: d.windows}
+	in.QuietAfter = d.Config.Fleet.QuietAfter
 	d.Frame.Line = segment.Draw(d.Config.Line, in)
 	d.Faults = append(d.Faults, in.Faults...)
-	d.windows = in.Glance
+	d.windows = in.Windows
 	d.formatter = d.chooseFormatter()
 	return d
 }
@@ -91,6 +92,8 @@ func (d *Drawing) compose() *Drawing {
 func (d *Drawing) KeepFresh() {
 	d.Faults.Add("poll", startDuePolls(d.Paths, d.Config.Polls, d.Frame.Now))
 	d.Faults.Add("channel", autosync.Want(d.Paths, d.Config, d.Frame.Now))
+	d.Faults.Add("watcher", d.wantWatcher())
+	d.noteTitle()
 }
 
 // Layout asks the drawing's formatter, and the default one if that fails.

@@ -54,7 +54,7 @@ func (d *Drawing) Samples() []Sample {
 	}
 	oldError := slices.Concat(many[:8], []core.Topic{sampleTopic("release", "release failed", core.Error, now.Add(-time.Hour))})
 	sample := func(name string, topics []core.Topic, columns int, line [][]string) Sample {
-		other := &Drawing{Store: d.Store, scene: scene{host: d.host, topics: topics, windows: new(roster.Glance), columns: columns, now: now}}
+		other := &Drawing{Store: d.Store, scene: scene{host: d.host, topics: topics, windows: new(roster.Summary), columns: columns, now: now}}
 		other.Config.Line = line
 		other.Config.Pin = nil
 		return Sample{name, other.compose()}
@@ -72,7 +72,7 @@ func (d *Drawing) Samples() []Sample {
 func Fixtures() []Sample {
 	now := time.Date(2026, 4, 17, 12, 0, 0, 0, time.UTC)
 	fixture := func(name string, topics []core.Topic, columns int, line ...[]string) Sample {
-		sc := scene{host: hostjson.Sample("/shop", now), topics: topics, windows: new(roster.Glance), columns: columns, now: now}
+		sc := scene{host: hostjson.Sample("/shop", now), topics: topics, windows: new(roster.Summary), columns: columns, now: now}
 		d := &Drawing{Store: store.Store{Config: config.Defaults()}, scene: sc}
 		d.Config.Line = line
 		return Sample{name, d.compose()}

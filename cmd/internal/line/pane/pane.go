@@ -38,15 +38,18 @@ func Of(report fleet.Report, topics []core.Topic, p paths.Paths, now time.Time) 
 	for _, failure := range report.Errors {
 		c.Agents = append(c.Agents, Entry{files.Key(failure), "The agents cannot be seen", render.Clean(failure), core.Error})
 	}
+	for _, unknown := range report.Unknown {
+		c.Agents = append(c.Agents, Entry{files.Key(unknown), "Not all is known", render.Clean(unknown), core.Warn})
+	}
 	for _, m := range report.Members {
 		if !m.NeedsPerson() || m.PID != 0 && m.PID == p.Window {
 			continue
 		}
-		title := render.Clean(m.Sign() + " " + m.Name + " " + render.Age(now.Sub(m.Since)))
-		e := Entry{files.Key(m.Key(), string(m.Reason)), title, render.Clean(cmp.Or(m.Said, m.Why())), m.Level()}
+		title := render.Clean(m.Sign() + " " + m.Shown() + " " + render.Age(now.Sub(m.Since)))
+		e := Entry{files.Key(m.Key(), string(m.Reason)), title, render.Clean(cmp.Or(m.Words(), m.Why())), m.Level()}
 		c.Agents = append(c.Agents, e)
-		if m.Waits() {
-			e.Title = render.Clean(m.Name) + " needs you"
+		if m.Waits() && !m.Seen {
+			e.Title = render.Clean(m.Shown()) + " needs you"
 			c.Toasts = append(c.Toasts, e)
 		}
 	}

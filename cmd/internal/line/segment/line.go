@@ -39,8 +39,10 @@ type Input struct {
 	Options map[string]look.Options
 	// Faults gets what a segment had to do without.
 	Faults fault.List
-	// Glance is read when a segment first needs it, unless the caller has given one.
-	Glance *roster.Glance
+	// Windows is read when a segment first needs it, unless the caller has given one.
+	Windows *roster.Summary
+	// QuietAfter is as under [fleet] in the config.
+	QuietAfter core.Duration
 
 	// options are those of the segment that is being drawn.
 	options look.Options

@@ -56,9 +56,12 @@ func Run(ctx context.Context, out io.Writer, p paths.Paths, known []hosts.Host, 
 }
 
 func (d *doctor) checkFleet(ctx context.Context) {
-	report := fleet.Survey(ctx, d.paths)
+	report := fleet.Look(ctx, d.paths, d.config, fleet.AskAll).Chosen(d.config)
 	for _, failure := range report.Errors {
 		d.fault("fleet", "mend or upgrade that program, or leave it out of sources under [fleet]", "%s", failure)
+	}
+	for _, unknown := range report.Unknown {
+		d.print("!", "fleet", strings.TrimSuffix(strings.TrimSuffix(unknown, "; run topicline doctor"), ", or run topicline doctor"))
 	}
 	if len(report.Errors) == 0 {
 		d.print("✓", "fleet", cmp.Or(report.Summary, "no members"))

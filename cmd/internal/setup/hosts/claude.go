@@ -24,9 +24,7 @@ func claude(home string) Host {
 		Skills: filepath.Join(dir, "skills"),
 		Hooks: Hooks{
 			File: filepath.Join(dir, "settings.json"), Handler: asyncHandler,
-			Dialect: hook.Dialect{
-				Source: config.ClaudeCode, Events: usualEvents("Bash", failureEvents("Bash")...), PID: "CLAUDE_PID", RunsChecks: true,
-			},
+			Dialect: hook.Dialect{Source: config.ClaudeCode},
 		},
 	}
 }

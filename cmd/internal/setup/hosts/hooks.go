@@ -16,24 +16,3 @@ type Hooks struct {
 }
 
 const asyncHandler = `{"type": "command", "command": %s, "async": true}`
-
-// usualEvents are Claude Code's, whose names several hosts have borrowed. tools is the pattern for the tools that matter.
-func usualEvents(tools string, more ...hook.Subscription) []hook.Subscription {
-	return append([]hook.Subscription{
-		{Name: "SessionStart", Kind: hook.SessionStart},
-		{Name: "SessionEnd", Kind: hook.SessionEnd},
-		{Name: "UserPromptSubmit", Kind: hook.Prompt},
-		{Name: "PermissionRequest", Kind: hook.Dialog},
-		{Name: "PostToolUse", Matcher: tools, Kind: hook.ToolEnd},
-		{Name: "Stop", Kind: hook.TurnEnd},
-		{Name: "SubagentStart", Kind: hook.SubagentStart},
-		{Name: "SubagentStop", Kind: hook.SubagentEnd},
-	}, more...)
-}
-
-func failureEvents(tools string) []hook.Subscription {
-	return []hook.Subscription{
-		{Name: "PostToolUseFailure", Matcher: tools, Kind: hook.ToolFailure},
-		{Name: "StopFailure", Kind: hook.TurnFailure},
-	}
-}

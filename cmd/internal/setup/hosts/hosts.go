@@ -14,6 +14,7 @@ import (
 
 	"github.com/topicline/topicline/cmd/internal/setup/shellcmd"
 	"github.com/topicline/topicline/cmd/internal/text/typo"
+	"github.com/topicline/topicline/cmd/internal/window/hook"
 )
 
 // TopicsOnly is the argument that keeps the server from watching the fleet.
@@ -91,7 +92,9 @@ func Named(name string) (h Host, found bool) {
 	for _, row := range table {
 		if row.name == name {
 			h = row.describe(home)
-			h.Name, h.Hooks.Source, h.Hooks.Profile = name, cmp.Or(h.Hooks.Source, name), h.Folder
+			h.Name = name
+			h.Hooks.Dialect = hook.DialectOf(cmp.Or(h.Hooks.Source, name))
+			h.Hooks.Profile = h.Folder
 			return h, true
 		}
 	}

@@ -35,8 +35,7 @@ func codex(home string) Host {
 		},
 		Hooks: Hooks{
 			File: filepath.Join(dir, "hooks.json"), Handler: asyncHandler,
-			Dialect: hook.Dialect{Events: usualEvents("", hook.Subscription{Name: "Interrupt", Kind: hook.Interrupt}), EndsSilently: true},
-			Note:    "Codex runs new hooks only once you have reviewed them: type /hooks there.",
+			Note: "Codex runs new hooks only once you have reviewed them: type /hooks there.",
 		},
 	}
 }
@@ -57,11 +56,6 @@ func gemini(home string) Host {
 		Hooks: Hooks{
 			// It has no asynchronous hooks, so it waits the few milliseconds that ours take.
 			File: filepath.Join(dir, "settings.json"), Handler: `{"type": "command", "command": %s, "name": "topicline", "timeout": 5000}`,
-			Dialect: hook.Dialect{Events: []hook.Subscription{
-				{Name: "SessionStart", Kind: hook.SessionStart}, {Name: "SessionEnd", Kind: hook.SessionEnd},
-				{Name: "BeforeAgent", Kind: hook.Prompt}, {Name: "AfterAgent", Kind: hook.TurnEnd},
-				{Name: "Notification", Kind: hook.Dialog}, {Name: "AfterTool", Kind: hook.ToolEnd},
-			}, EndsSilently: true},
 		},
 	}
 }
@@ -69,7 +63,6 @@ func gemini(home string) Host {
 func qwen(home string) Host {
 	dir := paths.Named("QWEN_HOME", home, ".qwen")
 	settings := filepath.Join(dir, "settings.json")
-	events := usualEvents("", append(failureEvents(""), hook.Subscription{Name: "Notification", Matcher: "idle_prompt", Kind: hook.Idle})...)
 	return Host{
 		Title: "Qwen Code", Program: "qwen", Folder: dir, Skills: sharedSkills(home),
 		// Without alwaysLoadTools, the model has to search for the tool before it can call it.
@@ -77,7 +70,7 @@ func qwen(home string) Host {
 		SettingsFile: settings, StatusLine: "ui.statusLine", Allow: "permissions.allow",
 		AllowedServers: "mcp.allowed", ExcludedServers: "mcp.excluded",
 		LineSwitch: "respectUserColors", BuiltInLine: "preset", UsesCmd: true,
-		Hooks: Hooks{File: settings, Handler: asyncHandler, Dialect: hook.Dialect{Events: events}},
+		Hooks: Hooks{File: settings, Handler: asyncHandler},
 	}
 }
 
@@ -100,15 +93,9 @@ func Permit(request []byte) string {
 
 func copilot(home string) Host {
 	dir := paths.Named("COPILOT_HOME", home, ".copilot")
-	events := []hook.Subscription{
-		{Name: "sessionStart", Kind: hook.SessionStart}, {Name: "sessionEnd", Kind: hook.SessionEnd},
-		{Name: "userPromptSubmitted", Kind: hook.Prompt}, {Name: "agentStop", Kind: hook.TurnEnd},
-		{Name: "notification", Kind: hook.Dialog}, {Name: "postToolUse", Kind: hook.ToolEnd},
-		{Name: "errorOccurred", Kind: hook.TurnFailure},
-	}
 	hooksFile := func(command string, _ []string) string {
 		commands := map[string]string{}
-		for _, e := range events {
+		for _, e := range hook.DialectOf("copilot").Events {
 			commands[e.Name] = command + " --event " + e.Name // Its input does not name the event.
 		}
 		return copilotHooks(commands)
@@ -125,7 +112,6 @@ func copilot(home string) Host {
 		},
 		Hooks: Hooks{
 			File: filepath.Join(dir, "hooks", "topicline.json"), Whole: hooksFile,
-			Dialect: hook.Dialect{Events: events, EndsSilently: true, Transcripts: filepath.Join(dir, "session-state", "*", "events.jsonl")},
 		},
 	}
 }
@@ -147,7 +133,6 @@ func opencode(home string) Host {
 			File: filepath.Join(dir, "plugins", "topicline.js"),
 			Note: "opencode fetches its plugin package from npm before it loads any plugin. On a machine that is never online, " +
 				"set npm_config_offline=true or install with --topics-only, or each start waits a minute.",
-			Dialect: hook.Dialect{Events: usualEvents("", append(failureEvents(""), hook.Subscription{Name: "Interrupt", Kind: hook.Interrupt})...)},
 			Whole: func(_ string, args []string) string {
 				list, _ := json.Marshal(args) // Text always encodes.
 				return strings.Replace(opencodePlugin, `["topicline", "hook"]`, string(list), 1)

@@ -57,6 +57,13 @@ func ownHooks(e *editor, event string) (own []ownHook) {
 	return own
 }
 
+// isOnlyForBash reports whether the hook is as release 0.3 wrote it. Such a hook does not tell that another tool's dialog has closed.
+func (h ownHook) isOnlyForBash(e *editor) bool {
+	group := containers(h.place)[2]
+	handlers, _ := e.doc.Keys(strings.Split(group+".hooks", ".")...)
+	return e.get(group+".matcher") == `"Bash"` && len(handlers) == 1 && h.call.Alone()
+}
+
 func (s session) installHooks(p programs) error {
 	const what = "add hooks that tell when a window needs you"
 	hooks, changed := s.host.Hooks, false
@@ -86,6 +93,9 @@ func installHook(e *editor, event hook.Subscription, handler, command string, p 
 	var found []string
 	for _, h := range ownHooks(e, event.Name) {
 		found = append(found, h.command)
+		if h.isOnlyForBash(e) && event.Matcher == "" {
+			e.put(containers(h.place)[2]+".matcher", "")
+		}
 		switch differs := h.call.Program != filepath.ToSlash(p.cli); {
 		case differs && isLasting(h.call.Program, p.cli):
 			// A command that leads here stays as the user has spelt it, because other machines may share it.
@@ -172,7 +182,7 @@ func Hooked(h hosts.Host) (missing, programs []string) {
 	}
 	for _, event := range h.Hooks.Events {
 		own := ownHooks(e, event.Name)
-		if len(own) == 0 {
+		if len(own) == 0 || len(own) == 1 && own[0].isOnlyForBash(e) {
 			missing = append(missing, event.Name)
 		}
 		for _, found := range own {

@@ -51,6 +51,7 @@ func placeFor(s store.Store, r Request, change *core.Change) (place, error) {
 	pid, at := cmp.Or(r.Window, s.Paths.Window), userPlace(s)
 	if folder := s.Paths.WindowFolder(pid); folder != "" {
 		if own := windowPlace(s, pid, folder); r.isForWindow() || option(r.Scope) == "" && own.has(change.Topic, "") {
+			s.Paths.PrepareWindows()
 			change.Scope = core.Global
 			return own, nil
 		}

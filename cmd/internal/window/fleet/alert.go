@@ -1,8 +1,8 @@
 package fleet
 
 import (
-	"cmp"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/topicline/topicline/cmd/internal/config"
@@ -17,7 +17,8 @@ import (
 )
 
 // raiseWaiting raises an alert for each member that has waited for longer than alert_after.
-func raiseWaiting(p paths.Paths, c config.Config, members []roster.Member, now time.Time) (err error) {
+func raiseWaiting(p paths.Paths, c config.Config, members []roster.Member, watched map[string]bool, now time.Time) (err error) {
+	members = slices.DeleteFunc(slices.Clone(members), func(m roster.Member) bool { return m.Seen || watched[m.Key()] })
 	for _, name := range alert.Takers(c, core.Warn, config.Waiting) {
 		incidents := waiting(members, time.Duration(c.Fleet.AlertAfter), c.Channels[name].Quote, now)
 		err = errors.Join(err, alert.Raise(p, []string{name}, incidents, now))
@@ -34,13 +35,13 @@ func waiting(members []roster.Member, after time.Duration, quote bool, now time.
 		}
 		e := channel.Event{Topic: Topic, Project: m.Folder, Alert: config.Waiting}
 		e.Value, e.Level = printable.Short(m.Name, 80)+" has waited "+render.Age(waited), core.Warn
-		if why := cmp.Or(m.WaitingFor, string(m.Reason)); why != "" {
+		if why := m.Why(); why != m.State {
 			e.Value += ": " + printable.Short(why, 200)
 		}
 		if quote && m.Said != "" {
 			e.Value += "\n" + m.Said
 		}
-		all = append(all, alert.Incident{Key: files.Key(m.Key()), Since: m.Since, After: after, Event: e})
+		all = append(all, alert.Incident{Key: files.Key(m.Key() + " " + m.Name), Since: m.Since, After: after, Event: e})
 	}
 	return all
 }

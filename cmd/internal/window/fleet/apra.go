@@ -12,23 +12,37 @@ import (
 	"strings"
 	"time"
 
+	"github.com/topicline/topicline/cmd/internal/config"
+	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/window/roster"
 	"github.com/topicline/topicline/internal/files"
 )
 
 const maxApraBytes = 16 * files.MiB
 
-func apraFiles() (registry, states string) {
-	dir := os.Getenv("APRA_FLEET_DATA_DIR")
-	if dir == "" {
-		home, _ := os.UserHomeDir()
-		dir = filepath.Join(home, ".apra-fleet", "data")
+const apraRegistry, apraStates = "registry.json", "statusline-state.json"
+
+// apraSources has apra-fleet if it is installed, or was when it was last asked.
+func apraSources(r *roster.Roster) []source {
+	home, _ := os.UserHomeDir()
+	dir := paths.Named("APRA_FLEET_DATA_DIR", home, ".apra-fleet", "data")
+	if _, err := os.Stat(filepath.Join(dir, apraRegistry)); err != nil && !r.LastAnswer(config.ApraFleet, dir).HasList {
+		return nil
 	}
-	return filepath.Join(dir, "registry.json"), filepath.Join(dir, "statusline-state.json")
+	return []source{{
+		name: config.ApraFleet, profile: dir,
+		list: func(context.Context) ([]roster.Entry, error) { return apraList(dir) },
+		doubts: func(*roster.Roster, roster.Moment) []string {
+			return []string{files.Stamps(filepath.Join(dir, apraRegistry), filepath.Join(dir, apraStates))}
+		},
+	}}
 }
 
-func apraMembers(context.Context) ([]roster.Member, error) {
-	registryFile, statesFile := apraFiles()
+func apraList(dir string) (entries []roster.Entry, err error) {
+	registryFile, statesFile := filepath.Join(dir, apraRegistry), filepath.Join(dir, apraStates)
+	if _, err := os.Stat(registryFile); errors.Is(err, fs.ErrNotExist) {
+		return nil, errNoList
+	}
 	// The registry also holds secrets, so only these fields are decoded.
 	var registry struct {
 		Agents []struct{ ID, FriendlyName string }
@@ -40,15 +54,12 @@ func apraMembers(context.Context) ([]roster.Member, error) {
 	if err := readInPlaceJSON(statesFile, &states); err != nil {
 		return nil, err
 	}
-	var members []roster.Member
 	for _, agent := range registry.Agents {
 		state, _, _ := strings.Cut(states[agent.ID], "(") // as in busy(02:14)
-		members = append(
-			members,
-			roster.Member{ID: agent.ID, Name: cmp.Or(agent.FriendlyName, agent.ID), State: cmp.Or(strings.TrimSpace(state), "idle")},
-		)
+		listing := roster.Listing{State: cmp.Or(strings.TrimSpace(state), roster.Idle)}
+		entries = append(entries, roster.Entry{ID: agent.ID, Name: cmp.Or(agent.FriendlyName, agent.ID), IsNamed: true, Listing: listing})
 	}
-	return members, nil
+	return entries, nil
 }
 
 // readInPlaceJSON reads a file that may be missing, or in the middle of being written.
@@ -69,15 +80,4 @@ func readInPlaceJSON(path string, v any) error {
 		}
 		time.Sleep(30 * time.Millisecond)
 	}
-}
-
-func apraHint() string {
-	var hint strings.Builder
-	registry, states := apraFiles()
-	for _, path := range []string{registry, states} {
-		if info, err := os.Stat(path); err == nil {
-			hint.WriteString(path + files.Stamp(info))
-		}
-	}
-	return hint.String()
 }

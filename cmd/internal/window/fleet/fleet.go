@@ -1,4 +1,4 @@
-// Package fleet keeps a summary of the user's agents in a topic.
+// Package fleet asks the sources for their windows, and answers who needs a person.
 package fleet
 
 import (
@@ -54,13 +54,17 @@ func summarize(members []roster.Member) summary {
 	switch {
 	case len(waiting) > 0:
 		text = fmt.Sprintf("%s %d waiting", text, len(waiting))
-		if len(waiting) > maxNames {
-			waiting = append(waiting[:maxNames], "…")
-		}
-		return summary{text, core.Warn, strings.Join(waiting, ", ")}
+		return summary{text, core.Warn, firstFew(waiting)}
 	case busy > 0:
 		return summary{fmt.Sprintf("%s %d busy", text, busy), core.Info, ""}
 	default:
 		return summary{text + " idle", core.Info, ""}
 	}
+}
+
+func firstFew(names []string) string {
+	if len(names) > maxNames {
+		names = append(names[:maxNames:maxNames], "…")
+	}
+	return strings.Join(names, ", ")
 }

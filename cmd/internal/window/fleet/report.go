@@ -9,58 +9,86 @@ import (
 	"github.com/topicline/topicline/cmd/internal/config"
 	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/text/printable"
-	"github.com/topicline/topicline/cmd/internal/topic/publish"
-	"github.com/topicline/topicline/cmd/internal/window/hook"
 	"github.com/topicline/topicline/cmd/internal/window/roster"
-	"github.com/topicline/topicline/internal/files"
 	"github.com/topicline/topicline/render"
 )
 
-// A Report is the fleet at one moment.
+// A Report is the windows at one moment.
 type Report struct {
 	Summary string `json:"summary"`
 	// Members has those who need a person first, in the order of the segment agents.
 	Members []roster.Member `json:"members"`
 	// Errors has an entry for each source that failed.
 	Errors []string `json:"errors"`
+	// Unknown says what cannot be known, each with its cure. While it has any, nothing may claim that nobody needs a person.
+	Unknown []string `json:"unknown"`
+	// Unfinished has the windows that have ended in the middle of a turn.
+	Unfinished []roster.Member `json:"-"`
+	// IsAsking is set while a source has yet to give its first answer.
+	IsAsking bool `json:"-"`
 }
 
-// report has only the members of the configured sources.
-func report(known *roster.Roster, c config.Config, now time.Time) Report {
-	r := onTheLine(known, c, now)
-	r.Members = slices.DeleteFunc(r.Members, func(m roster.Member) bool { return !slices.Contains(c.Fleet.Sources, m.Source) })
+// Asking says which sources Look asks before it answers.
+type Asking int
+
+const (
+	// AskNone waits for nothing. It is for a reader that keeps the watcher running.
+	AskNone Asking = iota
+	// AskDue asks only a source whose last answer is in doubt, which is rare while the watcher runs.
+	AskDue
+	// AskAll is for a caller who wants to know that the sources work.
+	AskAll
+)
+
+// Look is the one way to learn who needs a person. It has every window that the line can show.
+func Look(ctx context.Context, p paths.Paths, c config.Config, asking Asking) Report {
+	r := roster.Read(p, roster.Now())
+	if asking == AskNone {
+		return report(r, c, roster.Now())
+	}
+	for _, s := range sources(r, c) {
+		if asking == AskAll || s.isDue(r, roster.Now()) {
+			r = s.ask(ctx, p, r)
+		}
+	}
+	r = transcripts{}.noteUntold(p, r, c, roster.Now())
+	if members := r.Members(roster.Now()); len(members) > 1 {
+		r, _ = lookAtTerminals(ctx, p, r, members)
+	}
+	return report(r, c, roster.Now())
+}
+
+func report(r *roster.Roster, c config.Config, now roster.Moment) Report {
+	members := append([]roster.Member{}, inOrder(r, c, now)...)
+	for i, m := range members {
+		members[i].Since = m.Since.UTC().Truncate(time.Second)
+	}
+	isUnasked := func(s source) bool { return now.Sub(r.LastAnswer(s.name, s.profile).Asked) > 2*askEvery }
+	return Report{
+		Summary: summarize(members).text, Members: members, Unfinished: r.Unfinished(),
+		Errors: append([]string{}, r.Troubles(c.Fleet.Sources, now)...), Unknown: append([]string{}, unknownOfClaude(r, c, now)...),
+		IsAsking: slices.ContainsFunc(sources(r, c), isUnasked),
+	}
+}
+
+func inOrder(r *roster.Roster, c config.Config, now roster.Moment) []roster.Member {
+	return roster.InOrder(r.Members(now), roster.Limits{StaleAfter: c.StaleAfter, QuietAfter: c.Fleet.QuietAfter}, now)
+}
+
+// Chosen leaves out the windows whose source is not under [fleet] in the config.
+func (r Report) Chosen(c config.Config) Report {
+	r.Members = chosen(r.Members, c)
 	r.Summary = summarize(r.Members).text
 	return r
 }
 
-// Survey asks the configured sources for their members. While one fails, its last answer counts for two minutes.
-func Survey(ctx context.Context, p paths.Paths) Report {
-	c := config.Load(p)
-	known := askAll(ctx, p, c)
-	return report(known, c, time.Now())
+func chosen(members []roster.Member, c config.Config) []roster.Member {
+	return slices.DeleteFunc(slices.Clone(members), func(m roster.Member) bool { return !slices.Contains(c.Fleet.Sources, m.Source) })
 }
 
-func askAll(ctx context.Context, p paths.Paths, c config.Config) *roster.Roster {
-	var answers []answer
-	for _, s := range allSources() {
-		if slices.Contains(c.Fleet.Sources, s.name) {
-			answers = append(answers, s.ask(ctx, true))
-		}
-	}
-	known := store(p, answers...)
-	return hook.NoteUnspoken(p, known, time.Now())
-}
-
-// Status surveys the configured sources and publishes the summary.
-func Status(ctx context.Context, p *publish.Publisher) Report {
-	r := Survey(ctx, p.Paths)
-	// Having found nobody is no news if a source could not be asked.
-	if len(r.Members) > 0 || len(r.Errors) == 0 {
-		if err := publishSummary(p, summarize(r.Members), true); err != nil {
-			r.Errors = append(r.Errors, err.Error())
-		}
-	}
-	return r
+// IsCalm reports whether it is known that nobody needs a person.
+func (r Report) IsCalm() bool {
+	return !r.IsAsking && len(r.Errors)+len(r.Unknown) == 0 && !slices.ContainsFunc(r.Members, roster.Member.NeedsPerson)
 }
 
 // String is the report as compact, clean text.
@@ -71,40 +99,14 @@ func (r Report) String() string {
 		for i, m := range r.Members {
 			rows[i] = []string{m.Name, m.Source, m.State}
 			if m.NeedsPerson() {
-				rows[i] = append(rows[i], render.Age(time.Since(m.Since)), m.Why(), m.Folder, m.Said)
+				rows[i] = append(rows[i], render.Age(time.Since(m.Since)), m.Why(), m.Folder, m.Words())
 			}
 		}
 		text = r.Summary + "\n" + printable.Table(rows, render.Ruler{})
 	}
-	return strings.TrimSpace(text + printable.Lines("error: ", strings.Join(r.Errors, "\n")))
-}
-
-// Known has the members that the line shows, without asking any source. It has no summary.
-func Known(p paths.Paths, c config.Config, now time.Time) Report {
-	return onTheLine(roster.Read(p, now), c, now)
-}
-
-// Current is Known, but asks the sources first unless a watcher keeps the roster up to date.
-func Current(ctx context.Context, p paths.Paths) Report {
-	c, now := config.Load(p), time.Now()
-	known := roster.Read(p, now)
-	if files.Age(newLease(p.State).file, now) >= 2*lookEvery || now.Sub(known.Asked).Abs() >= askEvery {
-		known = askAll(ctx, p, c)
+	text += printable.Lines("error: ", strings.Join(r.Errors, "\n"))
+	if !slices.ContainsFunc(r.Members, roster.Member.Waits) {
+		text += printable.Lines("unknown: ", strings.Join(r.Unknown, "\n"))
 	}
-	return onTheLine(known, c, time.Now())
-}
-
-// onTheLine has every member that the segment agents can show. Hooks tell of windows whatever the sources are.
-func onTheLine(known *roster.Roster, c config.Config, now time.Time) Report {
-	r := Report{Members: []roster.Member{}, Errors: []string{}}
-	for _, source := range c.Fleet.Sources {
-		if trouble := known.Troubles[source]; trouble != "" {
-			r.Errors = append(r.Errors, trouble)
-		}
-	}
-	for _, m := range roster.InOrder(known.Members(now), c.StaleAfter, now) {
-		m.Since = m.Since.Truncate(time.Second)
-		r.Members = append(r.Members, m)
-	}
-	return r
+	return strings.TrimSpace(text)
 }

@@ -12,75 +12,81 @@ import (
 	"github.com/topicline/topicline/cmd/internal/config"
 	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/window/roster"
+	"github.com/topicline/topicline/internal/files"
 )
 
-// A source is a program that can list its members.
+// askEvery is for a change that no hint shows. Asking Claude Code costs over 0.1 s of CPU, so this sets the cost of watching.
+const askEvery = 55 * time.Second
+
+// A source is a program that can list its windows.
 type source struct {
-	name string
-	// profile is the folder of the settings whose members it lists. It is empty if its members are no windows.
-	profile string
-	// members returns errNoList if the source is not installed, or has its list turned off.
-	members func(context.Context) ([]roster.Member, error)
-	// hint is cheap, and changes when the members may have.
-	hint func() string
+	// profile is the folder of the settings whose windows it lists.
+	name, profile string
+	// list returns errNoList if the source has its list turned off.
+	list func(context.Context) ([]roster.Entry, error)
+	// doubts is cheap. It returns a sign for each thing that only the list can explain, and the source is asked when a new one appears.
+	doubts func(r *roster.Roster, now roster.Moment) []string
 	// retry is the pause after a failure.
 	retry time.Duration
 }
 
-var errNoList = errors.New("it has no list of members")
+var errNoList = errors.New("it has no list of windows")
 
-func allSources() []source {
-	return []source{
-		{config.ClaudeCode, paths.ClaudeFolder(), claudeMembers, claudeHint, 30 * time.Second},
-		{config.ApraFleet, "", apraMembers, apraHint, 0},
+// sources returns those that this process can ask. One that has been turned off is asked once more, so that its windows go.
+func sources(r *roster.Roster, c config.Config) (all []source) {
+	for _, s := range append(claudeSources(r), apraSources(r)...) {
+		last := r.LastAnswer(s.name, s.profile)
+		if !slices.Contains(c.Fleet.Sources, s.name) {
+			if !last.HasList && last.Trouble == "" {
+				continue
+			}
+			s.list = func(context.Context) ([]roster.Entry, error) { return nil, errNoList }
+			s.doubts = func(*roster.Roster, roster.Moment) []string { return []string{"off"} }
+		}
+		all = append(all, s)
 	}
+	return all
 }
 
-// An answer is what a source said when it was asked.
-type answer struct {
-	source
-	asked  time.Time
-	listed []roster.Member
-	err    error
+func (s source) key() string { return s.name + " " + s.profile }
+
+func (s source) signs(r *roster.Roster, now roster.Moment) (signs []string) {
+	for _, doubt := range s.doubts(r, now) {
+		signs = append(signs, files.Key(doubt)[:8])
+	}
+	return signs
 }
 
-func (s source) ask(ctx context.Context, enabled bool) answer {
-	a := answer{source: s, asked: time.Now(), err: errNoList}
-	if enabled {
-		a.listed, a.err = s.members(ctx)
+func (s source) isDue(r *roster.Roster, now roster.Moment) bool {
+	last := r.LastAnswer(s.name, s.profile)
+	pause := askEvery
+	if last.Trouble != "" {
+		pause = s.retry
+	}
+	isNew := func(sign string) bool { return !strings.Contains(last.Hint, sign) }
+	return last.Asked.IsZero() || now.Sub(last.Asked) >= pause || slices.ContainsFunc(s.signs(r, now), isNew)
+}
+
+// ask puts the source's answer into the roster, and returns that.
+func (s source) ask(ctx context.Context, p paths.Paths, r *roster.Roster) *roster.Roster {
+	a := roster.Answer{Source: s.name, Profile: s.profile, Asked: roster.Now()}
+	a.Hint = strings.Join(s.signs(r, a.Asked), " ")
+	entries, err := s.list(ctx)
+	if ctx.Err() != nil {
+		return r
+	}
+	a.HasList = err == nil
+	if err != nil && !errors.Is(err, errNoList) {
+		a.Trouble = fmt.Sprintf("%s: %v", s.name, err)
 	}
 	seen := map[string]int{}
-	for i, m := range a.listed {
-		// Members with neither a process nor an id are told apart by their names, and then by their order.
-		id := cmp.Or(m.ID, m.Name)
-		a.listed[i].ID = id + strings.Repeat("'", seen[id])
+	for i, e := range entries {
+		// Windows with neither a process nor an id are told apart by their names, and then by their order.
+		id := cmp.Or(e.ID, e.Name)
+		entries[i].ID = id + strings.Repeat("'", seen[id])
 		seen[id]++
 	}
-	return a
-}
-
-// failure is nil if the source answered, or has nothing to say.
-func (a answer) failure() error {
-	if a.err == nil || errors.Is(a.err, errNoList) {
-		return nil
-	}
-	return fmt.Errorf("%s: %w", a.name, a.err)
-}
-
-// store puts answers into the roster, and returns that. Someone with no agents gets no file.
-func store(p paths.Paths, answers ...answer) *roster.Roster {
-	if !p.HasWindows() && !slices.ContainsFunc(answers, func(a answer) bool { return len(a.listed) > 0 || a.failure() != nil }) {
-		return new(roster.Roster)
-	}
 	// A folder that cannot be written stops the summary too, which reports it.
-	r, _ := roster.Update(p, time.Now(), func(r *roster.Roster) {
-		for _, a := range answers {
-			if err := a.failure(); err != nil {
-				r.Fail(a.name, err, a.asked)
-			} else {
-				r.List(a.name, a.profile, a.listed, a.err == nil, a.asked)
-			}
-		}
-	})
+	r, _ = roster.Update(p, func(r *roster.Roster) { r.List(a, entries) })
 	return r
 }

@@ -2,72 +2,123 @@ package fleet
 
 import (
 	"context"
+	"maps"
+	"slices"
+	"sync"
 	"time"
 
-	"github.com/topicline/topicline/cmd/internal/text/say"
+	"github.com/topicline/topicline/cmd/internal/config"
+	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/topic/publish"
+	"github.com/topicline/topicline/cmd/internal/window/roster"
+	"github.com/topicline/topicline/internal/files"
 )
 
-const lookEvery = time.Second
+// A Watch keeps the roster, the topic and the windows' alerts current. It is the watcher's work on windows.
+type Watch struct {
+	paths     paths.Paths
+	publisher *publish.Publisher
+	unlock    func()
+	lease     lease
+	keeper    keeper
+	read      transcripts
+	gazes     gazes
 
-// Watch keeps the roster and the topic current until ctx ends. Of all the processes
-// that call it, one watches and the others wait to take over.
-func Watch(ctx context.Context, p *publish.Publisher) {
-	l := newLease(p.Paths.State)
-	defer l.release()
-	for more := true; more; more = pause(ctx) {
-		if !l.hold(time.Now()) {
-			continue
-		}
-		k := keeper{notBefore: time.Now().Add(lookEvery), publish: func(s summary, news bool) error { return publishSummary(p, s, news) }}
-		followAll(ctx, p.Paths, func(r Report, complete bool) bool {
-			holds := l.hold(time.Now())
-			if holds {
-				k.look(summarize(r.Members), lastSummary(p.Paths), complete, time.Now())
-			}
-			return holds
-		})
-		if ctx.Err() != nil {
-			say.Warning(publishSummary(p, summary{}, false))
-		}
-	}
+	// Each source is asked in a goroutine, so that one that hangs holds up nothing else. The maps are by the sources' keys.
+	asking, answered map[string]bool
+	mutex            sync.Mutex
+	askers           sync.WaitGroup
+	cancel           context.CancelFunc
+	ctx              context.Context
+	// Answers signals that a source has answered, so that there should be a look at once.
+	Answers chan struct{}
 }
 
-// pause waits for the next look, and reports whether there should be one.
-func pause(ctx context.Context) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(lookEvery):
-		return ctx.Err() == nil
-	}
-}
-
-// A keeper decides when the summary is published.
-type keeper struct {
-	publish func(s summary, news bool) error
-	last    summary
-	// wasComplete is set once every source has answered. Until then a difference is how things stood, and no news.
-	wasComplete, posted, news bool
-	// notBefore ends the wait for every source's first answer, and the pause after a failure.
-	notBefore time.Time
-	failure   say.Once
-}
-
-// look takes the summary as it is now, and the last one that any process has published.
-func (k *keeper) look(current summary, published string, complete bool, now time.Time) {
-	k.news = k.news || k.wasComplete && current != k.last
-	k.last, k.wasComplete = current, complete
-	// What was published differs if a survey has done so since, perhaps with a source missing.
-	isUpToDate := k.posted && !k.news && published == current.value()
-	if isUpToDate || now.Before(k.notBefore) && (!complete || k.failure != "") {
-		return
-	}
-	err := k.publish(current, k.news)
-	k.failure.Warning(err)
+// StartWatch returns nil while another watcher, such as that of another config, follows the windows.
+func StartWatch(ctx context.Context, p paths.Paths) *Watch {
+	unlock, err := files.Lock(p.WindowsWatch(), 0)
 	if err != nil {
-		k.posted, k.notBefore = false, now.Add(5*lookEvery)
-		return
+		return nil
 	}
-	k.posted, k.news = true, false
+	w := &Watch{
+		paths: p, publisher: &publish.Publisher{Paths: p}, unlock: unlock, lease: lease{file: p.WatcherLease()},
+		read: transcripts{}, gazes: gazes{}, asking: map[string]bool{}, answered: map[string]bool{}, Answers: make(chan struct{}, 1),
+	}
+	w.ctx, w.cancel = context.WithCancel(ctx)
+	w.keeper = keeper{
+		notBefore: time.Now().Add(time.Second),
+		publish:   func(s summary, news bool) error { return publishSummary(w.publisher, s, news) },
+	}
+	return w
+}
+
+// Look does what is due. The watcher calls it once a second.
+func (w *Watch) Look(c config.Config) {
+	p, now := w.paths, roster.Now()
+	w.lease.renew(now.Time)
+	r := roster.Read(p, now)
+	if r.HasNewlyGone {
+		r, _ = roster.Update(p, func(*roster.Roster) {}) // Every reader sees for itself that they have gone.
+	}
+	complete := w.askDue(r, c, now)
+	r = w.read.noteUntold(p, r, c, now)
+	members := inOrder(r, c, now)
+	var watched map[string]bool
+	if slices.ContainsFunc(members, isUnseen) {
+		_, watched = lookAtTerminals(w.ctx, p, r, members)
+	}
+	_ = roster.Apply(p, w.gazes.seen(members, watched, now), roster.See) // The next look tries again.
+	members = chosen(members, c)
+	_ = raiseWaiting(p, c, members, watched, now.Time) // So does this.
+	w.keeper.look(summarize(members), lastSummary(p), complete, now.Time)
+}
+
+// askDue starts to ask each source that is due. It reports whether all have answered since the watch began.
+func (w *Watch) askDue(r *roster.Roster, c config.Config, now roster.Moment) (complete bool) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	answered := maps.Clone(w.answered)
+	complete = true
+	for _, s := range sources(r, c) {
+		// The answer may have come only after this roster was read.
+		complete = complete && answered[s.key()] && !r.LastAnswer(s.name, s.profile).Asked.IsZero()
+		if isFirst := !answered[s.key()]; !w.asking[s.key()] && (isFirst || s.isDue(r, now)) {
+			w.asking[s.key()] = true
+			w.askers.Go(func() { w.ask(s, isFirst) })
+		}
+	}
+	return complete
+}
+
+func (w *Watch) ask(s source, isFirst bool) {
+	if !isFirst {
+		time.Sleep(roster.HookLag) // The hook that explains the doubt may be on its way.
+	}
+	r := roster.Read(w.paths, roster.Now())
+	isDue := isFirst || s.isDue(r, roster.Now())
+	if isDue {
+		r = s.ask(w.ctx, w.paths, r)
+	}
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	w.asking[s.key()] = false
+	w.answered[s.key()] = true
+	if isDue && r.LastAnswer(s.name, s.profile).Trouble == "" {
+		select {
+		case w.Answers <- struct{}{}:
+		default:
+		}
+	}
+}
+
+// Stop ends the watch. Unless another watcher takes over, it blanks the topic, which nothing keeps current any more.
+func (w *Watch) Stop(isReplaced bool) {
+	w.cancel()
+	w.askers.Wait()
+	if !isReplaced {
+		_ = publishSummary(w.publisher, summary{}, false) // Nobody reads the watcher's errors.
+	}
+	w.publisher.Wait()
+	w.lease.release()
+	w.unlock()
 }

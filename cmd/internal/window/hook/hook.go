@@ -8,70 +8,69 @@ import (
 	"errors"
 	"io"
 	"os"
-	"slices"
-	"strconv"
 	"time"
 
 	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/window/checks"
-	"github.com/topicline/topicline/cmd/internal/window/jump"
 	"github.com/topicline/topicline/cmd/internal/window/roster"
+	"github.com/topicline/topicline/cmd/internal/window/terminal"
 	"github.com/topicline/topicline/internal/files"
-	"github.com/topicline/topicline/internal/proc"
 )
 
 // MaxInputBytes has room for a tool's whole output, which the input repeats.
 const MaxInputBytes = 16 * files.MiB
 
-// Handle notes an event in its window's record, and publishes the checks that it tells of.
-func Handle(p paths.Paths, d Dialect, e Event) error {
-	var err error
-	if e.Command.Command != "" {
-		err = checks.Publish(p, e.Folder, e.Command, e.At)
+// Handle notes an event in its window's record, and then publishes the checks that it tells of.
+func Handle(p paths.Paths, d Dialect, in Input) (err error) {
+	var w *roster.Window
+	if id, _ := d.window(new(roster.Roster), d.Source, in); id != "" {
+		_, err = roster.Update(p, func(r *roster.Roster) {
+			id, pid := d.window(r, d.Source, in)
+			w = r.Window(d.Source, id, pid)
+			d.Note(r, w, in)
+			w.Terminal = terminal.Variables()
+		})
 	}
-	pid := d.window()
-	if pid <= 0 {
+	var f roster.Facts
+	if w != nil {
+		f = w.Facts()
+		in.Run.Window = w.Source + " " + w.ID
+		in.Run.StartFolder = f.StartFolder(in.Call)
+	}
+	switch {
+	case in.Run.Command != "":
+		return errors.Join(err, checks.Publish(p, in.Cwd, in.Run, in.At.Time))
+	case w == nil:
+		return nil
+	case in.Kind == roster.TurnEnd || in.Kind == roster.TurnFailure:
+		return errors.Join(err, checks.TurnEnded(p, in.Run.Window))
+	case f.Closed && p.WindowFolder(w.PID) != "":
+		return errors.Join(err, os.RemoveAll(p.WindowFolder(w.PID)))
+	default:
 		return err
 	}
-	isClosed := false
-	_, rosterErr := roster.Update(p, time.Now(), func(r *roster.Roster) {
-		pid = cmp.Or(d.holderOf(r, e.Session), pid)
-		w := r.Window(d.Source, strconv.Itoa(pid), pid)
-		w.Profile, w.Terminal, w.Transcript = d.Profile, jump.Whereabouts(), cmp.Or(e.Transcript, w.Transcript)
-		if w.Listing.State == "" && e.Subagent == "" {
-			w.Folder = cmp.Or(w.Folder, e.Folder)
-		}
-		e.apply(w)
-		isClosed = w.Turn.Phase == roster.Closed
-	})
-	if folder := p.WindowFolder(pid); isClosed && folder != "" {
-		err = errors.Join(err, os.RemoveAll(folder))
-	}
-	return errors.Join(err, rosterErr)
 }
 
-func (d Dialect) window() int {
-	if d.PID == "" {
-		return roster.Starter()
+// Note adds what a hook has told to the record of its window.
+func (d Dialect) Note(r *roster.Roster, w *roster.Window, in Input) {
+	w.Profile = d.Profile
+	w.Transcript = cmp.Or(in.Transcript, w.Transcript)
+	if in.Kind == roster.SessionReset {
+		w.Title = ""
 	}
-	pid, _ := strconv.ParseInt(os.Getenv(d.PID), 10, 32)
-	return int(pid)
-}
-
-// holderOf returns the window above this process that has a session, or zero. Qwen Code runs some hooks through a helper process.
-func (d Dialect) holderOf(r *roster.Roster, session string) int {
-	if d.PID != "" || session == "" {
-		return 0
+	w.Title = cmp.Or(in.Title, w.Title)
+	isBetweenTurns := in.Kind == roster.SessionStart || in.Kind == roster.Prompt || in.Kind == roster.TurnEnd
+	if in.Agent == "" && (isBetweenTurns || w.Folder == "") {
+		w.Folder = cmp.Or(w.Folder, in.Cwd)
+		w.WorksIn(in.Cwd)
 	}
-	for _, a := range proc.Ancestors(os.Getppid()) {
-		holds := func(w *roster.Window) bool {
-			return w != nil && w.Source == d.Source && w.PID == a.PID && w.Turn.Session == session
-		}
-		if slices.ContainsFunc(r.Windows, holds) {
-			return a.PID
+	// A window that was closed after Esc has not ended in the middle of a turn.
+	if f := w.Facts(); in.Kind == roster.SessionEnd && MayEndUntold(w, f) {
+		if e := ReadTranscript(w, f); e.Kind != "" {
+			w.Add(e)
 		}
 	}
-	return 0
+	r.Note(w, in.Event)
 }
 
 // ReadInput returns the first JSON value on stdin, or nil. A host may keep stdin open, so it waits only so long for that.

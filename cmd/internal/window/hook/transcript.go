@@ -4,39 +4,56 @@ import (
 	"bytes"
 	"io"
 	"os"
-	"time"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/topicline/topicline/cmd/internal/window/roster"
 	"github.com/topicline/topicline/internal/files"
 )
 
-const transcriptTailBytes = 256 << 10
+const (
+	transcriptTailBytes = 64 << 10
+	// noAnswer stands for an error whose own words only the transcript has.
+	noAnswer = "The turn ended without an answer."
+)
 
-// lastMessageIn returns what Copilot CLI's agent said last, which only its transcript has. Copilot writes
-// that file a moment late, so this waits, briefly, for the record of the very hook that is running.
-func lastMessageIn(transcript string) string {
-	for range 30 {
-		if text, isWhole := lastMessage(tail(transcript)); isWhole {
-			return text
-		}
-		time.Sleep(10 * time.Millisecond)
-	}
-	return ""
+// MayEndUntold reports whether a window's transcript can have news of which no hook would tell, such as an Esc or an API error.
+func MayEndUntold(w *roster.Window, f roster.Facts) bool {
+	isOpen := f.Working || len(f.Dialogs()) > 0 || f.Ending.Said == noAnswer
+	return w.Transcript != "" && isOpen && !f.Closed
 }
 
-func lastMessage(events []byte) (text string, isWhole bool) {
-	for line := range bytes.Lines(events) {
-		switch event := gjson.ParseBytes(line); event.Get("type").Str {
-		case "assistant.message":
-			text = event.Get("data.content").Str
-		case "hook.start":
-			isWhole = event.Get("data.hookType").Str == "agentStop"
-		case "hook.end", "user.message":
-			isWhole = false
+// ReadTranscript returns the latest such news, or else an event with no kind.
+func ReadTranscript(w *roster.Window, f roster.Facts) roster.Event {
+	return DialectOf(w.Source).Untold(tail(w.Transcript), f)
+}
+
+// Untold returns the latest event in the end of a transcript that has come since the main agent's last hook.
+func (d Dialect) Untold(transcript []byte, f roster.Facts) (latest roster.Event) {
+	if d.record == nil {
+		return latest
+	}
+	for line := range bytes.Lines(transcript) {
+		if e := d.record(gjson.ParseBytes(line), f); e.Kind != "" && (e.At.Time.IsZero() || e.At.Time.After(f.Stepped.Time)) {
+			latest = e
 		}
 	}
-	return text, isWhole
+	// The record has only the time of day. It takes its place right after the hook that it follows.
+	written := latest.At.Time
+	latest.At = f.Stepped.Add(1)
+	if !written.IsZero() {
+		latest.At.Time = written
+	}
+	return latest
+}
+
+// written is an event at the time of a transcript's record.
+func written(kind roster.Kind, record gjson.Result) roster.Event {
+	at := record.Get("timestamp").Time()
+	if at.IsZero() {
+		return roster.Event{}
+	}
+	return roster.Event{Kind: kind, At: roster.Moment{Time: at}}
 }
 
 func tail(path string) []byte {

@@ -27,6 +27,10 @@ type Recap struct {
 	Broken    []Item          `json:"broken"`
 	Recovered []Item          `json:"recovered"`
 	Finished  []Item          `json:"finished"`
+	// Unfinished has the windows that have ended in the middle of a turn.
+	Unfinished []Item `json:"unfinished"`
+	// Unknown says what cannot be known of the windows, each with its cure.
+	Unknown []string `json:"unknown"`
 	// Errors says what could not be looked at.
 	Errors []string `json:"errors"`
 }
@@ -35,6 +39,7 @@ type Recap struct {
 type Item struct {
 	Topic  string `json:"topic,omitempty"`
 	Window string `json:"window,omitempty"`
+	Label  string `json:"label,omitempty"`
 	// Value is what it says now. Error is what it said while it was broken, if it has recovered.
 	Value string `json:"value"`
 	Error string `json:"error,omitempty"`
@@ -49,13 +54,16 @@ type Item struct {
 
 // Gather reads all that a recap needs.
 func Gather(ctx context.Context, p paths.Paths, period time.Duration) Recap {
-	s, report := store.Open(p), fleet.Current(ctx, p)
+	s := store.Open(p)
+	report := fleet.Look(ctx, p, s.Config, fleet.AskDue)
 	lagging := s.CatchUp()
 	now := time.Now()
 	topics, topicsErr := s.All(now)
 	entries, historyErr := history.NewReader(p, time.Time{}).WithOverdue().Next()
 	r := build(report.Members, topics, entries, now.Add(-period), now, func(t core.Topic) string { return checks.Failure(p, t) })
 	r.Errors = report.Errors
+	r.Unknown = report.Unknown
+	r.Unfinished = unfinished(report.Unfinished, r.Since)
 	if !s.Config.History {
 		historyErr = errors.New("history = false in the config, so what recovered is not known")
 	}
@@ -65,6 +73,16 @@ func Gather(ctx context.Context, p paths.Paths, period time.Duration) Recap {
 		}
 	}
 	return r
+}
+
+func unfinished(windows []roster.Member, since time.Time) []Item {
+	items := []Item{}
+	for _, m := range slices.Backward(windows) {
+		if m.Since.After(since) {
+			items = append(items, Item{Window: m.Name, Value: m.Words(), Where: m.Folder, At: m.Since})
+		}
+	}
+	return items
 }
 
 type topicKey struct {
@@ -110,23 +128,23 @@ func build(
 	output func(core.Topic) string,
 ) Recap {
 	r := Recap{Since: since.UTC(), NeedsYou: []roster.Member{}, Broken: []Item{}, Recovered: []Item{}, Finished: []Item{}}
-	names := map[int]string{}
+	windows := map[int]roster.Member{}
 	for _, m := range members {
 		if m.PID != 0 {
-			names[m.PID] = m.Name
+			windows[m.PID] = m
 		}
 		// The line has stopped showing it, but the person has still missed it.
 		if m.Lapsed != nil && m.Lapsed.Since.After(since) {
 			m = *m.Lapsed
 		}
-		if m.Waits() {
+		if m.Waits() || m.Reason == roster.Quiet {
 			r.NeedsYou = append(r.NeedsYou, m)
 		} else if m.Reason == roster.Finished {
-			r.Finished = append(r.Finished, Item{Window: m.Name, Value: m.Said, Where: m.Folder, At: m.Since})
+			r.Finished = append(r.Finished, Item{Window: m.Name, Label: m.Label, Value: m.Said, Where: m.Folder, At: m.Since})
 		}
 	}
 	item := func(t core.Topic) Item {
-		return Item{Topic: t.Name, Window: names[t.Window], Value: t.Value, Where: cmp.Or(t.Project, t.Channel)}
+		return Item{Topic: t.Name, Window: windows[t.Window].Name, Label: windows[t.Window].Label, Value: t.Value, Where: cmp.Or(t.Project, t.Channel)}
 	}
 	told := stories(entries)
 	for _, t := range topics {

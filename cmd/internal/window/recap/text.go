@@ -20,7 +20,11 @@ func (r Recap) Text(columns int, now time.Time) string {
 	age := func(t time.Time) string { return render.Age(now.Sub(t)) }
 	var waiting, broken, recovered, finished [][]string
 	for _, m := range r.NeedsYou {
-		waiting = append(waiting, []string{m.Sign() + " " + m.Name, "for " + age(m.Since), strings.TrimSuffix(m.Why()+": "+m.Said, ": ")})
+		waiting = append(waiting, []string{m.Sign() + " " + m.Shown(), "for " + age(m.Since), strings.TrimSuffix(m.Why()+": "+m.Words(), ": ")})
+	}
+	var ended [][]string
+	for _, i := range r.Unfinished {
+		ended = append(ended, []string{"✗ " + i.name(), age(i.At) + " ago", i.Value})
 	}
 	var outputs []string
 	for _, i := range r.Broken {
@@ -33,22 +37,23 @@ func (r Recap) Text(columns int, now time.Time) string {
 	for _, i := range r.Finished {
 		finished = append(finished, []string{"✓ " + i.name(), age(i.At) + " ago", i.Value})
 	}
-	lines := slices.Concat(section("Needs you", waiting, maxWaiting, nil), section("Still broken", broken, maxBroken, outputs),
+	lines := slices.Concat(section("Needs you", waiting, maxWaiting, nil), section("Ended in the middle of a turn", ended, maxOthers, nil),
+		section("Still broken", broken, maxBroken, outputs),
 		section("Broke and recovered", recovered, maxOthers, nil), section("Finished", finished, maxOthers, nil))
-	if len(lines) == 0 && len(r.Errors) == 0 {
+	if len(lines) == 0 && len(r.Errors)+len(r.Unknown) == 0 {
 		return "Nobody needs you, nothing is broken, and nothing has recovered or finished in that time.\n"
 	}
 	var out strings.Builder
 	for _, line := range lines {
 		out.WriteString(render.Ruler{Ellipsis: "…"}.Cut(line, columns) + "\n")
 	}
-	return out.String() + printable.Lines("error: ", strings.Join(r.Errors, "\n"))
+	return out.String() + printable.Lines("unknown: ", strings.Join(r.Unknown, "\n")) + printable.Lines("error: ", strings.Join(r.Errors, "\n"))
 }
 
 func (i Item) name() string {
-	switch where := cmp.Or(i.Window, filepath.Base(i.Where)); {
+	switch where := cmp.Or(i.Label, i.Window, filepath.Base(i.Where)); {
 	case i.Topic == "":
-		return i.Window
+		return where
 	case i.Where == "" && i.Window == "":
 		return i.Topic
 	default:

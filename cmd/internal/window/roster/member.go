@@ -11,13 +11,31 @@ import (
 // A Reason is why a window needs a person.
 type Reason string
 
-// The reasons, the most pressing first.
+// The reasons.
 const (
 	Permission Reason = "permission"
 	Question   Reason = "question"
 	Error      Reason = "error"
+	Quiet      Reason = "quiet"
 	Finished   Reason = "finished"
 )
+
+type reasonRow struct {
+	reason Reason
+	sign   string
+	level  core.Level
+	// Every reason ends when its cause does. One that is onlyNews also ends once it is seen, or is older than stale_after.
+	onlyNews bool
+}
+
+// reasons has the most pressing first.
+var reasons = []reasonRow{
+	{Permission, "!", core.Warn, false},
+	{Question, "?", core.Warn, false},
+	{Error, "✗", core.Error, false},
+	{Quiet, "…", core.Warn, false},
+	{Finished, "✓", core.OK, true},
+}
 
 // The states that hooks can bring about. A source's own list may have others.
 const (
@@ -26,7 +44,7 @@ const (
 	Waiting = "waiting"
 )
 
-// A Member is one window or agent, as it is at one moment.
+// A Member is a window as it is at one moment, under the name that the JSON gives it.
 type Member struct {
 	Name   string `json:"name"`
 	Source string `json:"source"`
@@ -36,65 +54,118 @@ type Member struct {
 	WaitingFor string `json:"waiting_for"`
 	// Since is when it entered its state, or when it was first seen in it.
 	Since time.Time `json:"since"`
-	// PID is zero for a member that is no process of this machine.
+	// PID is zero for a window that is no process of this machine.
 	PID    int    `json:"pid"`
 	Reason Reason `json:"reason"`
-	// Said is the question, the error or the last sentence. It must not leave this machine unasked.
-	Said string `json:"said"`
+	// Said is the question, the error or the last words, and Doing the tool or task at work. Neither may leave this machine unasked.
+	Said  string `json:"said"`
+	Doing string `json:"doing"`
+	// Label tells it from the other windows, and Title is the host's name for its conversation.
+	Label string `json:"label"`
+	Title string `json:"title"`
+	Seen  bool   `json:"seen"`
 
-	// ID tells members of one source apart.
+	// ID tells windows of one source apart.
 	ID        string `json:"-"`
 	Subagents int    `json:"-"`
-	// Lapsed is the member as it was before stale_after ended the reason Finished, if that has happened.
+	// Need identifies what it needs by the time at which that began, so that seeing one question does not count for the next.
+	// For a window at work it is the last sign of life, or zero if it cannot go quiet.
+	Need time.Duration `json:"-"`
+	// Visited is when a jump last chose it for this need.
+	Visited  time.Duration `json:"-"`
+	InDialog bool          `json:"-"`
+	// Lapsed is the window as it was before stale_after ended its reason, if that has happened.
 	Lapsed *Member `json:"-"`
 	// Terminal has the environment variables that say where the window is.
 	Terminal map[string]string `json:"-"`
+	// Attach is the command that opens a session which has no terminal.
+	Attach []string `json:"-"`
 }
 
-// Key identifies the member among all sources.
-func (m Member) Key() string { return m.Source + " " + m.ID + " " + m.Name }
+// Key identifies the window among all sources.
+func (m Member) Key() string { return m.Source + " " + m.ID }
 
-// Waits reports whether the member cannot go on without a person.
+// Waits reports whether the window cannot go on without a person.
 func (m Member) Waits() bool {
 	return m.State == Waiting || m.State == "blocked" || m.State == "verify" || m.State == "unknown"
 }
 
-// NeedsPerson reports whether the member waits, or has finished and has not been seen.
+// NeedsPerson reports whether the window is in the inbox.
 func (m Member) NeedsPerson() bool { return m.Waits() || m.Reason != "" }
 
-// Works reports whether the member is in the middle of a turn.
+// Works reports whether the window is in the middle of a turn.
 func (m Member) Works() bool { return m.State == Busy || m.State == "working" }
 
-// Why is a few words on what the member needs, without its own.
-func (m Member) Why() string { return cmp.Or(m.WaitingFor, string(m.Reason), m.State) }
+// Why is a few words on what the window needs, without its own.
+func (m Member) Why() string {
+	if m.Reason == Question {
+		return string(Question)
+	}
+	return cmp.Or(m.WaitingFor, string(m.Reason), m.State)
+}
+
+// Words are what the window has said, or else what it was doing.
+func (m Member) Words() string { return cmp.Or(m.Said, m.Doing) }
+
+// Shown is the name that a person is shown.
+func (m Member) Shown() string { return cmp.Or(m.Label, m.Name) }
 
 // Sign stands for the reason on the line.
-func (m Member) Sign() string { return [...]string{"!", "?", "✗", "✓", ""}[m.rank()] }
-
-// Level is the colour of a member that needs a person.
-func (m Member) Level() core.Level {
-	return cmp.Or(map[Reason]core.Level{Error: core.Error, Finished: core.OK}[m.Reason], core.Warn)
-}
-
-// rank puts a member that waits for no known reason with those in a dialog.
-func (m Member) rank() int {
+func (m Member) Sign() string {
 	if !m.NeedsPerson() {
-		return 4
+		return ""
 	}
-	return max(slices.Index([]Reason{Permission, Question, Error, Finished}, m.Reason), 0)
+	return reasons[m.rank()].sign
 }
 
-// InOrder ends the reason Finished where it is older than staleAfter. It puts those who need
-// a person first: by their reasons, and then the longest wait first.
-func InOrder(members []Member, staleAfter core.Duration, now time.Time) []Member {
+// Level is the colour of a window that needs a person.
+func (m Member) Level() core.Level { return reasons[m.rank()].level }
+
+// rank puts a window that waits for no known reason with those in a dialog.
+func (m Member) rank() int {
+	return max(slices.IndexFunc(reasons, func(r reasonRow) bool { return r.reason == m.Reason }), 0)
+}
+
+// Limits are the settings by which time alone changes what a window needs. Zero means never.
+type Limits struct{ StaleAfter, QuietAfter core.Duration }
+
+// aged applies the limits, and what the person has seen.
+func (m Member) aged(l Limits, now Moment) Member {
+	hasPassed := func(limit core.Duration, age time.Duration) bool { return limit != 0 && age > time.Duration(limit) }
+	if silence := now.Awake - m.Need; m.Works() && m.Need != 0 && hasPassed(l.QuietAfter, silence) {
+		m.Reason = Quiet
+		m.Since = now.Time.Add(-silence)
+	}
+	if reasons[m.rank()].onlyNews && (m.Seen || hasPassed(l.StaleAfter, now.Time.Sub(m.Since))) {
+		if !m.Seen {
+			m.Lapsed = new(m)
+		}
+		m.Reason = ""
+		m.Said = ""
+		return m
+	}
+	m.Seen = m.Seen && m.NeedsPerson() && !m.InDialog
+	return m
+}
+
+// InOrder applies the limits. It puts those who need a person first: the unseen before the seen, then by reason, then the longest wait first.
+func InOrder(members []Member, l Limits, now Moment) []Member {
 	for i, m := range members {
-		if m.Reason == Finished && staleAfter != 0 && now.Sub(m.Since) > time.Duration(staleAfter) {
-			members[i].Reason, members[i].Said, members[i].Lapsed = "", "", &m
+		members[i] = m.aged(l, now)
+	}
+	place := func(m Member) int {
+		switch {
+		case !m.NeedsPerson():
+			return 2 * len(reasons)
+		case m.Seen:
+			return len(reasons) + m.rank()
+		default:
+			return m.rank()
 		}
 	}
 	slices.SortStableFunc(members, func(a, b Member) int {
-		if a.rank() != b.rank() || !a.NeedsPerson() {
-			return a.rank() - b.rank()
+		if place(a) != place(b) || !a.NeedsPerson() {
+			return place(a) - place(b)
 		}
 		return a.Since.Compare(b.Since)
 	})

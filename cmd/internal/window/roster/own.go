@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
-	"time"
 
 	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/internal/proc"
@@ -20,8 +19,8 @@ func Own(p paths.Paths) int {
 	if p.Window == os.Getppid() || !p.HasWindows() {
 		return p.Window
 	}
-	// Every window of another host is in the glance, since only its hooks make it known.
-	members := ReadGlance(p, time.Now()).Members
+	// Every window of another host is in the summary, since only its hooks make it known.
+	members := ReadSummary(p, Now()).Members
 	ancestors := proc.Ancestors(os.Getppid())
 	if p.Window != 0 && !slices.ContainsFunc(ancestors, func(a proc.Process) bool { return a.PID == p.Window }) {
 		return p.Window
@@ -36,9 +35,9 @@ func Own(p paths.Paths) int {
 
 // Host is Own for a server, which only a host starts, and which no variable tells of its window.
 func Host(p paths.Paths) int {
-	members := ReadGlance(p, time.Now()).Members
+	members := ReadSummary(p, Now()).Members
 	for _, a := range proc.Ancestors(os.Getppid()) {
-		_, err := os.Lstat(SessionFile(a.PID))
+		_, err := os.Lstat(SessionFile(paths.ClaudeFolder(), a.PID))
 		if err == nil || a.PID == p.Window || slices.ContainsFunc(members, func(m Member) bool { return m.PID == a.PID }) {
 			return a.PID
 		}
@@ -57,6 +56,6 @@ func Starter() int {
 }
 
 // SessionFile is one that Claude Code touches at each change to a window. It is undocumented and may hold keys, so it is never opened.
-func SessionFile(pid int) string {
-	return filepath.Join(paths.ClaudeFolder(), "sessions", strconv.Itoa(pid)+".json")
+func SessionFile(profile string, pid int) string {
+	return filepath.Join(profile, "sessions", strconv.Itoa(pid)+".json")
 }

@@ -1,148 +1,155 @@
-// Package roster keeps what is known of the agents' windows.
+// Package roster keeps the facts of the agents' windows, from which it derives what each one needs.
 //
-// Two kinds of writer share one file. A source such as `claude agents --json` says who is alive, busy or
-// in a dialog, and hooks say why a turn ended. Each window keeps both, with their times, and the later one decides.
+// Hooks, transcripts and sources such as `claude agents --json` all tell of events. A window's events add up to its Facts.
 package roster
 
 import (
-	"cmp"
-	"encoding/json"
-	"path/filepath"
 	"slices"
 	"time"
 
-	"github.com/topicline/topicline/cmd/internal/paths"
-	"github.com/topicline/topicline/internal/files"
 	"github.com/topicline/topicline/internal/proc"
 )
 
 const (
-	formatVersion = 1
-	maxWindows    = 500
-	// lockWait is generous, because a hook that gives up leaves the line wrong.
-	lockWait = 3 * time.Second
+	maxWindows = 500
+	// keepGone is how long a window that left work or a question behind is remembered.
+	keepGone = 7 * 24 * time.Hour
+	maxGone  = 20
 )
 
 // A Roster is every known window of one machine.
 type Roster struct {
 	Version int       `json:"version"`
 	Windows []*Window `json:"windows"`
-	// Asked is when a source last answered, and Troubles says why each of those that failed did.
-	Asked    time.Time         `json:"asked,omitzero"`
-	Troubles map[string]string `json:"troubles,omitempty"`
+	// Answers has the last from each source.
+	Answers []*Answer `json:"answers,omitempty"`
+	// Written tells a roster from before the machine started, whose moments lie ahead.
+	Written time.Duration `json:"written"`
+	// HasNewlyGone is set if Tidy has found a window to have ended, and that has yet to be stored.
+	HasNewlyGone bool `json:"-"`
+	// FindProcess is proc.Find, unless the processes are simulated.
+	FindProcess func(pid int) (proc.Process, bool) `json:"-"`
 }
 
-// File is where the roster is.
-func File(p paths.Paths) string { return filepath.Join(p.Windows(), "roster.json") }
-
-// Read returns the windows that are still there. A damaged file counts as empty, because it fills up again by itself.
-func Read(p paths.Paths, now time.Time) *Roster {
-	r := read(p)
-	r.prune(now)
-	return r
-}
-
-func read(p paths.Paths) *Roster {
-	r := new(Roster)
-	if data, _ := files.ReadStored(File(p), 16*files.MiB); json.Unmarshal(data, r) != nil || r.Version != formatVersion {
-		return &Roster{Version: formatVersion}
+// Window returns the record of a window, which it adds if need be. A process that has the id of an earlier one starts afresh.
+func (r *Roster) Window(source, id string, pid int) *Window {
+	process, isRunning := r.FindProcess(pid)
+	for _, w := range slices.Backward(r.Windows) {
+		// A hook can outlive its window, and then still belongs to it.
+		if w.Source == source && w.ID == id && (!isRunning || w.Start == process.Start && w.Gone.IsZero()) {
+			return w
+		}
 	}
-	return r
+	w := &Window{Source: source, ID: id, PID: pid, Start: process.Start}
+	r.Windows = append(r.Windows, w)
+	return w
 }
 
-func (r *Roster) prune(now time.Time) {
-	r.Windows = slices.DeleteFunc(r.Windows, func(w *Window) bool { return w == nil || w.isGone(now) })
+// Note takes in what a hook has told of a window. A session that is taken up again gets back the question that it was closed with.
+func (r *Roster) Note(w *Window, e Event) {
+	if e.Kind == SessionStart && e.Session != "" {
+		r.Windows = slices.DeleteFunc(r.Windows, func(old *Window) bool {
+			if old == w || old.Source != w.Source {
+				return false
+			}
+			f := old.Facts()
+			isTakenUp := f.Session == e.Session && (f.Closed || r.hasEnded(old))
+			if isTakenUp && f.Question.Reason != "" {
+				e.Asks = true
+				e.Text = f.Question.Said
+			}
+			return isTakenUp
+		})
+	}
+	w.Add(e)
+}
+
+func (r *Roster) hasEnded(w *Window) bool {
+	if !w.Gone.IsZero() || w.Start == "" {
+		return !w.Gone.IsZero()
+	}
+	process, isRunning := r.FindProcess(w.PID)
+	return !isRunning || process.Start != w.Start
+}
+
+// Tidy notes which windows have ended, and forgets what is of no more use.
+func (r *Roster) Tidy(now Moment) {
+	gone := 0
+	for i, w := range slices.Backward(r.Windows) {
+		w.settle(now)
+		f := w.Facts()
+		if w.Gone.IsZero() && r.hasEnded(w) {
+			w.Gone = now.Time
+			r.HasNewlyGone = true
+		}
+		silence := now.Awake - max(f.Heard.Awake, f.Listing.At.Awake)
+		isForgotten := w.isAliveByListing(f) && silence >= trustListing
+		if !w.Gone.IsZero() {
+			leftSomething := f.isMidTurn() || f.Question.Reason != ""
+			age := now.Time.Sub(w.Gone).Abs()
+			gone++
+			isForgotten = f.Heard.IsZero() || gone > maxGone || age > keepGone || age > lateArrival && !leftSomething
+		}
+		if isForgotten {
+			r.Windows = slices.Delete(r.Windows, i, i+1)
+		}
+	}
 	r.Windows = r.Windows[max(len(r.Windows)-maxWindows, 0):]
 }
 
-// Update changes the roster, and removes what belongs to windows that have gone. It returns the new roster even if it cannot be stored.
-func Update(p paths.Paths, now time.Time, change func(*Roster)) (*Roster, error) {
-	unlock, err := files.Lock(File(p), lockWait)
-	r := read(p)
-	change(r)
-	r.prune(now)
-	if err != nil {
-		return r, err
-	}
-	defer unlock()
-	p.RemoveGoneWindows(now)
-	data, err := json.Marshal(r)
-	if err != nil {
-		return r, err
-	}
-	return r, cmp.Or(files.ReplaceCached(File(p), data), files.ReplaceCached(glanceFile(p), r.glance(now)))
+func (f Facts) isMidTurn() bool { return f.Working || f.Pause != "" || len(f.Dialogs()) > 0 }
+
+// Members returns the windows that are open, in the order in which they became known.
+func (r *Roster) Members(now Moment) []Member {
+	_, members := r.open(now)
+	return members
 }
 
-// Members returns the members in no particular order.
-func (r *Roster) Members(now time.Time) (members []Member) {
+func (r *Roster) open(now Moment) (windows []*Window, members []Member) {
 	for _, w := range r.Windows {
-		if m, found := w.member(now); found {
-			members = append(members, m)
+		if f := w.Facts(); w.isOpen(f, now) {
+			windows = append(windows, w)
+			members = append(members, w.member(f))
+		}
+	}
+	labels(windows, members)
+	return windows, members
+}
+
+// Unfinished returns the windows that have ended in the middle of a turn. Since is when each was found to have ended.
+func (r *Roster) Unfinished() (members []Member) {
+	for _, w := range r.Windows {
+		f := w.Facts()
+		if !f.isMidTurn() || w.Gone.IsZero() && !f.Closed {
+			continue
+		}
+		m := w.member(f)
+		m.Since = w.Gone.UTC()
+		if f.Closed {
+			m.Since = f.Heard.Time.UTC()
+		}
+		members = append(members, m)
+	}
+	return members
+}
+
+// Unheard returns the open windows of a source from which no hook has come, so that a question or an error there would go unnoticed.
+func (r *Roster) Unheard(source string, now Moment) (members []Member) {
+	windows, all := r.open(now)
+	for i, w := range windows {
+		if w.Source == source && w.Facts().Heard.IsZero() {
+			members = append(members, all[i])
 		}
 	}
 	return members
 }
 
-// Window returns the record of a member, which it adds if need be. A process that has the id of an earlier one starts afresh.
-func (r *Roster) Window(source, id string, pid int) *Window {
-	process, isRunning := proc.Find(pid)
-	fresh := Window{Source: source, ID: id, PID: pid, Start: process.Start}
+// Of returns the record of a member, or nil if it has gone.
+func (r *Roster) Of(m Member) *Window {
 	for _, w := range r.Windows {
-		if w != nil && w.Source == source && w.ID == id {
-			if isRunning && w.Start != process.Start {
-				*w = fresh
-			}
+		if w.Source == m.Source && w.ID == m.ID && w.Gone.IsZero() {
 			return w
 		}
 	}
-	r.Windows = append(r.Windows, &fresh)
-	return &fresh
-}
-
-// List stores a source's answer to a question that was put at a time. If the
-// source has no list to give, complete is false, and the hooks alone decide.
-func (r *Roster) List(source, profile string, members []Member, complete bool, asked time.Time) {
-	r.Asked = asked
-	delete(r.Troubles, source)
-	listed := map[*Window]Member{}
-	for _, m := range members {
-		w := r.Window(source, m.ID, m.PID)
-		w.Profile, listed[w] = profile, m
-	}
-	for _, w := range r.Windows {
-		if w == nil || w.Source != source || w.Profile != profile || w.Listing.At.After(asked) && w.isListed(asked) {
-			continue
-		}
-		m, isListed := listed[w]
-		next := Listing{At: asked, State: m.State, WaitingFor: m.WaitingFor, Since: cmp.Or(m.Since, asked)}
-		switch {
-		case isListed:
-			w.Name, w.Folder = m.Name, cmp.Or(m.Folder, w.Folder)
-			if w.Listing.State == m.State && w.isListed(asked) && !w.Turn.At.After(w.Listing.At) {
-				next.Since = w.Listing.Since
-			}
-		case !complete:
-			next = Listing{}
-		case w.Turn.At.After(asked):
-			continue // It has started since.
-		}
-		w.Listing = next
-	}
-}
-
-// Fail notes that a source could not be asked. Its last answer holds for a while.
-func (r *Roster) Fail(source string, cause error, asked time.Time) {
-	if r.Troubles == nil {
-		r.Troubles = map[string]string{}
-	}
-	r.Asked, r.Troubles[source] = asked, cause.Error()
-}
-
-// See notes that a person has gone to a window, which ends the reason Finished.
-func (r *Roster) See(m Member) {
-	for _, w := range r.Windows {
-		if w != nil && w.Source == m.Source && w.ID == m.ID && w.Turn.Reason == Finished {
-			w.Turn.Reason, w.Turn.Said = "", ""
-		}
-	}
+	return nil
 }

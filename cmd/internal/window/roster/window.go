@@ -3,134 +3,119 @@ package roster
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 	"time"
-
-	"github.com/topicline/topicline/internal/proc"
 )
 
-// trustListing is how long a source's word on a member holds without the source being asked again.
-const trustListing = 2 * time.Minute
+const (
+	// trustListing is how long a source's word holds for a window of which nothing else tells.
+	trustListing = 2 * time.Minute
+	// lateArrival is how long after its start a hook may take to store its event.
+	lateArrival = 10 * time.Second
+	maxRecent   = 32
+)
 
-// A Window is all that is known of one member.
+// A Window is all that is known of one window.
 type Window struct {
 	Source string `json:"source"`
 	// Profile is the folder of the source's settings. A source lists only the windows of one profile.
 	Profile string `json:"profile,omitempty"`
 	ID      string `json:"id"`
-	PID     int    `json:"pid,omitempty"`
-	// Start is as in proc.Process. It is empty if only a listing says that the member is alive.
-	Start    string            `json:"start,omitempty"`
-	Name     string            `json:"name,omitempty"`
-	Folder   string            `json:"folder,omitempty"`
-	Terminal map[string]string `json:"terminal,omitempty"`
+	// PID and Start name the process with which it ends. Start is as in proc.Process, and empty if that process is not known.
+	PID   int    `json:"pid,omitempty"`
+	Start string `json:"start,omitempty"`
+	// Gone is when it was found to have ended.
+	Gone time.Time `json:"gone,omitzero"`
 
-	// Transcript is set for a host that tells of some ends of a turn only in that file.
-	Transcript string  `json:"transcript,omitempty"`
-	Listing    Listing `json:"listing,omitzero"`
-	Turn       Turn    `json:"turn,omitzero"`
-	// Subagents are by their ids. One that has stopped is kept for a while, because its start may yet arrive.
-	Subagents map[string]Subagent `json:"subagents,omitempty"`
+	// Name is the source's. IsNamed is set if a person has chosen it.
+	Name    string `json:"name,omitempty"`
+	IsNamed bool   `json:"named,omitempty"`
+	Title   string `json:"title,omitempty"`
+	Folder  string `json:"folder,omitempty"`
+	// Worktree is the root of the checkout in which it works, and Tab the name of its tmux window.
+	Worktree   string            `json:"worktree,omitempty"`
+	Branch     string            `json:"branch,omitempty"`
+	Tab        string            `json:"tab,omitempty"`
+	Terminal   map[string]string `json:"terminal,omitempty"`
+	Attach     []string          `json:"attach,omitempty"`
+	Transcript string            `json:"transcript,omitempty"`
+
+	// Hooks run side by side, so their events arrive in any order. Recent keeps them in the order of their starts
+	// until no earlier one can come, and they then become part of Settled.
+	Settled Facts   `json:"settled,omitzero"`
+	Recent  []Event `json:"recent,omitempty"`
+
+	// Each of these is the Need of the member that the person saw, dismissed or jumped to.
+	Seen      time.Duration `json:"seen,omitempty"`
+	Dismissed time.Duration `json:"dismissed,omitempty"`
+	Visited   time.Duration `json:"visited,omitempty"`
+	VisitedAt time.Duration `json:"visited_at,omitempty"`
 }
 
-// A Listing is what the source said of a member when it was last asked.
-type Listing struct {
-	At time.Time `json:"at"`
-	// State is empty if the source left the member out.
-	State      string    `json:"state,omitempty"`
-	WaitingFor string    `json:"waiting_for,omitempty"`
-	Since      time.Time `json:"since,omitzero"`
-}
-
-// A Turn is what the hooks have told of a window's conversation.
-type Turn struct {
-	// At is the time of the latest hook that counted.
-	At    time.Time `json:"at"`
-	Phase Phase     `json:"phase,omitempty"`
-	// Reason, Said and Since are how the last turn ended, until a person has seen to it.
-	Reason Reason    `json:"reason,omitempty"`
-	Said   string    `json:"said,omitempty"`
-	Since  time.Time `json:"since,omitzero"`
-	// Session and Prompt are the host's ids. Former has the latest of those that came before.
-	Session string   `json:"session,omitempty"`
-	Prompt  string   `json:"prompt,omitempty"`
-	Former  []string `json:"former,omitempty"`
-}
-
-// A Phase is where a conversation stands. It is empty between turns.
-type Phase string
-
-// The phases.
-const (
-	Working Phase = "working"
-	Dialog  Phase = "dialog"
-	// Background is between turns, with tasks still running.
-	Background Phase = "background"
-	Closed     Phase = "closed"
-)
-
-// A Subagent is one that a window has started.
-type Subagent struct {
-	At      time.Time `json:"at"`
-	Stopped bool      `json:"stopped,omitempty"`
-	// Background is set once it has outlasted a turn, so that Esc does not end it.
-	Background bool `json:"background,omitempty"`
-}
-
-func (w *Window) isListed(now time.Time) bool {
-	return !w.Listing.At.IsZero() && now.Sub(w.Listing.At).Abs() < trustListing
-}
-
-// isGone reports whether the window can be forgotten.
-func (w *Window) isGone(now time.Time) bool {
-	if w.Start != "" {
-		return !proc.IsRunning(w.PID, w.Start) || w.Turn.At.IsZero() && (w.Listing.State == "" || !w.isListed(now))
+// Add takes in an event, unless it is too late to be put in its place.
+func (w *Window) Add(e Event) {
+	if w.Settled.Heard.After(e.At) {
+		return
 	}
-	if w.Listing.At.IsZero() {
-		return now.Sub(w.Turn.At).Abs() >= trustListing
+	i := len(w.Recent)
+	for i > 0 && w.Recent[i-1].At.After(e.At) {
+		i--
 	}
-	return w.Listing.State == "" || !w.isListed(now)
+	w.Recent = slices.Insert(w.Recent, i, e)
 }
 
-// listingDecides reports whether the source's word is the latest on who is busy or in a dialog.
-func (w *Window) listingDecides(now time.Time) bool {
-	return w.isListed(now) && !w.Turn.At.After(w.Listing.At)
+func (w *Window) settle(now Moment) {
+	for len(w.Recent) > 0 && (len(w.Recent) > maxRecent || now.Sub(w.Recent[0].At) > lateArrival) {
+		w.Settled.note(w.Recent[0])
+		w.Recent = w.Recent[1:]
+	}
 }
 
-// member puts the source's listing and the hooks together. found is false for a window that is no member.
-func (w *Window) member(now time.Time) (m Member, found bool) {
-	isListed := w.isListed(now) && w.Listing.State != ""
-	isLeftOut := !isListed && (w.isListed(now) || w.Start == "")
-	hasClosed := w.Turn.Phase == Closed && (!isListed || !w.listingDecides(now))
-	if isLeftOut || hasClosed {
-		return m, false
+// Facts returns what all of the window's events add up to.
+func (w *Window) Facts() Facts {
+	f := w.Settled.clone()
+	for _, e := range w.Recent {
+		f.note(e)
 	}
-	m = Member{Name: w.Name, Source: w.Source, Folder: w.Folder, PID: w.PID, ID: w.ID, Terminal: w.Terminal, State: Idle, Since: w.Turn.At}
-	if m.Name == "" {
-		m.Name = filepath.Base(cmp.Or(w.Folder, w.Source)) + "-" + w.ID[max(len(w.ID)-2, 0):]
+	return f
+}
+
+// isAliveByListing reports whether only a source's list says that the window is there.
+func (w *Window) isAliveByListing(f Facts) bool { return w.Start == "" || f.Heard.IsZero() }
+
+// isOpen reports whether the window is a member.
+func (w *Window) isOpen(f Facts, now Moment) bool {
+	isListed := !f.Listing.At.IsZero() && now.Sub(f.Listing.At) < trustListing
+	return w.Gone.IsZero() && !f.Closed && (isListed || !w.isAliveByListing(f))
+}
+
+// member is the window as its facts and the person's own doings have left it.
+func (w *Window) member(f Facts) Member {
+	m := derive(f)
+	if f.Heard.IsZero() && m.Works() {
+		m.Need = 0 // Without hooks there are no signs of life to miss.
 	}
-	switch {
-	case w.listingDecides(now):
-		m.State, m.WaitingFor, m.Since = w.Listing.State, w.Listing.WaitingFor, w.Listing.Since
-	case w.Turn.Phase == Dialog:
-		m.State = Waiting
-	case w.Turn.Phase == Background || w.Turn.Phase == Working && w.Turn.Reason == "":
-		m.State = Busy
-	}
-	wasInterrupted := w.Turn.Phase == Working && !m.Works() && !m.Waits()
-	for _, s := range w.Subagents {
-		if !s.Stopped && (s.Background || !wasInterrupted) {
-			m.Subagents++
+	if m.Need != 0 && m.Need == w.Dismissed {
+		state := Idle
+		if m.Works() {
+			state = m.State
 		}
+		m = Member{State: state, Doing: m.Doing, Since: m.Since}
 	}
-	switch {
-	case m.Waits() && w.Profile != "":
-		m.Reason = Permission
-	case w.Turn.Reason == "" || m.Works() && w.Turn.Phase != Background:
-	case w.Turn.Reason == Finished:
-		m.Reason, m.Said, m.Since = Finished, w.Turn.Said, w.Turn.Since
-	default:
-		m.State, m.Reason, m.Said, m.Since = Waiting, w.Turn.Reason, w.Turn.Said, w.Turn.Since
+	m.InDialog = m.InDialog || f.Heard.IsZero() && m.Reason != ""
+	m.Seen = m.Need != 0 && m.Need == w.Seen
+	if m.Need == w.Visited {
+		m.Visited = w.VisitedAt
 	}
+	m.Name = cmp.Or(w.Name, filepath.Base(cmp.Or(w.Folder, w.Source))+"-"+w.ID[max(len(w.ID)-2, 0):])
+	m.Source = w.Source
+	m.ID = w.ID
+	m.PID = w.PID
+	m.Folder = w.Folder
+	m.Title = w.Title
+	m.Terminal = w.Terminal
+	m.Attach = w.Attach
+	m.Subagents = f.subagents()
 	m.Since = m.Since.UTC()
-	return m, true
+	return m
 }

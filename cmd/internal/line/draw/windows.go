@@ -1,0 +1,31 @@
+package draw
+
+import (
+	"github.com/topicline/topicline/cmd/internal/background"
+	"github.com/topicline/topicline/cmd/internal/window/roster"
+)
+
+// wantWatcher keeps the watcher running for a line that has shown windows, and otherwise only for the channels.
+func (d *Drawing) wantWatcher() error {
+	if d.windows != nil && d.Paths.HasWindows() {
+		return background.WantWindows(d.Paths, d.Config, d.Frame.Now)
+	}
+	return background.WantWatcher(d.Paths, d.Config, d.Frame.Now)
+}
+
+// noteTitle passes on the title of this window's conversation, which a host tells only to its status line.
+func (d *Drawing) noteTitle() {
+	title := d.host.Get("session_name").Str
+	if title == "" || d.Paths.Window == 0 || !d.Paths.HasWindows() {
+		return
+	}
+	if d.windows == nil {
+		d.windows = new(roster.ReadSummary(d.Paths, roster.Now()))
+	}
+	title = roster.ShortTitle(title)
+	for _, m := range d.windows.Members {
+		if m.PID == d.Paths.Window && m.Title != title {
+			roster.NoteTitle(d.Paths, m.PID, title)
+		}
+	}
+}

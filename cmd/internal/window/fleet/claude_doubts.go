@@ -1,0 +1,117 @@
+package fleet
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/topicline/topicline/cmd/internal/config"
+	"github.com/topicline/topicline/cmd/internal/paths"
+	"github.com/topicline/topicline/cmd/internal/text/printable"
+	"github.com/topicline/topicline/cmd/internal/window/roster"
+	"github.com/topicline/topicline/internal/files"
+	"github.com/topicline/topicline/internal/proc"
+)
+
+// Without a hint, only asking can tell of Esc. A silent turn is asked about after firstSilence, and then once in each laterSilence.
+const firstSilence, laterSilence = 1500 * time.Millisecond, 10 * time.Second
+
+// hintsIn has, by process id, the time of the file that Claude Code touches at each change to a window.
+func hintsIn(profile string) map[int]time.Time {
+	hints := map[int]time.Time{}
+	entries, _ := os.ReadDir(filepath.Dir(roster.SessionFile(profile, 0)))
+	for _, entry := range entries {
+		name, isJSON := strings.CutSuffix(entry.Name(), ".json")
+		pid, _ := strconv.Atoi(name)
+		if info, err := entry.Info(); isJSON && pid > 0 && err == nil {
+			hints[pid] = info.ModTime()
+		}
+	}
+	return hints
+}
+
+// claudeDoubts returns a sign for each thing that the hooks of a profile's windows do not explain.
+func claudeDoubts(r *roster.Roster, profile string, hints map[int]time.Time, now roster.Moment) []string {
+	doubts := []string{fmt.Sprint(slices.Sorted(maps.Keys(hints)))}
+	unhooked := maps.Clone(hints)
+	for _, w := range r.Windows {
+		f := w.Facts()
+		if w.Source != config.ClaudeCode || w.Profile != profile || !w.Gone.IsZero() || f.Heard.IsZero() || f.Closed {
+			continue
+		}
+		touched, hasHint := hints[w.PID]
+		delete(unhooked, w.PID)
+		silence := now.Sub(f.Heard)
+		switch {
+		case f.Listing.At.IsZero() || hasHint && !f.Explain(touched):
+			doubts = append(doubts, fmt.Sprint(w.ID, touched.UnixNano(), f.Heard.Awake))
+		case !hasHint && silence > firstSilence && (f.Working || len(f.Dialogs()) > 0):
+			doubts = append(doubts, fmt.Sprint(w.ID, f.Heard.Awake, int(silence/laterSilence)))
+		}
+	}
+	for pid, touched := range unhooked {
+		doubts = append(doubts, fmt.Sprint(pid, touched.UnixNano()))
+	}
+	return doubts
+}
+
+func hasList(r *roster.Roster, profile string, now roster.Moment) bool {
+	last := r.LastAnswer(config.ClaudeCode, profile)
+	return last.HasList && now.Sub(last.Asked) < 2*askEvery
+}
+
+// answeredWithoutList returns the end of a window's one dialog, if its hint has been touched since and no list can say why.
+// No hook tells of an approval until the tool has ended, which can take minutes.
+func answeredWithoutList(r *roster.Roster, w *roster.Window, f roster.Facts, now roster.Moment) roster.Event {
+	dialogs := f.Dialogs()
+	if len(dialogs) != 1 || hasList(r, w.Profile, now) {
+		return roster.Event{}
+	}
+	info, err := os.Stat(roster.SessionFile(w.Profile, w.PID))
+	if err != nil || info.ModTime().Sub(f.Heard.Time) < time.Second || now.Time.Sub(info.ModTime()) < roster.HookLag {
+		return roster.Event{}
+	}
+	return roster.Event{Kind: roster.DialogEnd, At: f.Heard.Add(1), Agent: dialogs[0].Agent}
+}
+
+// unknownOfClaude says why a question or an error in a window of Claude Code could go unnoticed.
+func unknownOfClaude(r *roster.Roster, c config.Config, now roster.Moment) []string {
+	const unnoticed = ", so a question or an error there would go unnoticed; "
+	profile := paths.ClaudeFolder()
+	settings, err := files.ReadStored(filepath.Join(profile, "settings.json"), files.MiB)
+	isHeard := func(w *roster.Window) bool { return w.Source == config.ClaudeCode && !w.Facts().Heard.IsZero() }
+	hasHooks := bytes.Contains(settings, []byte("topicline")) && bytes.Contains(settings, []byte(" hook"))
+	var names []string
+	for _, m := range r.Unheard(config.ClaudeCode, now) {
+		names = append(names, printable.Short(m.Name, maxNameCells))
+	}
+	if !hasList(r, profile, now) {
+		for pid := range hintsIn(profile) {
+			isKnown := slices.ContainsFunc(r.Windows, func(w *roster.Window) bool { return w.PID == pid })
+			if !isKnown && proc.Exists(pid) {
+				names = append(names, "process "+strconv.Itoa(pid))
+			}
+		}
+	}
+	slices.Sort(names)
+	switch {
+	case !slices.Contains(c.Fleet.Sources, config.ClaudeCode):
+		return nil
+	case claudeSetting(profile, "disableAllHooks") || claudeSetting(profile, "allowManagedHooksOnly"):
+		return []string{"Claude Code's settings turn its hooks off" + unnoticed + "run topicline doctor"}
+	case len(names) > 0 && hasHooks:
+		return []string{"no hook has come from " + firstFew(names) + unnoticed + "restart it after topicline install, or run topicline doctor"}
+	case len(names) > 0:
+		return []string{"no hook has come from " + firstFew(names) + unnoticed + "run topicline install"}
+	case err == nil && !hasHooks && !slices.ContainsFunc(r.Windows, isHeard):
+		return []string{"Claude Code has no hooks of topicline" + unnoticed + "run topicline install"}
+	default:
+		return nil
+	}
+}

@@ -1,0 +1,70 @@
+package fleet
+
+import (
+	"os"
+	"time"
+
+	"github.com/topicline/topicline/cmd/internal/config"
+	"github.com/topicline/topicline/cmd/internal/paths"
+	"github.com/topicline/topicline/cmd/internal/window/hook"
+	"github.com/topicline/topicline/cmd/internal/window/roster"
+	"github.com/topicline/topicline/internal/files"
+)
+
+// transcripts remembers the state in which each file was last read, so that a watcher reads none twice.
+type transcripts map[string]string
+
+// noteUntold adds what no hook tells and a window's files do, such as an Esc or an API error.
+// The window would otherwise count as working, or as in a dialog, for ever. It returns the roster as it then is.
+func (read transcripts) noteUntold(p paths.Paths, r *roster.Roster, c config.Config, now roster.Moment) *roster.Roster {
+	news := map[string]roster.Event{}
+	key := func(w *roster.Window) string { return w.Source + " " + w.ID + " " + w.Start }
+	for _, w := range r.Windows {
+		f := w.Facts()
+		e := read.newsOf(w, f, time.Duration(c.Fleet.QuietAfter), now)
+		if e.Kind == "" && w.Source == config.ClaudeCode {
+			e = answeredWithoutList(r, w, f, now)
+		}
+		if e.Kind != "" {
+			news[key(w)] = e
+		}
+	}
+	if len(news) == 0 {
+		return r
+	}
+	r, err := roster.Update(p, func(r *roster.Roster) {
+		for _, w := range r.Windows {
+			if e, found := news[key(w)]; found {
+				w.Add(e)
+			}
+		}
+	})
+	if err != nil {
+		clear(read) // This roster is still right, and the next look tries again.
+	}
+	return r
+}
+
+func (read transcripts) newsOf(w *roster.Window, f roster.Facts, quietAfter time.Duration, now roster.Moment) roster.Event {
+	if !hook.MayEndUntold(w, f) {
+		delete(read, w.Transcript)
+		return roster.Event{}
+	}
+	info, err := os.Stat(w.Transcript)
+	if err != nil {
+		return roster.Event{}
+	}
+	state := files.Stamp(info) + f.Changed.Awake.String()
+	if read[w.Transcript] != state {
+		read[w.Transcript] = state
+		if e := hook.ReadTranscript(w, f); e.Kind != "" {
+			return e
+		}
+	}
+	// A transcript that grows is a sign of life. It is worth storing only if no hook has given one for a while.
+	sinceWritten := max(now.Time.Sub(info.ModTime()), 0)
+	if written := now.Add(-sinceWritten); quietAfter > 0 && written.Sub(f.Heard) > quietAfter/10 && w.Gone.IsZero() {
+		return roster.Event{Kind: roster.Life, At: written}
+	}
+	return roster.Event{}
+}

@@ -1,0 +1,173 @@
+package hook
+
+import (
+	"cmp"
+	"fmt"
+	"hash/fnv"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/topicline/topicline/cmd/internal/window/checks"
+	"github.com/topicline/topicline/cmd/internal/window/roster"
+	"github.com/topicline/topicline/cmd/internal/window/words"
+)
+
+// A Dialect is how one host speaks to its hooks. Each host has a file, which holds all its quirks.
+type Dialect struct {
+	// Source is the name under which its windows are listed.
+	Source string
+	// Events has a row for each hook to install.
+	Events []Subscription
+	// Profile is the folder of the host's settings.
+	Profile string
+
+	// window tells which window a hook is about: its id, and the process with which it ends. The id is empty if that cannot be told.
+	window func(r *roster.Roster, source string, in Input) (id string, pid int)
+	// refine, if set, adds what the host tells in its own way. It returns false for input that is no event.
+	refine func(in *Input, f fields, profile string) bool
+	// record, if set, reads one line of the host's transcript, for what no hook tells. An event with no time applies whenever it was written.
+	record func(record gjson.Result, f roster.Facts) roster.Event
+}
+
+// A Subscription is one of a host's events, with the pattern for the tools or notifications that matter.
+type Subscription struct {
+	Name, Matcher string
+	Kind          roster.Kind
+}
+
+var dialects = []func() Dialect{claude, codex, gemini, qwen, copilot, opencode}
+
+// DialectOf returns the dialect of a source. It has no events if the source has no hooks.
+func DialectOf(source string) Dialect {
+	for _, describe := range dialects {
+		if d := describe(); d.Source == source {
+			return d
+		}
+	}
+	return Dialect{Source: source}
+}
+
+// Input is what one call of a hook has told.
+type Input struct {
+	roster.Event
+	// Cwd is the folder that the host has named.
+	Cwd, Transcript, Title string
+	// Run is the shell command that a tool has run, if any.
+	Run checks.Run
+}
+
+const maxIDBytes, maxPathBytes = 128, 4096
+
+// fields are those at the top of a hook's input.
+type fields map[string]gjson.Result
+
+// text is that of the first of the named fields that has any.
+func (f fields) text(names ...string) (text string) {
+	for _, name := range names {
+		text = cmp.Or(text, f[name].Str)
+	}
+	return text
+}
+
+func (f fields) id(names ...string) string { return shortID(f.text(names...)) }
+
+func shortID(id string) string { return fmt.Sprintf("%.*s", maxIDBytes, id) }
+
+func shortPath(path string) string { return fmt.Sprintf("%.*s", maxPathBytes, path) }
+
+// Parse reads a hook's input, in which all hosts borrow the field names of Claude Code.
+// name is the event's, for a host whose input does not say. ok is false for anything that is no known event.
+func (d Dialect) Parse(name string, input []byte, at roster.Moment) (in Input, ok bool) {
+	f := fields(gjson.ParseBytes(input).Map())
+	name = cmp.Or(name, f.text("hook_event_name"))
+	i := slices.IndexFunc(d.Events, func(s Subscription) bool { return s.Name == name })
+	if i < 0 || len(f) == 0 {
+		return in, false
+	}
+	in = Input{Cwd: shortPath(f.text("cwd")), Transcript: shortPath(f.text("transcript_path")), Title: roster.ShortTitle(f.text("session_title"))}
+	in.Event = roster.Event{
+		Kind: d.Events[i].Kind, At: at, Session: f.id("session_id", "sessionId"), Turn: f.id("prompt_id", "turn_id"), Agent: f.id("agent_id"),
+	}
+	// A host that stamps its events knows their order better than the starts of the hooks tell it.
+	if lag := at.Time.Sub(f["timestamp"].Time()); lag > 0 && lag < 5*time.Second {
+		in.At = at.Add(-lag)
+	}
+	switch in.Kind {
+	case roster.SessionEnd:
+		if reason := f.text("reason"); reason == "clear" || reason == "resume" {
+			in.Kind = roster.SessionReset
+		}
+	case roster.Prompt:
+		in.Digest = digest(f.text("prompt"))
+	case roster.ToolStart, roster.Dialog, roster.ToolEnd:
+		in.Call = f.id("tool_use_id")
+		in.Tool = words.Short(f.id("tool_name"))
+		in.Text = subjectOf(f["tool_input"], in.Cwd)
+	case roster.TurnEnd:
+		in.Text, in.Asks = words.Read(f.text("last_assistant_message"))
+	case roster.TurnFailure:
+		in.Text = apiMessage(f.text("last_assistant_message", "error_details", "error"))
+	}
+	if d.refine != nil && !d.refine(&in, f, d.Profile) {
+		return in, false
+	}
+	if in.Agent != "" || d.record == nil {
+		in.Transcript = ""
+	}
+	isAboutSubagent := in.Kind == roster.SubagentStart || in.Kind == roster.SubagentEnd
+	return in, in.Agent != "" || !isAboutSubagent
+}
+
+// digest stands for a prompt. It takes only the start, because a host cuts the prompts that it lists as scheduled.
+func digest(prompt string) string {
+	prompt = strings.TrimSpace(prompt)
+	sum := fnv.New64a()
+	sum.Write([]byte(prompt[:min(len(prompt), 200)]))
+	return strconv.FormatUint(sum.Sum64(), 36)
+}
+
+// subjectOf returns what a tool is used on, such as its command or its file.
+func subjectOf(toolInput gjson.Result, cwd string) string {
+	f := fields(toolInput.Map())
+	if file := f.text("file_path", "notebook_path"); file != "" {
+		if inside, err := filepath.Rel(cwd, file); err == nil && filepath.IsLocal(inside) {
+			file = inside
+		}
+		return words.Short(file)
+	}
+	return words.Short(f.text("command", "url", "pattern", "query", "path", "description"))
+}
+
+// apiMessage returns an error's own words. Some hosts pass on the whole body of the API's answer.
+func apiMessage(text string) string {
+	return words.Short(cmp.Or(gjson.Get(text, "message").Str, gjson.Get(text, "error.message").Str, text))
+}
+
+// usualEvents are Claude Code's, whose names several hosts have borrowed.
+func usualEvents(more ...Subscription) []Subscription {
+	return append([]Subscription{
+		{Name: "SessionStart", Kind: roster.SessionStart},
+		{Name: "SessionEnd", Kind: roster.SessionEnd},
+		{Name: "UserPromptSubmit", Kind: roster.Prompt},
+		{Name: "PermissionRequest", Kind: roster.Dialog},
+		{Name: "PostToolUse", Kind: roster.ToolEnd},
+		{Name: "Stop", Kind: roster.TurnEnd},
+		{Name: "SubagentStart", Kind: roster.SubagentStart},
+		{Name: "SubagentStop", Kind: roster.SubagentEnd},
+	}, more...)
+}
+
+// starter is the window of a host that runs its hooks from the window's own process.
+func starter(*roster.Roster, string, Input) (id string, pid int) { return byProcess(roster.Starter()) }
+
+func byProcess(pid int) (string, int) {
+	if pid <= 0 {
+		return "", 0
+	}
+	return strconv.Itoa(pid), pid
+}

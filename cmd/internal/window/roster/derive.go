@@ -1,0 +1,87 @@
+package roster
+
+import (
+	"cmp"
+	"slices"
+)
+
+// derive says what a window is doing and what it needs. The first case that holds decides.
+func derive(f Facts) Member {
+	dialogs := f.Dialogs()
+	awaited := f.awaitedTask()
+	switch {
+	case f.Heard.IsZero():
+		l := f.Listing
+		return Member{State: cmp.Or(l.State, Idle), WaitingFor: l.WaitingFor, Reason: l.Reason, Since: l.Since.Time, Need: l.Since.Awake}
+	case len(dialogs) > 0:
+		d := dialogs[0]
+		m := needing(Waiting, Ending{Reason: d.Reason, Said: d.words(), At: d.Asked})
+		m.WaitingFor = d.WaitingFor
+		m.InDialog = true
+		return m
+	case f.worksUntold():
+		return f.working("", f.Listing.Since)
+	case f.Question.Reason != "":
+		return needing(Waiting, f.Question)
+	case f.Working:
+		return f.working(f.latestCall(), f.Changed)
+	case f.Pause != "":
+		return f.working(f.Pause, f.Changed)
+	case f.Ending.Reason == Error:
+		return needing(Waiting, f.Ending)
+	case awaited != nil:
+		return f.working(cmp.Or(awaited.Text, "a task in the background"), f.Changed)
+	case f.Ending.Reason == Finished:
+		return needing(Idle, f.Ending)
+	default:
+		return Member{State: Idle, Since: cmp.Or(f.Changed, f.Heard).Time}
+	}
+}
+
+func needing(state string, e Ending) Member {
+	return Member{State: state, Reason: e.Reason, Said: e.Said, Since: e.At.Time, Need: e.At.Awake}
+}
+
+// working is a window at work. What it may come to need is a look, if its last sign of life grows old.
+func (f Facts) working(doing string, since Moment) Member {
+	return Member{State: Busy, Doing: doing, Since: cmp.Or(since, f.Heard).Time, Need: max(f.Heard.Awake, since.Awake)}
+}
+
+// worksUntold reports whether the source has seen a turn that no hook has told of, such as that of a queued prompt.
+// The source also calls a window busy for as long as any of its tasks runs, and then tells nothing.
+func (f Facts) worksUntold() bool {
+	isListedBusy := Member{State: f.Listing.State}.Works() && f.Listing.At.After(f.Changed)
+	hasTasks := slices.ContainsFunc(f.Tasks, func(t Task) bool { return t.Ended.IsZero() || t.Ended.After(f.Listing.At) })
+	return isListedBusy && !hasTasks && !f.Working && f.Pause == ""
+}
+
+func (f Facts) awaitedTask() *Task {
+	isListedIdle := f.Listing.State == Idle && f.Listing.At.After(f.Heard)
+	i := slices.IndexFunc(f.Tasks, func(t Task) bool { return t.Awaited && t.Ended.IsZero() })
+	if i < 0 || isListedIdle {
+		return nil
+	}
+	return &f.Tasks[i]
+}
+
+// latestCall is the newest tool call that still runs, or else the last of this turn.
+func (f Facts) latestCall() (words string) {
+	for _, c := range slices.Backward(f.Calls) {
+		if c.Ended.IsZero() && !c.Listed {
+			return c.words()
+		}
+		if words == "" && c.Ended.After(f.Changed) {
+			words = c.words()
+		}
+	}
+	return words
+}
+
+func (f Facts) subagents() (count int) {
+	for _, t := range f.Tasks {
+		if t.Subagent && t.Ended.IsZero() {
+			count++
+		}
+	}
+	return count
+}

@@ -1,0 +1,92 @@
+package roster
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/topicline/topicline/cmd/internal/paths"
+	"github.com/topicline/topicline/cmd/internal/text/printable"
+	"github.com/topicline/topicline/internal/files"
+	"github.com/topicline/topicline/internal/proc"
+	"github.com/topicline/topicline/render"
+)
+
+const maxNameCells = 80
+
+// A Summary is what the status line needs of the roster. It has a file of its own,
+// with a line of fields for each window, because decoding the roster would take as long as the rest of a drawing.
+type Summary struct {
+	// Members have no folders, sources or terminals.
+	Members []Member
+	// Trouble says why a source could not be asked lately.
+	Trouble string
+}
+
+// ShortTitle is a title as the roster keeps it.
+func ShortTitle(title string) string { return printable.Short(title, maxNameCells) }
+
+func (r *Roster) summary(now Moment) []byte {
+	var sources []string
+	for _, a := range r.Answers {
+		sources = append(sources, a.Source)
+	}
+	out := fmt.Appendf(nil, "%d\t%s\n", now.Awake+trustListing, render.Clean(strings.Join(r.Troubles(sources, now), "; ")))
+	windows, members := r.open(now)
+	for i, m := range members {
+		w := windows[i]
+		// What only a listing says is not shown for longer than the listing holds.
+		var until time.Duration
+		if f := w.Facts(); w.isAliveByListing(f) {
+			until = f.Listing.At.Awake + trustListing
+		}
+		out = fmt.Appendf(out, "%d\t%s\t%d\t%s\t%s\t%d\t%d\t%t\t%d\t%s\t%s\t%s\t%s\t%s\n",
+			m.PID, w.Start, until, render.Clean(m.State), m.Reason, m.Since.UnixNano(), m.Need, m.Seen && !m.InDialog, m.Subagents,
+			ShortTitle(m.Name), ShortTitle(m.Label), render.Clean(m.Title), render.Clean(m.Said), render.Clean(m.Doing))
+	}
+	return out
+}
+
+// ReadSummary returns the windows whose processes are still there.
+func ReadSummary(p paths.Paths, now Moment) (s Summary) {
+	data, err := files.ReadStored(p.RosterSummary(), files.MiB)
+	if err != nil && p.HasWindows() {
+		data = Read(p, now).summary(now)
+	}
+	number := func(text string) int64 {
+		n, _ := strconv.ParseInt(text, 10, 64)
+		return n
+	}
+	// A time from before the machine started can lie far ahead.
+	holds := func(until time.Duration) bool {
+		return until > now.Awake && until <= now.Awake+trustListing+time.Second
+	}
+	head, rows, _ := strings.Cut(string(data), "\n")
+	if until, trouble, _ := strings.Cut(head, "\t"); holds(time.Duration(number(until))) {
+		s.Trouble = trouble
+	}
+	s.Members = make([]Member, 0, strings.Count(rows, "\n"))
+	for row := range strings.SplitSeq(rows, "\n") {
+		if row == "" {
+			continue
+		}
+		next := func() (field string) {
+			field, row, _ = strings.Cut(row, "\t")
+			return field
+		}
+		pid := int(number(next()))
+		start := next()
+		until := time.Duration(number(next()))
+		m := Member{
+			PID: pid, State: next(), Reason: Reason(next()), Since: time.Unix(0, number(next())), Need: time.Duration(number(next())),
+			Seen: next() == "true", Subagents: int(number(next())), Name: next(), Label: next(), Title: next(), Said: next(), Doing: next(),
+		}
+		// Asking for a start time costs ten times as much as asking whether a process exists, so that is for those who are named.
+		isThere := start == "" || proc.Exists(pid) && (!m.NeedsPerson() || proc.IsRunning(pid, start))
+		if isThere && (until == 0 || holds(until)) {
+			s.Members = append(s.Members, m)
+		}
+	}
+	return s
+}

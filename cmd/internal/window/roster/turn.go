@@ -1,0 +1,165 @@
+package roster
+
+import (
+	"cmp"
+	"slices"
+)
+
+// noteTurn takes in an event that begins or ends a turn of the main agent.
+func (f *Facts) noteTurn(e Event) {
+	if f.isOfFormerTurn(e) {
+		// The next prompt's hook has overtaken this one. If nobody typed that prompt, the question still stands.
+		if e.Kind == TurnEnd && e.Asks && f.Automatic {
+			f.Question = Ending{Question, e.Text, e.Turn, e.At}
+		}
+		return
+	}
+	f.Stepped = e.At
+	if e.Kind == Prompt {
+		f.notePrompt(e)
+		return
+	}
+	f.enterTurn(e)
+	if e.Kind == Interrupt {
+		f.Pause = ""
+		f.Queued = false
+		f.interrupt(e.At)
+		f.Changed = e.At
+		return
+	}
+	f.Changed = e.At
+	f.Working = false
+	f.Pause = ""
+	f.endCalls("", e.At)
+	switch e.Kind {
+	case Pause:
+		f.Pause = cmp.Or(e.Text, "It will go on by itself.")
+	case TurnFailure:
+		f.Ending = Ending{Error, e.Text, f.Turn, e.At}
+	default:
+		f.Ending = Ending{Finished, e.Text, f.Turn, e.At}
+		if e.Asks {
+			f.Question = Ending{Question, e.Text, f.Turn, e.At}
+		}
+		f.Scheduled = e.Scheduled
+		f.keepOnly(e.Tasks, e.At)
+	}
+}
+
+func (f *Facts) isOfFormerTurn(e Event) bool {
+	return e.Turn != f.Turn && slices.Contains(f.Former, e.Turn)
+}
+
+// enterTurn notes the id of an event's turn. A prompt that was queued begins its turn with no hook.
+func (f *Facts) enterTurn(e Event) {
+	if e.Turn == "" || e.Turn == f.Turn {
+		return
+	}
+	if f.Queued {
+		f.takePersonsPrompt(e)
+	}
+	f.remember(f.Turn)
+	f.Turn = e.Turn
+	f.Digest = ""
+	f.Queued = false
+	f.Ending = Ending{}
+	f.endCalls("", e.At)
+}
+
+func (f *Facts) notePrompt(e Event) {
+	isKnownTurn := e.Turn != "" && e.Turn == f.Turn
+	if isKnownTurn && f.Digest != "" {
+		// A prompt that is typed during a turn carries that turn's id.
+		f.Queued = f.Queued || e.Digest != f.Digest && !e.Automatic
+		return
+	}
+	f.enterTurn(e)
+	f.Digest = e.Digest
+	f.Automatic = e.Automatic || slices.Contains(f.Scheduled, e.Digest)
+	if !f.Automatic {
+		f.takePersonsPrompt(e)
+	}
+	// A turn that is known already has overtaken its own prompt, and may even be over.
+	if !isKnownTurn {
+		f.endCalls("", e.At)
+		f.work(e.At)
+	}
+	// A task's report belongs to the work that started the task. Any other prompt begins new work.
+	if !e.Automatic && !isKnownTurn {
+		f.stopAwaitingCommands()
+	}
+}
+
+func (f *Facts) takePersonsPrompt(e Event) {
+	f.Automatic = false
+	if e.Turn == "" || e.Turn != f.Question.Turn {
+		f.Question = Ending{}
+	}
+}
+
+// work notes that the main agent is in a turn.
+func (f *Facts) work(at Moment) {
+	if !f.Working {
+		f.Changed = at
+	}
+	f.Working = true
+	f.Pause = ""
+	f.Ending = Ending{}
+}
+
+// interrupt ends the turn, if there is one, with all that does not run in the background.
+func (f *Facts) interrupt(at Moment) {
+	if !f.Working {
+		return
+	}
+	f.Working = false
+	f.Changed = at
+	f.endCalls("", at)
+	f.stopAwaitingCommands()
+	for _, t := range slices.Clone(f.Tasks) {
+		if t.Subagent && !t.Background && t.Ended.IsZero() {
+			f.endSubagent(t.ID, at)
+		}
+	}
+}
+
+func (f *Facts) addTask(t Task, at Moment) {
+	f.Tasks = slices.DeleteFunc(f.Tasks, func(old Task) bool { return !old.Ended.IsZero() && at.Sub(old.Ended) > jitter })
+	i := slices.IndexFunc(f.Tasks, func(old Task) bool { return old.ID == t.ID })
+	switch {
+	case i >= 0:
+		f.Tasks[i].Text = cmp.Or(t.Text, f.Tasks[i].Text)
+		f.Tasks[i].Background = f.Tasks[i].Background || t.Background
+	case len(f.Tasks) < MaxTasks:
+		f.Tasks = append(f.Tasks, t)
+	}
+}
+
+func (f *Facts) endSubagent(id string, at Moment) {
+	f.addTask(Task{ID: id, Subagent: true}, at)
+	for i := range f.Tasks {
+		if f.Tasks[i].ID == id {
+			f.Tasks[i].Ended = at
+		}
+	}
+	f.endCalls(id, at)
+}
+
+// keepOnly takes the host's own list of the tasks that still run.
+func (f *Facts) keepOnly(running []Task, at Moment) {
+	f.Tasks = slices.DeleteFunc(f.Tasks, func(old Task) bool {
+		i := slices.IndexFunc(running, func(t Task) bool { return t.ID == old.ID })
+		// A teammate starts as a subagent, and is then listed as something else.
+		return old.Ended.IsZero() && (i < 0 || running[i].Subagent != old.Subagent)
+	})
+	for _, t := range running {
+		f.addTask(t, at)
+	}
+}
+
+// stopAwaitingCommands takes those that still run to be servers and the like, which the window does not wait for.
+func (f *Facts) stopAwaitingCommands() {
+	for i, t := range f.Tasks {
+		f.Tasks[i].Awaited = t.Awaited && t.Subagent
+	}
+}
