@@ -16,7 +16,7 @@ import (
 
 func TestEachAlertGoesOutOnceHoweverManyWindowsAreOpen(t *testing.T) {
 	b := newBox(t)
-	b.script("claude", `echo '[{"pid":1,"name":"shop-57","cwd":"/work/shop","status":"waiting","waitingFor":"dialog open"}]'`)
+	b.script("claude", `echo '[{"pid":1,"name":"shop-57","cwd":"/work/shop","status":"waiting","waitingFor":"permission prompt"}]'`)
 	var mutex sync.Mutex
 	var events []string
 	hook := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {

@@ -65,19 +65,20 @@ func TestFleetListsBothSources(t *testing.T) {
 	b.write("other/registry.json", `{"agents":[{"id":"a","friendlyName":"box\u001b[2J"}]}`)
 	b = b.with("APRA_FLEET_DATA_DIR=" + b.path("other"))
 	b.windows(
-		`[{"name":"shop-57","status":"waiting","new":{},"pid":1,"cwd":"/w/shop","waitingFor":"dialog open"},{"pid":7,"state":"working"},` +
+		`[{"name":"shop-57","status":"waiting","new":{},"pid":1,"cwd":"/w/shop","waitingFor":"permission prompt"},{"pid":7,"state":"working"},` +
 			`{"state":"done"},{"name":[],"status":"dreaming"}]`,
 	)
 	since := time.Now().Add(-150 * time.Minute)
 	check(os.Chtimes(b.path(".claude/sessions/1.json"), since, since))
 	const want = `4↑ 1 waiting
-shop-57  claude-code  waiting   2h  dialog open  /w/shop
+shop-57  claude-code  waiting   2h  permission prompt  /w/shop
 7        claude-code  working
 unnamed  claude-code  dreaming
 box      apra-fleet   idle`
 	b.equal(b.ok("fleet"), want)
 	b.equal(gjson.Get(b.ok("fleet", "--json"), "members.0").Raw, `{"name":"shop-57","source":"claude-code","state":"waiting",`+
-		`"folder":"/w/shop","waiting_for":"dialog open","since":"`+since.UTC().Format(time.RFC3339)+`","pid":1,"reason":"permission","said":""}`)
+		`"folder":"/w/shop","waiting_for":"permission prompt","since":"`+since.UTC().Format(time.RFC3339)+`","pid":1,"reason":"permission",`+
+		`"said":"","doing":"","label":"shop-57","title":"","seen":false}`)
 
 	a := b.connect()
 	b.equal(a.tool("fleet_status").Meta["anthropic/alwaysLoad"], nil)

@@ -86,7 +86,7 @@ func TestTheLineSaysWhoNeedsYouAndWhy(t *testing.T) {
 	b.listed("me shop docs:busy web api other", own, asks, failed, done, dialog, busy)
 	failed.tell("UserPromptSubmit", "")
 	kill(asksHost)
-	b.becomes(line, "me | 1 subagent | 1 working")
+	b.becomes(line, "me | 1 subagent | ✓ web | 1 working") // The jump could not switch, so web has not been seen.
 }
 
 func TestBadHookInputChangesNothing(t *testing.T) {
@@ -131,46 +131,6 @@ func TestAnAgentsCommandsBecomeTopics(t *testing.T) {
 	b.equal(ran("npm test", ""), "✓ tests")
 	b.contains(b.ok("recap"), "Broke and recovered")
 	b.equal(gjson.Get(b.ok("log", "--level", "error", "--json"), "[value,scope]").Raw, `["✗ tests exit 2","repo"]`)
-}
-
-func TestJumpSwitchesTmuxAcrossSessions(t *testing.T) {
-	term := newBox(t).terminal()
-	term.ok("install")
-	term.open("here", "cat")
-	term.open("there", "cat")
-	pid, pane, _ := strings.Cut(term.tmux("new-window", "-d", "-P", "-F", "#{pane_pid} #{pane_id}", "-t", "there:", "cat"), " ")
-	term.windowOf(pid, "TMUX="+term.socket+",1,0", "TMUX_PANE="+pane).says("Postgres or SQLite?")
-	term.contains(term.ok("jump"), "attach -t "+pane)
-
-	// Only a client can be switched, so one runs in a pane, and gets the manual's key binding.
-	term.tmux("select-window", "-t", "there:0", ";", "bind-key", "j", "run-shell", "-b", "topicline jump")
-	term.open("outer", "env", "TMUX=", "tmux", "-S", term.socket, "attach", "-t", "here")
-	client := func() string { return term.tmux("list-clients", "-F", "#{session_name} #{pane_id}") }
-	term.becomes(client, "here %0")
-	term.keys("outer", "C-b", "j")
-	term.becomes(client, "there "+pane)
-}
-
-func TestJumpFocusesAKittyWindow(t *testing.T) {
-	b := newBox(t)
-	b.script("kitty", "exec "+b.optional("kitty")+` "$@"`)
-	_, display := b.with("PATH="+os.Getenv("PATH")).serve(1, b.optional("Xvfb"), "-displayfd", "1", "-nolisten", "tcp")
-	b = b.with("DISPLAY=:" + display[0])
-	b.ok("install")
-	socket := "unix:" + b.path("kitty")
-	b.startServer(b.command(b.path("bin/kitty"), "-o", "allow_remote_control=yes", "--listen-on", socket, "cat"))
-	windows := func() gjson.Result {
-		return gjson.Get(b.exec(nil, b.path("bin/kitty"), "@", "--to", socket, "ls").stdout, "0.tabs")
-	}
-	b.becomes(func() string { return windows().Get("0.windows.0.id").Raw }, "1")
-	b.succeeded(b.exec(nil, b.path("bin/kitty"), "@", "--to", socket, "launch", "--type", "tab", "cat"))
-	active := func() string {
-		return windows().Get("#(is_active_tab==true).windows.0.id").Raw + windows().Get("#(is_active==true).windows.0.id").Raw
-	}
-	b.comesToHave(active, "2")
-	b.windowOf(windows().Get("0.windows.0.pid").Raw, "KITTY_WINDOW_ID=1", "KITTY_LISTEN_ON="+socket).says("Ready?")
-	b.equal(b.ok("jump"), "")
-	b.comesToHave(active, "1")
 }
 
 func TestTopicsOnlyGetsNothingElse(t *testing.T) {

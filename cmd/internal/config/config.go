@@ -36,6 +36,7 @@ type Config struct {
 	Checks         map[string][]string     `toml:"checks,omitempty"`
 	Formatter      Formatter               `toml:"formatter"`
 	Fleet          Fleet                   `toml:"fleet"`
+	Jump           Jump                    `toml:"jump"`
 	Polls          map[string]Poll         `toml:"poll,omitempty"`
 	// Channels are keyed by their names in lower case.
 	Channels map[string]Channel `toml:"channels"`
@@ -140,6 +141,7 @@ func (c *Config) userKeys(f *file) keys {
 	k["fleet"] = f.table(keys{
 		"sources": list(&c.Fleet.Sources, sources()), "alert_after": duration(&c.Fleet.AlertAfter), "quiet_after": duration(&c.Fleet.QuietAfter),
 	})
+	k["jump"] = c.Jump.setter(f)
 	k["poll"] = c.setPolls(f)
 	k["channels"] = c.setChannels(f)
 	return k

@@ -68,13 +68,12 @@ func hasList(r *roster.Roster, profile string, now roster.Moment) bool {
 
 // answeredWithoutList returns the end of a window's one dialog, if its hint has been touched since and no list can say why.
 // No hook tells of an approval until the tool has ended, which can take minutes.
-func answeredWithoutList(r *roster.Roster, w *roster.Window, f roster.Facts, now roster.Moment) roster.Event {
+func answeredWithoutList(f roster.Facts, touched time.Time, now roster.Moment) roster.Event {
 	dialogs := f.Dialogs()
-	if len(dialogs) != 1 || hasList(r, w.Profile, now) {
-		return roster.Event{}
-	}
-	info, err := os.Stat(roster.SessionFile(w.Profile, w.PID))
-	if err != nil || info.ModTime().Sub(f.Heard.Time) < time.Second || now.Time.Sub(info.ModTime()) < roster.HookLag {
+	isTouchedSince := touched.Sub(f.Heard.Time) > roster.HookLag && now.Time.Sub(touched) > roster.HookLag
+	// If the clock has been set since the hook, the two times cannot be compared.
+	isClockSteady := (now.Time.Sub(f.Heard.Time) - now.Sub(f.Heard)) > -time.Second
+	if len(dialogs) != 1 || !isTouchedSince || !isClockSteady {
 		return roster.Event{}
 	}
 	return roster.Event{Kind: roster.DialogEnd, At: f.Heard.Add(1), Agent: dialogs[0].Agent}

@@ -67,10 +67,14 @@ func (s source) isDue(r *roster.Roster, now roster.Moment) bool {
 	return last.Asked.IsZero() || now.Sub(last.Asked) >= pause || slices.ContainsFunc(s.signs(r, now), isNew)
 }
 
+// answerAt begins the answer to a question that is put now.
+func (s source) answerAt(r *roster.Roster, now roster.Moment) roster.Answer {
+	return roster.Answer{Source: s.name, Profile: s.profile, Asked: now, Hint: strings.Join(s.signs(r, now), " ")}
+}
+
 // ask puts the source's answer into the roster, and returns that.
 func (s source) ask(ctx context.Context, p paths.Paths, r *roster.Roster) *roster.Roster {
-	a := roster.Answer{Source: s.name, Profile: s.profile, Asked: roster.Now()}
-	a.Hint = strings.Join(s.signs(r, a.Asked), " ")
+	a := s.answerAt(r, roster.Now())
 	entries, err := s.list(ctx)
 	if ctx.Err() != nil {
 		return r

@@ -22,8 +22,8 @@ func (read transcripts) noteUntold(p paths.Paths, r *roster.Roster, c config.Con
 	for _, w := range r.Windows {
 		f := w.Facts()
 		e := read.newsOf(w, f, time.Duration(c.Fleet.QuietAfter), now)
-		if e.Kind == "" && w.Source == config.ClaudeCode {
-			e = answeredWithoutList(r, w, f, now)
+		if e.Kind == "" && w.Source == config.ClaudeCode && len(f.Dialogs()) > 0 && !hasList(r, w.Profile, now) {
+			e = answeredWithoutList(f, hintsIn(w.Profile)[w.PID], now)
 		}
 		if e.Kind != "" {
 			news[key(w)] = e

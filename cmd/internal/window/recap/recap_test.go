@@ -59,7 +59,8 @@ func TestAWindowThatFinishedWhileYouWereAwayIsInTheRecap(t *testing.T) {
 	finished := func(name string, hours time.Duration) roster.Member {
 		return roster.Member{Name: name, Reason: roster.Finished, Said: "Deployed.", Since: test.Noon.Add(-hours * time.Hour)}
 	}
-	members := roster.InOrder([]roster.Member{finished("web", 3), finished("docs", 13)}, core.Duration(time.Hour), test.Noon)
+	members := roster.InOrder([]roster.Member{finished("web", 3), finished("docs", 13)},
+		roster.Limits{StaleAfter: core.Duration(time.Hour)}, roster.Moment{Time: test.Noon})
 	r := build(members, nil, nil, test.Noon.Add(-UsualPeriod), test.Noon, nil)
 	test.Prints(t, "Finished\n  ✓ web  3h ago  Deployed.\n", r.Text(80, test.Noon))
 }
