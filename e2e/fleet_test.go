@@ -78,7 +78,7 @@ box      apra-fleet   idle`
 	b.equal(b.ok("fleet"), want)
 	b.equal(gjson.Get(b.ok("fleet", "--json"), "members.0").Raw, `{"name":"shop-57","source":"claude-code","state":"waiting",`+
 		`"folder":"/w/shop","waiting_for":"permission prompt","since":"`+since.UTC().Format(time.RFC3339)+`","pid":1,"reason":"permission",`+
-		`"said":"","doing":"","label":"shop-57","title":"","seen":false}`)
+		`"said":"","doing":"","label":"shop","title":"","seen":false}`)
 
 	a := b.connect()
 	b.equal(a.tool("fleet_status").Meta["anthropic/alwaysLoad"], nil)

@@ -50,7 +50,7 @@ func claudeDoubts(r *roster.Roster, profile string, hints map[int]time.Time, now
 		silence := now.Sub(f.Heard)
 		switch {
 		case f.Listing.At.IsZero() || hasHint && !f.Explain(touched):
-			doubts = append(doubts, fmt.Sprint(w.ID, touched.UnixNano(), f.Heard.Awake))
+			doubts = append(doubts, fmt.Sprint(w.ID, touched.UnixNano(), f.Heard.Awake, f.Listing.At.Awake))
 		case !hasHint && silence > firstSilence && (f.Working || len(f.Dialogs()) > 0):
 			doubts = append(doubts, fmt.Sprint(w.ID, f.Heard.Awake, int(silence/laterSilence)))
 		}
@@ -70,9 +70,10 @@ func hasList(r *roster.Roster, profile string, now roster.Moment) bool {
 // No hook tells of an approval until the tool has ended, which can take minutes.
 func answeredWithoutList(f roster.Facts, touched time.Time, now roster.Moment) roster.Event {
 	dialogs := f.Dialogs()
-	isTouchedSince := touched.Sub(f.Heard.Time) > roster.HookLag && now.Time.Sub(touched) > roster.HookLag
-	// If the clock has been set since the hook, the two times cannot be compared.
-	isClockSteady := (now.Time.Sub(f.Heard.Time) - now.Sub(f.Heard)) > -time.Second
+	// On a busy machine, the touch that tells of the dialog itself can be late.
+	isTouchedSince := touched.Sub(f.Heard.Time) > 1500*time.Millisecond && now.Time.Sub(touched) > roster.HookLag
+	// If the clock has been set since the hook, or the machine has slept, the two times cannot be compared.
+	isClockSteady := (now.Time.Sub(f.Heard.Time) - now.Sub(f.Heard)).Abs() < time.Second
 	if len(dialogs) != 1 || !isTouchedSince || !isClockSteady {
 		return roster.Event{}
 	}

@@ -68,8 +68,8 @@ func claudeTells(world *world, w *window, h happening) {
 				return fmt.Sprintf(`{"type":"user","promptId":%q,"timestamp":%s,`, w.turn, timestamp) +
 					`"message":{"content":[{"type":"text","text":"[Request interrupted by user]"}]}}`
 			})
-		} else if !world.hasList || len(w.tasks) > 0 {
-			w.isUntold = true
+		} else {
+			w.silentTurn = w.turn
 		}
 	}
 	w.isUntold = w.isUntold || claudeHides(world, w, h)
@@ -83,10 +83,15 @@ func claudeHides(world *world, w *window, h happening) bool {
 		// The hint alone tells only that something has happened.
 		return !world.hasList
 	case "unqueued":
+		w.unqueued = world.now.Awake // The list can miss a turn that is over in a moment.
 		return !world.hasList || len(w.tasks) > 0
 	case "interrupted", "failed":
 		// Only a turn that ends well lists its tasks, and so tells a teammate from a subagent, and that a shell has ended.
-		return w.has("teammate") || w.hadTaskEnd
+		tasksAreUnclear := w.has("teammate") || w.hadTaskEnd
+		isListBlind := !world.hasList || len(w.tasks) > 0
+		return tasksAreUnclear || w.silentTurn == w.turn && isListBlind || world.now.Awake-w.unqueued < 3*time.Second
+	case "menu":
+		return w.silentTurn == w.turn && w.turn != "" // The list has not always been asked before the menu hides the Esc.
 	case "task ended":
 		w.hadTaskEnd = true
 	case "ended":

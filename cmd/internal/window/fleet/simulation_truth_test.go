@@ -31,6 +31,12 @@ type window struct {
 	transcript []byte
 	// hadTaskEnd is set if a task has ended since the host last listed them.
 	hadTaskEnd bool
+	// hadRefusal is set once a subagent's dialog has been refused, until the next turn that a person starts.
+	hadRefusal bool
+	// silentTurn is the last that Esc has ended with no trace in the transcript.
+	silentTurn string
+	// unqueued is when a queued prompt last began its turn.
+	unqueued time.Duration
 	// listed is what the host's list says of it, and told what that will say by listedDue. touched is the time of its hint.
 	listed, told string
 	touched      time.Time
@@ -101,7 +107,7 @@ func (w *window) admits(want, got truth) bool {
 		return got.state != "gone" && (isCalm(want) || !isCalm(got)) && (want.state != roster.Waiting || got.state == roster.Waiting)
 	}
 	// No host tells which of two open dialogs it shows, nor which of them has been answered.
-	if w.isOpen && len(w.dialogs()) > 0 && len(w.calls) > 1 {
+	if w.isOpen && len(w.dialogs()) > 0 && (len(w.calls) > 1 || w.hadRefusal) {
 		return got.state == roster.Waiting
 	}
 	return want.state == got.state && want.reason == got.reason && containsWords(got.said, want.said)
@@ -234,6 +240,7 @@ func (world *world) beginTurn(w *window, cause string) {
 	}
 	if cause == "prompted" && len(w.calls) == 0 {
 		w.isUntold = false
+		w.hadRefusal = false
 	}
 	if cause == "prompted" || cause == "scheduled" {
 		w.stopAwaitingShells()
@@ -288,6 +295,7 @@ func (world *world) endCall(w *window, c *call, left task) {
 func (world *world) escape(w *window) {
 	if dialogs := w.dialogs(); len(dialogs) > 0 && dialogs[0].agent != "" {
 		w.calls = slices.DeleteFunc(w.calls, func(c *call) bool { return c == dialogs[0] })
+		w.hadRefusal = true
 		world.tell(w, happening{kind: "refused", call: dialogs[0]})
 		return
 	}

@@ -184,8 +184,12 @@ func claudeRecord(record gjson.Result, f roster.Facts) roster.Event {
 	if record.Get("type").Str != "user" || record.Get("isSidechain").Bool() || !strings.HasPrefix(text, "[Request interrupted by user") {
 		return roster.Event{}
 	}
-	if turn := record.Get("promptId").Str; turn != "" && turn == f.Turn {
+	switch turn := record.Get("promptId").Str; {
+	case turn == "" || f.Turn == "":
+		return written(roster.Interrupt, record)
+	case turn == f.Turn:
 		return roster.Event{Kind: roster.Interrupt}
+	default:
+		return roster.Event{}
 	}
-	return written(roster.Interrupt, record)
 }

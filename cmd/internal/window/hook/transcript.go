@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"io"
 	"os"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -19,7 +20,7 @@ const (
 
 // MayEndUntold reports whether a window's transcript can have news of which no hook would tell, such as an Esc or an API error.
 func MayEndUntold(w *roster.Window, f roster.Facts) bool {
-	isOpen := f.Working || len(f.Dialogs()) > 0 || f.Ending.Said == noAnswer
+	isOpen := f.Working || f.Ending.Said == noAnswer
 	return w.Transcript != "" && isOpen && !f.Closed
 }
 
@@ -34,17 +35,28 @@ func (d Dialect) Untold(transcript []byte, f roster.Facts) (latest roster.Event)
 		return latest
 	}
 	for line := range bytes.Lines(transcript) {
-		if e := d.record(gjson.ParseBytes(line), f); e.Kind != "" && (e.At.Time.IsZero() || e.At.Time.After(f.Stepped.Time)) {
+		record := gjson.ParseBytes(line)
+		// A record that is followed by an older one was written before the clock was set back, and only seems to be recent.
+		if !latest.At.Time.IsZero() && isOlder(record, latest.At.Time.Add(-time.Second)) {
+			latest = roster.Event{}
+		}
+		if e := d.record(record, f); e.Kind != "" && (e.At.Time.IsZero() || e.At.Time.After(f.Stepped.Time)) {
 			latest = e
 		}
 	}
-	// The record has only the time of day. It takes its place right after the hook that it follows.
+	// The record has only the time of day. It takes its place right after what is known of its turn.
 	written := latest.At.Time
-	latest.At = f.Stepped.Add(1)
+	latest.Turn = f.Turn
+	latest.At = f.Stepped.Add(max(f.Listing.At.Sub(f.Stepped), 0) + 1)
 	if !written.IsZero() {
 		latest.At.Time = written
 	}
 	return latest
+}
+
+func isOlder(record gjson.Result, than time.Time) bool {
+	at := record.Get("timestamp").Time()
+	return !at.IsZero() && at.Before(than)
 }
 
 // written is an event at the time of a transcript's record.

@@ -50,7 +50,10 @@ func (f *Facts) noteTool(e Event) {
 		if f.isOfFormerTurn(e) {
 			return
 		}
-		f.enterTurn(e)
+		if isNewTurn := e.Turn != "" && e.Turn != f.Turn; isNewTurn {
+			f.enterTurn(e)
+			f.work(e.At)
+		}
 		f.Stepped = e.At
 	}
 	switch e.Kind {
@@ -155,9 +158,10 @@ func (f *Facts) endCalls(agent string, at Moment) {
 	}
 }
 
+// closeDialogs closes those that had opened by a moment.
 func (f *Facts) closeDialogs(at Moment) {
 	for i, c := range f.Calls {
-		if c.isAsking() {
+		if c.isAsking() && !c.Asked.After(at) {
 			f.Calls[i].Answered = at
 		}
 	}
@@ -167,7 +171,7 @@ func (f *Facts) closeDialogs(at Moment) {
 func (f *Facts) confirmDialog(l Listing) {
 	for i, c := range f.Calls {
 		// The listing that closed it so soon may only have lagged.
-		if !c.Answered.IsZero() && c.Answered.Sub(c.Asked) < jitter && c.Answered.Sub(c.Asked) >= 0 {
+		if !c.Answered.IsZero() && c.Answered.Sub(c.Asked) < jitter {
 			f.Calls[i].Answered = Moment{}
 		}
 	}

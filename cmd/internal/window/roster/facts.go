@@ -136,10 +136,21 @@ func (f *Facts) noteListing(e Event) {
 	case l.Reason != "":
 		f.confirmDialog(l)
 	case l.State == "":
+	case f.isAheadOf(l):
+		f.Listing = Listing{At: l.At} // It explains no hint, so the source is asked again.
 	case l.State == Idle && f.Pause == "":
 		f.interrupt(e.At)
 		fallthrough
 	default:
 		f.closeDialogs(e.At)
 	}
+	if f.Queued && f.worksUntold() {
+		f.beginQueuedTurn(e.At)
+	}
+}
+
+// isAheadOf reports whether a turn has just begun, and the host has yet to put that into its list.
+func (f *Facts) isAheadOf(l Listing) bool {
+	isTouchedSince := l.Touched.After(f.Changed.Time) && l.Touched.Before(l.At.Time.Add(HookLag))
+	return f.Working && l.State == Idle && !l.Touched.IsZero() && !isTouchedSince && l.At.Sub(f.Changed) < jitter
 }

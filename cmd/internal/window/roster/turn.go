@@ -66,6 +66,15 @@ func (f *Facts) enterTurn(e Event) {
 	f.endCalls("", e.At)
 }
 
+// beginQueuedTurn is for a turn that only the source has seen, so that its id is not known yet.
+func (f *Facts) beginQueuedTurn(at Moment) {
+	f.takePersonsPrompt(Event{})
+	f.remember(f.Turn)
+	f.Turn = ""
+	f.Queued = false
+	f.work(at)
+}
+
 func (f *Facts) notePrompt(e Event) {
 	isKnownTurn := e.Turn != "" && e.Turn == f.Turn
 	if isKnownTurn && f.Digest != "" {
@@ -78,6 +87,7 @@ func (f *Facts) notePrompt(e Event) {
 	f.Automatic = e.Automatic || slices.Contains(f.Scheduled, e.Digest)
 	if !f.Automatic {
 		f.takePersonsPrompt(e)
+		f.closeDialogs(e.At.Add(-HookLag)) // Nobody can type a prompt while one is open.
 	}
 	// A turn that is known already has overtaken its own prompt, and may even be over.
 	if !isKnownTurn {
