@@ -31,7 +31,7 @@ linters:
           deny:
             - pkg: github.com/topicline/topicline/cmd
         # In cmd/internal, a group imports only those after it in this list:
-        # setup, board, line, window, topic, team, config, paths, repo, status, text.
+        # setup, board, line, window, topic, team, history, config, paths, repo, status, text.
         # docs/design.md gives the reasons for the exceptions under allow.
         board:
           files: ["**/cmd/internal/board/**", "!$test"]
@@ -62,13 +62,18 @@ linters:
         team:
           files: ["**/cmd/internal/team/**", "!$test"]
           list-mode: lax
-          allow: [github.com/topicline/topicline/cmd/internal/topic/history]
           deny:
             - pkg: github.com/topicline/topicline/cmd/internal/setup
             - pkg: github.com/topicline/topicline/cmd/internal/board
             - pkg: github.com/topicline/topicline/cmd/internal/line
             - pkg: github.com/topicline/topicline/cmd/internal/window
             - pkg: github.com/topicline/topicline/cmd/internal/topic
+        history:
+          files: ["**/cmd/internal/history/**", "!$test"]
+          list-mode: lax
+          allow: [github.com/topicline/topicline/cmd/internal/paths, github.com/topicline/topicline/cmd/internal/status, github.com/topicline/topicline/cmd/internal/text]
+          deny:
+            - pkg: github.com/topicline/topicline/cmd/internal
         config:
           files: ["**/cmd/internal/config/**", "!$test"]
           list-mode: lax

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -83,7 +84,8 @@ func (c Change) skips(t Topic) bool {
 }
 
 // applyTo returns the topic with the change made. One that has a Seen keeps its place.
-func (c Change) applyTo(t Topic, now time.Time) Topic {
+func (c Change) applyTo(before Topic, now time.Time) Topic {
+	t := before
 	if t.Run.OwnTTL {
 		t.TTL = 0
 	}
@@ -112,5 +114,32 @@ func (c Change) applyTo(t Topic, now time.Time) Topic {
 	case Project:
 		t.Repo = ""
 	}
+	t.Since, t.failingSince = t.ageAfter(before, now.UTC())
+	if t.Since.Equal(t.Updated) {
+		t.Since = time.Time{}
+	}
 	return t
+}
+
+// ageAfter returns the Since and the failingSince of a topic that has just replaced another.
+func (t Topic) ageAfter(before Topic, now time.Time) (since, failingSince time.Time) {
+	if before.Value == "" {
+		return now, time.Time{}
+	}
+	level, was := t.LevelAt(now), before.LevelAt(now)
+	since, failingSince = now, before.failingSince
+	if level == was {
+		since = before.SinceAt(now)
+	}
+	if was == Error && failingSince.IsZero() {
+		failingSince = before.SinceAt(now)
+	}
+	switch hasNoVerdict := t.Run.ID != "" && level != OK; {
+	case level == Error:
+		return cmp.Or(failingSince, since), time.Time{}
+	case hasNoVerdict:
+		return since, failingSince
+	default:
+		return since, time.Time{}
+	}
 }

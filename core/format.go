@@ -72,7 +72,12 @@ func decode(data []byte) (d document, err error) {
 }
 
 func (t *Topic) decode(record gjson.Result) (err error) {
+	var sinceOf time.Time
 	record.ForEach(func(key, value gjson.Result) bool {
+		if key.Str == "since_of" {
+			sinceOf, _ = parseTime(value.Str)
+			return true
+		}
 		switch fieldErr := t.setField(key.Str, value); {
 		case fieldErr == nil:
 		case errors.Is(fieldErr, errUnknownField):
@@ -82,6 +87,10 @@ func (t *Topic) decode(record gjson.Result) (err error) {
 		}
 		return err == nil
 	})
+	// An earlier release keeps the fields that it does not know, also when it gives the topic another level.
+	if !sinceOf.IsZero() && !sinceOf.Equal(t.LastSeen()) {
+		t.Since, t.failingSince = time.Time{}, time.Time{}
+	}
 	if err == nil && (t.Name == "" || t.Updated.IsZero()) {
 		return errors.New(`needs "topic" and "last_updated"`)
 	}
@@ -131,6 +140,10 @@ func (t *Topic) setAddedField(name string, value gjson.Result, text string) erro
 		t.URL = value.Str
 	case "last_seen":
 		t.Seen, _ = parseTime(text)
+	case "since":
+		t.Since, _ = parseTime(text)
+	case "failing_since":
+		t.failingSince, _ = parseTime(text)
 	case "run":
 		t.Run = Run{ID: value.Get("id").Str, Live: value.Get("live").Bool(), OwnTTL: value.Get("own_ttl").Bool()}
 	case "channel":
@@ -151,11 +164,22 @@ func corrupt(cause error) error {
 	return fmt.Errorf("%w (%w); the next publish sets it aside and starts a new one", ErrCorrupt, cause)
 }
 
+// ageMembers is the JSON of failingSince, and of the update to which it and Since belong.
+func (t Topic) ageMembers() (members string) {
+	if !t.failingSince.IsZero() {
+		members = `,"failing_since":"` + t.failingSince.Format(time.RFC3339Nano) + `"`
+	}
+	if members != "" || !t.Since.IsZero() {
+		members += `,"since_of":"` + t.LastSeen().Format(time.RFC3339Nano) + `"`
+	}
+	return members
+}
+
 func (d document) encode() ([]byte, error) {
 	records := make([]registryfile.Record, len(d.topics))
 	for i, t := range d.topics {
 		t.Project, t.Repo, t.Window = files.EscapePath(t.Project), files.EscapePath(t.Repo), 0
-		records[i] = registryfile.Record{Topic: t, Extra: t.unknown}
+		records[i] = registryfile.Record{Topic: t, Extra: t.ageMembers() + t.unknown}
 	}
 	data, _, err := registryfile.Encode(d.unknown, records, math.MaxInt)
 	return data, err

@@ -59,13 +59,26 @@ func (r Registry) load() (document, error) {
 
 func (r Registry) size() int { return cmp.Or(r.Size, DefaultSize) }
 
+// Life is how long after its last update a topic expires, or Never. Without a TTL of its own,
+// a topic that promises an update lasts for the registry's TTL from the moment at which it goes overdue.
+func (r Registry) Life(t Topic) Duration {
+	if r.TTL == 0 {
+		return Never
+	}
+	life := t.TTL
+	if life == 0 {
+		life = r.TTL + min(t.Expect, Never-r.TTL)
+	}
+	if t.Run.Live {
+		return max(life, Duration(day))
+	}
+	return life
+}
+
 // Expired reports whether a topic's time is up.
 func (r Registry) Expired(t Topic, now time.Time) bool {
-	ttl := cmp.Or(t.TTL, r.TTL)
-	if t.Run.Live {
-		ttl = max(ttl, Duration(day))
-	}
-	return r.TTL != 0 && ttl != Never && now.Sub(t.LastSeen()) >= time.Duration(ttl)
+	life := r.Life(t)
+	return life != Never && now.Sub(t.LastSeen()) >= time.Duration(life)
 }
 
 func (r Registry) live(topics []Topic, now time.Time) []Topic {

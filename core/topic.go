@@ -45,7 +45,9 @@ type Topic struct {
 	URL   string    `json:"url,omitempty"`
 	// Seen is the time of a later update that kept its place in the order, or zero.
 	Seen time.Time `json:"last_seen,omitzero"`
-	Run  Run       `json:"run,omitzero"`
+	// Since is when it came to have its Level, if that was not at Updated. SinceAt also counts being overdue.
+	Since time.Time `json:"since,omitzero"`
+	Run   Run       `json:"run,omitzero"`
 	// Channel is set on a topic that is shared between machines, and From if someone else published it.
 	Channel string `json:"channel,omitempty"`
 	From    string `json:"from,omitempty"`
@@ -54,6 +56,8 @@ type Topic struct {
 	// because each window has a registry of its own.
 	Window int `json:"window,omitempty"`
 
+	// failingSince is the Since of an error that a run with no verdict has covered. It counts again if the next verdict is an error.
+	failingSince time.Time
 	// unknown is the JSON of the fields that a later release added, each after a comma.
 	unknown string
 }
@@ -71,7 +75,7 @@ type Run struct {
 
 const liveRunExpect = 40 * time.Second
 
-// LastSeen is the time of the last update of any kind. Expiry counts from it.
+// LastSeen is the time of the last update of any kind.
 func (t Topic) LastSeen() time.Time {
 	if t.Seen.After(t.Updated) {
 		return t.Seen
@@ -104,6 +108,17 @@ func (t Topic) LevelAt(now time.Time) Level {
 		}
 	}
 	return Info
+}
+
+// SinceAt is when the topic came to have the level that it has at a time, however often it has been published since.
+func (t Topic) SinceAt(now time.Time) time.Time {
+	if t.LevelAt(now) != t.LevelAt(t.LastSeen()) {
+		return t.LastSeen().Add(t.Promise())
+	}
+	if t.Since.IsZero() || t.Since.After(t.LastSeen()) {
+		return t.Updated
+	}
+	return t.Since
 }
 
 // Scope says where the topic shows.

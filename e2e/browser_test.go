@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -16,6 +17,7 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
+	"github.com/tidwall/gjson"
 )
 
 // A tab is a page in a real browser.
@@ -24,8 +26,9 @@ type tab struct {
 	ctx context.Context
 }
 
-func (b box) browser() tab {
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(b.optional("chromium")), chromedp.NoSandbox,
+func (b box) browser(more ...chromedp.ExecAllocatorOption) tab {
+	options := append(slices.Concat(chromedp.DefaultExecAllocatorOptions[:], more),
+		chromedp.ExecPath(b.optional("chromium")), chromedp.NoSandbox,
 		chromedp.Env("HOME="+b.path("browser")), chromedp.WSURLReadTimeout(patience),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"), chromedp.Flag("no-proxy-server", true))
 	ctx, cancel := context.WithTimeout(context.Background(), 5*patience)
@@ -98,7 +101,7 @@ func TestTheBoardInABrowser(t *testing.T) {
 	page.is("document.activeElement.textContent", "Undo")
 	b.lacks(b.ok("list"), "m-ci")
 	page.run(chromedp.KeyEvent(kb.Enter))
-	page.is(`document.querySelector("#toast").textContent.endsWith("Put m-ci back.Undo")`, "true")
+	page.shows("#toast div:last-child span", "Put m-ci back.")
 	page.is(`document.activeElement.className + " " + document.activeElement.textContent`, "name m-ci")
 	b.matches(b.ok("list"), `m-ci +ok +\S+ +24h +30 +`+regexp.QuoteMeta(b.dir)+` +tests 50/50`)
 	page.run(chromedp.KeyEvent("/" + kb.Backspace + "THOUGHT")) // chromedp types a key even if the page has used it.
@@ -106,39 +109,10 @@ func TestTheBoardInABrowser(t *testing.T) {
 
 	kill(server)
 	page.is(`document.querySelector("#lost").textContent.slice(0, 21)`, "Connection lost since")
+	page.is(`/another port, run topicline board/.test(document.querySelector("#lost").textContent)`, "true")
 	b.ok("publish", "note", "a later thought")
 	b.board("--listen", strings.Trim(strings.TrimPrefix(w.url, "http:"), "/"))
 	page.shows("#groups .value, #lost:not(:empty)", "a later thought")
-}
-
-func TestClearingOnTheBoard(t *testing.T) {
-	b := newBox(t)
-	page := b.browser()
-	w, _ := b.board()
-	for _, name := range []string{"a", "b", "c"} {
-		b.ok("publish", name, name)
-	}
-	page.run(chromedp.Navigate(w.url + "?token=" + w.token))
-	page.shows("#groups .name", "a|b|c")
-	at := must(
-		chromedp.Run(
-			page.ctx,
-			chromedp.Evaluate[[]float64](`(r => [r.x + 5, r.y + 5])(document.querySelector(".clear").getBoundingClientRect())`),
-		),
-	)
-	page.run(chromedp.MouseClickXY(at[0], at[1]))
-	page.shows("#groups .name", "b|c")
-	// This is the second half of a double click, whatever the time since the first.
-	page.is(fmt.Sprintf(`(e => Object.defineProperty(e, "timeStamp", {value: 0}) && document.elementFromPoint(e.x, e.y).dispatchEvent(e))`+
-		`(new MouseEvent("click", {bubbles: true, cancelable: true, detail: 2, clientX: %v, clientY: %v}))`, at[0], at[1]), "false")
-
-	page.focusAndType("#groups .clear", kb.Enter)
-	page.shows("#toast span", "Cleared a.|Cleared b.")
-	page.shows("#groups .name", "c")
-	page.run(chromedp.KeyEvent(kb.Escape))
-	page.is(`document.activeElement.textContent`, "c")
-	page.focusAndType("#toast button", kb.Enter)
-	page.shows("#groups .name", "a|c")
 }
 
 func TestTheBoardIsNotFalselyCalm(t *testing.T) {
@@ -157,6 +131,7 @@ func TestTheBoardIsNotFalselyCalm(t *testing.T) {
 	page.shows(".older", "Show older changes (21)")
 	page.focusAndType(".older", kb.Enter)
 	page.shows(".timeline [data-level=error] p", "broke")
+	page.isInSight(".timeline li:nth-child(101) p")
 }
 
 func TestManyTabsShareOneConnection(t *testing.T) {
@@ -187,6 +162,34 @@ func TestARevokedPageSaysSo(t *testing.T) {
 	page.is(`/revoked/.test(document.body.innerText) && !/secret/.test(document.body.innerText)`, "true")
 }
 
+func TestAPageOutlastsTheLossOfTheListOfMembers(t *testing.T) {
+	h := newHub(t)
+	page := h.browser()
+	page.run(chromedp.Navigate(h.web + "?token=" + h.succeeded(h.admin("token", "wall"))))
+	members := h.read("hub/members.json")
+	for text, want := range map[string]string{"": "cannot read its list of members", `{"version":1}`: "revoked"} {
+		page.shows("#live", "Live")
+		h.write("hub/members.json", text)
+		page.is(fmt.Sprintf(`document.querySelector("#lost").textContent.includes(%q)`, want), "true")
+		h.write("hub/members.json", members)
+	}
+	page.shows("#live, #note button", "Live|Add")
+}
+
+func TestTheBoardSaysSinceWhenATeammatesTopicHasFailed(t *testing.T) {
+	h := newHub(t)
+	page, alice := h.browser(), h.member("alice")
+	alice.write("tl/config.toml", alice.read("tl/config.toml")+"share = ['*']\n")
+	alice.writeRegistry(strings.Replace(record("ci", "broken", 61*time.Minute), "}", `,"level":"error"}`, 1))
+	alice.ok("publish", "ci", "broken", "--level", "error")
+	since := gjson.Get(alice.ok("list", "--json"), "0.since").Time()
+	alice.equal(time.Since(since) > time.Hour, true)
+	alice.contains(alice.ok("log"), "broken (last repeat)")
+	page.run(chromedp.Navigate(h.web + "?token=" + h.succeeded(h.admin("token", "wall"))))
+	page.is(`/^for 1h \dm$/.test(document.querySelector("#needs .age")?.textContent)`, "true")
+	page.is(`document.querySelector("#needs .reported").textContent.startsWith("last reported")`, "true")
+}
+
 // With -update, this takes the manual's pictures.
 func TestTheBoardFitsEveryScreen(t *testing.T) {
 	b := newMachine(t)
@@ -212,7 +215,7 @@ func TestTheBoardFitsEveryScreen(t *testing.T) {
 		topic("plan", "step 3/5: session tokens", 9*time.Minute, worktree))
 	w, _ := b.board()
 	page.run(chromedp.Navigate(w.url + "?token=" + w.token))
-	page.shows("#needs .level", "permission|overdue|error")
+	page.shows("#needs .level", "permission|error|overdue")
 	page.shows(".group h2 bdi", "Everywhere|shop|shop › fix-login|build-box")
 	page.is(`document.querySelector("#title").textContent = "laptop"`, "laptop")
 	for _, screen := range []struct {

@@ -48,9 +48,12 @@ func newBoard(ctx context.Context, h *hub.Hub, dir hub.Dir) (*board.Board, error
 
 	return &board.Board{
 		Title: channel, Channel: channel, Publisher: &publish.Publisher{Paths: p, Syncs: true},
-		Admit: func(token string) (board.Holder, bool) {
-			m := h.Holder(token)
-			return board.Holder{Name: m.Name, ReadOnly: m.Role == hub.ReadOnly}, m.Role == hub.Token || m.Role == hub.ReadOnly
+		Admit: func(token string) (board.Holder, error) {
+			m, err := h.Holder(token)
+			if err == nil && m.Role != hub.Token && m.Role != hub.ReadOnly {
+				err = board.ErrUnknownToken
+			}
+			return board.Holder{Name: m.Name, ReadOnly: m.Role == hub.ReadOnly}, err
 		},
 	}, nil
 }

@@ -8,13 +8,12 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
+	"github.com/topicline/topicline/cmd/internal/history"
 	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/text/printable"
 	"github.com/topicline/topicline/cmd/internal/text/say"
-	"github.com/topicline/topicline/cmd/internal/topic/history"
 	"github.com/topicline/topicline/cmd/internal/topic/store"
 	"github.com/topicline/topicline/cmd/internal/window/recap"
-	"github.com/topicline/topicline/core"
 )
 
 // recentEntries keeps the history resource small, because an agent pays for it in tokens.
@@ -26,7 +25,7 @@ func resources(p paths.Paths) []server.ServerResource {
 			s := store.Open(p)
 			say.Warning(s.CatchUp())
 			topics, err := s.Visible(time.Now())
-			return append([]core.Topic{}, topics...), err
+			return store.Records(topics, time.Now()), err
 		}),
 		resource("recap", "Who needs the user and why, what is broken, and what recovered or finished in the last 12 hours",
 			func(ctx context.Context) (any, error) {

@@ -45,7 +45,7 @@ func listCommand(g *globals) *cobra.Command {
 			case err != nil:
 				return err
 			case asJSON:
-				return printJSON(append([]core.Topic{}, topics...))
+				return printJSON(store.Records(topics, now))
 			case len(topics) > 0:
 				fmt.Fprint(stdout, printable.Table(topicRows(s, topics, now), s.Config.Options(0).Ruler))
 			}
@@ -67,6 +67,9 @@ func topicRows(s store.Store, topics []core.Topic, now time.Time) [][]string {
 			if item.Note != "" {
 				value = item.Value + " (" + item.Note + ")"
 			}
+		}
+		if lasted := now.Sub(t.SinceAt(now)); t.Level == core.Error && lasted-now.Sub(t.LastSeen()) >= time.Second {
+			value += " (for " + render.Age(lasted) + ")"
 		}
 		scope := cmp.Or(t.Project, t.Channel, string(t.Scope()))
 		if t.From != "" && t.From != t.Channel {

@@ -11,13 +11,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/topicline/topicline/cmd/internal/history"
 	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/team/autosync"
 	"github.com/topicline/topicline/cmd/internal/text/glob"
 	"github.com/topicline/topicline/cmd/internal/text/printable"
 	"github.com/topicline/topicline/cmd/internal/text/say"
 	"github.com/topicline/topicline/cmd/internal/text/zone"
-	"github.com/topicline/topicline/cmd/internal/topic/history"
 	"github.com/topicline/topicline/cmd/internal/topic/store"
 	"github.com/topicline/topicline/core"
 	"github.com/topicline/topicline/internal/watch"

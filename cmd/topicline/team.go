@@ -69,7 +69,10 @@ by itself when it is needed. Started by hand, it stays until it is interrupted.`
 
 func syncOnce(ctx context.Context, s store.Store) (failures error) {
 	for _, name := range s.Config.Shared() {
-		if sent, err := share.In(s.Paths, s.Config, name).Once(ctx); err != nil {
+		client := share.In(s.Paths, s.Config, name)
+		sent, err := client.Once(ctx)
+		say.Warning(client.TakeNotices())
+		if err != nil {
 			failures = errors.Join(failures, fmt.Errorf("%s: %w", name, err))
 		} else {
 			printLine(render.Clean(fmt.Sprintf("%s: sent %d, showing %d", name, sent, len(mirror.Of(s.Paths, name).Read(s.Reader(), time.Now())))))

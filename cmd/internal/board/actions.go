@@ -1,18 +1,22 @@
 package board
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/topicline/topicline/cmd/internal/topic/publish"
 	"github.com/topicline/topicline/core"
+	"github.com/topicline/topicline/internal/files"
 	"github.com/topicline/topicline/internal/limits"
 )
 
@@ -25,18 +29,27 @@ type undo struct {
 	run   func(context.Context) error
 }
 
-// act makes a change that the page can undo.
-func (b *Board) act(r *http.Request, request publish.Request) (publish.Result, map[string]string, error) {
+// An outcome is how a change that a page asked for has ended. said is what the page needs beside the result.
+type outcome struct {
+	result publish.Result
+	said   map[string]string
+	err    error
+}
+
+func (o outcome) report(w http.ResponseWriter) { report(w, o.result, o.err, maps.Clone(o.said)) }
+
+// act makes a change that the page can undo. It finishes even if the page has stopped waiting, so that no change is half made.
+func (b *Board) act(r *http.Request, request publish.Request) (o outcome) {
 	request.Undoable = true
-	result, err := b.Publisher.Publish(r.Context(), b.from(r, request))
-	said := map[string]string{"topic": request.Topic}
-	if result.Undo != nil {
+	o.result, o.err = b.Publisher.Publish(context.WithoutCancel(r.Context()), b.from(r, request))
+	o.said = map[string]string{"topic": request.Topic}
+	if o.result.Undo != nil {
 		id := rand.Text()
-		b.undos.Store(id, undo{visitorOf(r).token, result.Undo})
+		b.undos.Store(id, undo{visitorOf(r).token, o.result.Undo})
 		time.AfterFunc(undoTime, func() { b.undos.Delete(id) })
-		said["undo"] = id
+		o.said["undo"] = id
 	}
-	return result, said, err
+	return o
 }
 
 func (b *Board) clear(w http.ResponseWriter, r *http.Request) {
@@ -45,17 +58,33 @@ func (b *Board) clear(w http.ResponseWriter, r *http.Request) {
 		fail(w, http.StatusNotFound, "the topic has already gone")
 		return
 	}
-	result, said, err := b.act(r, publish.ClearOf(t))
-	report(w, result, err, said)
+	b.act(r, publish.ClearOf(t)).report(w)
 }
 
-// addNote publishes the body under a name that replaces and hides no other topic.
+// noteTime is how long a page can send a note again, after a lost answer, without adding it twice.
+const noteTime = time.Hour
+
+// addNote publishes the body, once for each id in the query.
 func (b *Board) addNote(w http.ResponseWriter, r *http.Request) {
 	text, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBodyBytes))
 	if err != nil || strings.TrimSpace(string(text)) == "" {
 		fail(w, http.StatusBadRequest, "a note needs text, of at most "+limits.ValueText)
 		return
 	}
+	key := files.Key(visitorOf(r).token, cmp.Or(r.URL.Query().Get("id"), rand.Text()))
+	add, isRepeat := b.notes.LoadOrStore(key, sync.OnceValue(func() outcome { return b.publishNote(r, string(text)) }))
+	if !isRepeat {
+		time.AfterFunc(noteTime, func() { b.notes.Delete(key) })
+	}
+	o := add.(func() outcome)()
+	if o.err != nil {
+		b.notes.Delete(key)
+	}
+	o.report(w)
+}
+
+// publishNote chooses a name that replaces and hides no other topic.
+func (b *Board) publishNote(r *http.Request, text string) outcome {
 	topics, _ := b.store().All(time.Now()) // The publish reports a broken registry.
 	for n := 1; ; n++ {
 		name := strings.TrimSuffix(fmt.Sprint("note-", n), "-1")
@@ -65,10 +94,9 @@ func (b *Board) addNote(w http.ResponseWriter, r *http.Request) {
 		if slices.ContainsFunc(topics, func(t core.Topic) bool { return t.Name == name && t.Value != "" }) {
 			continue
 		}
-		request := publish.Request{Topic: name, Value: string(text), Scope: string(core.Global), FitSize: true, OnlyOver: []string{""}}
-		if result, said, err := b.act(r, request); err != nil || result.Changed || result.Nowhere {
-			report(w, result, err, said)
-			return
+		o := b.act(r, publish.Request{Topic: name, Value: text, Scope: string(core.Global), FitSize: true, OnlyOver: []string{""}})
+		if o.err != nil || o.result.Changed || o.result.Nowhere {
+			return o
 		}
 	}
 }
@@ -80,7 +108,7 @@ func (b *Board) undo(w http.ResponseWriter, r *http.Request) {
 		fail(w, http.StatusNotFound, "this can no longer be undone")
 		return
 	}
-	err := u.run(r.Context())
+	err := u.run(context.WithoutCancel(r.Context()))
 	if err != nil && !errors.Is(err, publish.ErrOvertaken) {
 		fail(w, http.StatusInternalServerError, err.Error())
 		return

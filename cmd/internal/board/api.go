@@ -52,11 +52,11 @@ func (b *Board) list(w http.ResponseWriter, _ *http.Request) {
 		fail(w, http.StatusInternalServerError, err.Error())
 		return
 	}
-	records := make([]record, len(topics))
+	records := make([]store.Record, len(topics))
 	for i, t := range topics {
 		records[i] = newRecord(t, time.Now())
 	}
-	answer(w, http.StatusOK, slices.DeleteFunc(records, func(r record) bool { return r.Value == "" }))
+	answer(w, http.StatusOK, slices.DeleteFunc(records, func(r store.Record) bool { return r.Value == "" }))
 }
 
 // change is PUT and DELETE.

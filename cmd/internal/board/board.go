@@ -35,14 +35,19 @@ type Board struct {
 	// Channel, if set, is the shared channel that takes every publish, in the name of the token's holder.
 	Channel string
 	// Admit says whose token this is. It is asked again for as long as a page is open.
-	Admit func(token string) (Holder, bool)
+	// It fails with ErrUnknownToken, or with the reason for which it cannot tell.
+	Admit func(token string) (Holder, error)
 
 	address Address
 	feed    feed
 	rates   rates
-	// undos has each undo by its id.
-	undos sync.Map
+	// undos has each undo by its id, and notes the outcome of each recent note by the id that its page gave it.
+	undos, notes sync.Map
 }
+
+// ErrUnknownToken means that a token is wrong or has been revoked.
+var ErrUnknownToken = errors.New(
+	"the token is missing, wrong or revoked; open the URL that ends with ?token=, or send Authorization: Bearer TOKEN")
 
 // A Holder is whoever has a token.
 type Holder struct {
@@ -146,7 +151,7 @@ func serveFile(w http.ResponseWriter, status int, file string) {
 func (b *Board) routes() http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) { serveFile(w, http.StatusOK, "index.html") })
-	for _, file := range []string{"board.css", "board.js", "stream.js", "toasts.js", "topics.js", "icon.svg"} {
+	for _, file := range []string{"board.css", "actions.js", "board.js", "layout.js", "stream.js", "toasts.js", "topics.js", "icon.svg"} {
 		mux.HandleFunc("GET /"+file, func(w http.ResponseWriter, _ *http.Request) { serveFile(w, http.StatusOK, file) })
 	}
 	mux.HandleFunc("POST /clear/{key}", b.clear)

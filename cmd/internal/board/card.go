@@ -18,21 +18,16 @@ import (
 	"github.com/topicline/topicline/render"
 )
 
-// A record is a topic as GET /topics gives it.
-type record struct {
-	core.Topic
-	Overdue bool `json:"overdue,omitempty"`
-}
-
-func newRecord(t core.Topic, now time.Time) record {
-	r := record{t, t.Overdue(now)}
+// newRecord is a topic as GET /topics gives it, which is always with a level.
+func newRecord(t core.Topic, now time.Time) store.Record {
+	r := store.NewRecord(t, now)
 	r.Level = t.LevelAt(t.LastSeen())
 	return r
 }
 
 // A card is a topic as the page needs it.
 type card struct {
-	record
+	store.Record
 	Key string `json:"key"`
 	// Text is the value without what would act on a terminal, if that differs.
 	Text  *string `json:"text,omitempty"`
@@ -44,7 +39,7 @@ type card struct {
 }
 
 func newCard(t core.Topic, g group, offline []string, now time.Time) card {
-	c := card{record: newRecord(t, now), Key: store.Key(t), Group: g, OutOfDate: slices.Contains(offline, t.Channel)}
+	c := card{Record: newRecord(t, now), Key: store.Key(t), Group: g, OutOfDate: slices.Contains(offline, t.Channel)}
 	text := printable.Text(t.Value)
 	c.Done = progress(text)
 	if text != t.Value {
@@ -76,7 +71,9 @@ func progress(text string) *float64 {
 
 // An agent is a member of the fleet that needs a person.
 type agent struct {
-	Key    string `json:"key"`
+	Key string `json:"key"`
+	// Rank is its place in the order in which the windows need a person.
+	Rank   int    `json:"rank"`
 	Name   string `json:"name"`
 	Reason string `json:"reason"`
 	// Words are what it said, or what its dialog is about.
@@ -89,7 +86,7 @@ func agentsInNeed(members []roster.Member) (agents []agent) {
 	for _, m := range members {
 		if m.NeedsPerson() {
 			agents = append(agents, agent{
-				Key: files.Key(m.Key()), Name: render.Clean(m.Name), Reason: cmp.Or(string(m.Reason), roster.Waiting),
+				Key: files.Key(m.Key()), Rank: len(agents), Name: render.Clean(m.Name), Reason: cmp.Or(string(m.Reason), roster.Waiting),
 				Words: render.Clean(cmp.Or(m.Said, m.WaitingFor, m.Why())), Folder: render.Clean(m.Folder), Since: m.Since,
 			})
 		}

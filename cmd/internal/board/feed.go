@@ -187,7 +187,7 @@ func (b *Board) events(w http.ResponseWriter, r *http.Request) {
 		case <-r.Context().Done():
 			return
 		case data, open := <-page:
-			if _, admitted := b.Admit(v.token); !open || !admitted {
+			if _, err := b.Admit(v.token); !open || err != nil {
 				return
 			}
 			_ = stream.SetWriteDeadline(time.Now().Add(ioTime))

@@ -2,6 +2,7 @@ package board
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net"
 	"net/http"
@@ -37,7 +38,7 @@ func (b *Board) guard(next http.Handler) http.Handler {
 	// A browser sends a cookie to every port of a host, so two boards there need two names.
 	_, port, _ := net.SplitHostPort(b.address.Listen)
 	cookie := http.Cookie{
-		Name:     "topicline-" + port,
+		Name:     cookiePrefix + port,
 		Path:     "/",
 		MaxAge:   400 * 24 * 60 * 60,
 		HttpOnly: true,
@@ -49,27 +50,25 @@ func (b *Board) guard(next http.Handler) http.Handler {
 			w.Header().Set(name, value)
 		}
 		isWrite, isPage := r.Method != http.MethodGet && r.Method != http.MethodHead, r.URL.Path == "/" && r.Method == http.MethodGet
-		token, fromURL := tokenOf(r, cookie.Name), isPage && r.URL.Query().Has("token")
+		token, fromURL := b.tokenOf(r, cookie.Name), isPage && r.URL.Query().Has("token")
 		if fromURL {
 			token = r.URL.Query().Get("token")
 		}
-		holder, admitted := b.Admit(token)
+		holder, refusal := b.Admit(token)
 		switch {
 		case !b.answersTo(r.Host):
 			fail(w, http.StatusForbidden, "this board answers only to its own address; behind a proxy, start it with --behind-tls-proxy")
 		case isForeign(r) && (!isPage || r.Header.Get("Sec-Fetch-Dest") != "document"): // A link to the page may be followed.
 			fail(w, http.StatusForbidden, "this request comes from another site")
-		case !admitted:
+		case errors.Is(refusal, ErrUnknownToken):
 			w.Header().Set("WWW-Authenticate", "Bearer")
 			if isPage && strings.Contains(r.Header.Get("Accept"), "text/html") {
 				serveFile(w, http.StatusUnauthorized, "denied.html")
 				return
 			}
-			fail(
-				w,
-				http.StatusUnauthorized,
-				"the token is missing, wrong or revoked; open the URL that ends with ?token=, or send Authorization: Bearer TOKEN",
-			)
+			fail(w, http.StatusUnauthorized, refusal.Error())
+		case refusal != nil:
+			fail(w, http.StatusServiceUnavailable, refusal.Error())
 		case isWrite && holder.ReadOnly:
 			fail(w, http.StatusForbidden, "this token is read-only")
 		case !b.rates.allow(holder.Name, isWrite):
@@ -89,12 +88,23 @@ func (b *Board) guard(next http.Handler) http.Handler {
 	})
 }
 
-func tokenOf(r *http.Request, cookieName string) string {
+const cookiePrefix = "topicline-"
+
+func (b *Board) tokenOf(r *http.Request, cookieName string) string {
 	if scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
 		return strings.TrimSpace(token)
 	}
 	if cookie, err := r.Cookie(cookieName); err == nil {
 		return cookie.Value
+	}
+	// Behind a proxy, a page keeps its address and its cookie when the board moves to another port.
+	for _, cookie := range r.Cookies() {
+		if !strings.HasPrefix(cookie.Name, cookiePrefix) {
+			continue
+		}
+		if _, err := b.Admit(cookie.Value); err == nil {
+			return cookie.Value
+		}
 	}
 	return ""
 }

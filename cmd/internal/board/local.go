@@ -27,8 +27,11 @@ func LocalToken(state string) (string, error) {
 }
 
 // Only admits the holder of one token.
-func Only(token string) func(string) (Holder, bool) {
-	return func(given string) (Holder, bool) {
-		return Holder{Name: "board"}, subtle.ConstantTimeCompare([]byte(given), []byte(token)) == 1
+func Only(token string) func(string) (Holder, error) {
+	return func(given string) (Holder, error) {
+		if subtle.ConstantTimeCompare([]byte(given), []byte(token)) != 1 {
+			return Holder{}, ErrUnknownToken
+		}
+		return Holder{Name: "board"}, nil
 	}
 }

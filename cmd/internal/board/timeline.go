@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/topicline/topicline/cmd/internal/history"
 	"github.com/topicline/topicline/cmd/internal/text/printable"
-	"github.com/topicline/topicline/cmd/internal/topic/history"
 	"github.com/topicline/topicline/cmd/internal/topic/store"
 	"github.com/topicline/topicline/render"
 )
@@ -32,7 +32,10 @@ func (b *Board) history(w http.ResponseWriter, r *http.Request) {
 	entries = slices.DeleteFunc(entries, func(e history.Entry) bool { return store.Key(e.AsTopic()) != query.Get("key") })
 	// The history gets this entry only with the topic's next change.
 	if t, found := b.store().ByKey(query.Get("key"), time.Now()); found && t.Overdue(time.Now()) {
-		entries = append(entries, history.WentOverdue(t, ""))
+		overdue := history.WentOverdue(t, "")
+		if !slices.ContainsFunc(entries, func(e history.Entry) bool { return history.SameMoment(e, overdue) }) {
+			entries = append(entries, overdue)
+		}
 	}
 	slices.Reverse(entries)
 	pages, _ := strconv.ParseInt(query.Get("pages"), 10, 16)

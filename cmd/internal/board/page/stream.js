@@ -2,7 +2,7 @@
 // This file gets the server's events. A browser gives one site only six connections, so
 // one tab holds the stream and passes it on to the others. The tab that asked for it last is that one.
 
-/** @typedef {{kind: "hello" | "event" | "lost" | "revoked", data?: any}} News */
+/** @typedef {{kind: "hello" | "event" | "lost" | "revoked", data?: any}} News For "lost", data is the board's own reason, if it gave one. */
 
 const silence = 5000;
 const tabs = new BroadcastChannel("topicline");
@@ -10,12 +10,15 @@ const tabs = new BroadcastChannel("topicline");
 let source;
 /** @type {(news: News) => void} */
 let listener = () => {};
-let latestClaim = 0, lastHeard = 0, isRevoked = false;
+let greetings = 0, latestClaim = 0, lastHeard = 0;
+/** While the board turns this page away, it is asked again only after each silence. */
+let isRefused = false;
 
 /** @type {(news: News) => void} */
 function hear(news) {
+  if (news.kind === "hello") greetings++;
   if (news.kind === "event") lastHeard = Date.now();
-  isRevoked = news.kind === "revoked";
+  isRefused = news.kind === "revoked" || Boolean(news.kind === "lost" && news.data);
   listener(news);
 }
 
@@ -30,6 +33,20 @@ function letGo() {
   source = undefined;
 }
 
+/**
+ * An EventSource does not say why it failed, so another request has to.
+ * @type {() => Promise<News>}
+ */
+async function askWhy() {
+  try {
+    const response = await fetch("icon.svg", {signal: AbortSignal.timeout(silence)});
+    const {error} = await response.json();
+    return response.status === 401 ? {kind: "revoked"} : {kind: "lost", data: error && `The board says: ${error}.`};
+  } catch {
+    return {kind: "lost"};
+  }
+}
+
 function claim() {
   letGo();
   latestClaim = Math.max(Date.now(), Math.ceil(latestClaim)) + Math.random();
@@ -40,9 +57,9 @@ function claim() {
   own.onmessage = message => tell({kind: "event", data: JSON.parse(message.data)});
   own.onerror = async () => {
     own.close();
-    tell({kind: "lost"});
-    // An EventSource does not say why it failed.
-    if (await fetch("icon.svg").then(response => response.status === 401, () => false)) tell({kind: "revoked"});
+    if (!isRefused) tell({kind: "lost"});
+    const before = greetings, news = await askWhy();
+    if (greetings === before) tell(news);
   };
 }
 
@@ -66,9 +83,9 @@ export function follow(onNews) {
   addEventListener("pageshow", event => event.persisted && claim());
   setInterval(() => {
     const isSilent = Date.now() - lastHeard > silence;
-    if (isRevoked) return;
-    if (isSilent) hear({kind: "lost"});
-    if (isSilent || source?.readyState === EventSource.CLOSED) claim();
+    const hasFailed = source?.readyState === EventSource.CLOSED && !isRefused;
+    if (isSilent && !isRefused) hear({kind: "lost"});
+    if (isSilent || hasFailed) claim();
   }, 1000);
   claim();
 }

@@ -1,35 +1,56 @@
 // @ts-check
-// This file shows messages at the foot of the page. Each that can be undone has a minute of its own.
-import {$, stamp, write} from "./topics.js";
+// This file shows messages at the foot of the page. Each has a minute of its own, and changes in place, so that no button moves.
+import {$, hold, stamp, write} from "./topics.js";
 
 /**
- * Shows a message, and returns its Undo button. leave moves the focus away from that, to where the person was.
- * @type {(text: string, undo?: () => Promise<string>, leave?: () => void) => HTMLElement}
+ * @typedef {object} Options
+ * @property {string} [detail] tells the message from another with the same text.
+ * @property {() => Promise<string>} [undo] takes the change back, and says how that ended. If it fails, it can be tried again.
+ * @property {() => void} [leave] moves the focus from the message to where the person was.
  */
-export function toast(text, undo, leave) {
-  const item = stamp("message"), button = $("button", item);
-  const blur = () => document.activeElement === button && leave?.();
+
+/**
+ * Shows a message, and returns its first button.
+ * @type {(text: string, options?: Options) => HTMLElement}
+ */
+export function toast(text, {detail = "", undo, leave = () => $("main").focus({preventScroll: true})} = {}) {
+  const item = stamp("message"), undoButton = $(".undo", item), closeButton = $(".close", item);
+  const blur = () => {
+    if (item.contains(document.activeElement)) leave();
+  };
   const remove = () => {
     blur();
     item.remove();
   };
-  for (const older of $("#toast").querySelectorAll("div:has(button[hidden])")) older.remove();
+  let timer = setTimeout(remove, 60_000);
   write($("span", item), text);
-  button.hidden = !undo;
-  button.onkeydown = (/** @type {KeyboardEvent} */ event) => event.key === "Escape" && blur();
-  button.onclick = async () => {
-    if (!undo || button.ariaDisabled) return;
-    button.ariaDisabled = "true";
+  write($("small", item), detail);
+  undoButton.hidden = !undo;
+  undoButton.ariaLabel = `Undo: ${text} ${detail}`;
+  closeButton.ariaLabel = `Close: ${text} ${detail}`;
+  item.addEventListener("keydown", event => {
+    if (event.key === "Escape") blur();
+    // A key that is still down from pressing × must not press Undo too.
+    if (event.key === "Enter" && event.repeat) event.preventDefault();
+  });
+  closeButton.addEventListener("click", (/** @type {MouseEvent} */ event) => hold([item], event).then(remove));
+  undoButton.addEventListener("click", async () => {
+    if (!undo || undoButton.ariaDisabled || item.classList.contains("leaving")) return;
+    undoButton.ariaDisabled = "true";
+    item.style.minHeight = `${item.offsetHeight}px`;
     try {
-      toast(await undo());
-      remove();
+      write($("span", item), await undo());
+      blur();
+      undoButton.hidden = true;
     } catch (error) {
-      button.ariaDisabled = null;
-      toast(`Not undone: ${/** @type {Error} */ (error).message}`);
+      write($("span", item), /** @type {Error} */ (error).message);
+      undoButton.ariaDisabled = null;
     }
-  };
+    clearTimeout(timer);
+    timer = setTimeout(remove, 20_000);
+  });
+  for (const older of $("#toast").children) if (!undo && older.textContent === item.textContent) older.remove();
   $("#toast").append(item);
   $("#toast").scrollTop = $("#toast").scrollHeight;
-  setTimeout(remove, undo ? 60_000 : 8000);
-  return button;
+  return undo ? undoButton : closeButton;
 }

@@ -4,10 +4,10 @@
 /**
  * @typedef {{rank: number, title: string, kind: string, path?: string}} Group
  * @typedef {{key: string, topic: string, value: string, text?: string, level: string, overdue?: boolean, size: number,
- *   last_updated: string, last_seen?: string, ttl?: string, expect?: string, until?: string, url?: string, link?: string,
+ *   last_updated: string, last_seen?: string, since: string, ttl?: string, expect?: string, until?: string, url?: string, link?: string,
  *   project?: string, repo?: string, channel?: string, group: Group, done?: number, out_of_date?: boolean}} Topic
- * @typedef {{key: string, name: string, reason: string, words: string, folder: string, since: string}} Agent
- * @typedef {{time: string, value: string, level: string, publisher: string, overdue?: boolean}} Moment
+ * @typedef {{key: string, rank: number, name: string, reason: string, words: string, folder: string, since: string, seen?: boolean}} AgentWindow
+ * @typedef {{time: string, value: string, level: string, publisher: string, overdue?: boolean, restored?: boolean, repeated?: boolean}} Moment
  */
 
 /** @type {(selector: string, within?: ParentNode) => any} */
@@ -38,6 +38,17 @@ export function arrange(parent, children) {
   }
 }
 
+/**
+ * Keeps elements in their places, and deaf, for as long as the second half of a double press may come.
+ * That of a click or a tap would otherwise hit whatever slides under it, and that of a key whatever gets the focus.
+ * @type {(elements: Element[], press: MouseEvent) => Promise<void>}
+ */
+export function hold(elements, press) {
+  for (const element of elements) element.classList.add("leaving");
+  const isKey = press.detail === 0;
+  return new Promise(resolve => setTimeout(resolve, isKey ? 700 : 330));
+}
+
 /** @type {(milliseconds: number) => string} */
 function span(milliseconds) {
   const seconds = Math.max(0, Math.floor(milliseconds / 1000));
@@ -47,8 +58,8 @@ function span(milliseconds) {
   return `${Math.floor(seconds / 86400)}d`;
 }
 
-/** @type {(card: HTMLElement, agent: Agent, now: number) => void} */
-export function drawAgent(card, agent, now) {
+/** @type {(card: HTMLElement, agent: AgentWindow, now: number) => void} */
+export function drawWindow(card, agent, now) {
   write($(".name", card), agent.name);
   card.dataset.level = {error: "error", finished: "ok"}[agent.reason] ?? "waiting";
   write($(".level", card), agent.reason);
@@ -67,7 +78,6 @@ export function drawTopic(card, topic) {
   write($(".place", card), topic.group.title);
   write($(".stale", card), topic.out_of_date ? "out of date" : "");
   $(".name", card).title = "Show its history";
-  $(".age", card).dateTime = topic.last_seen ?? topic.last_updated;
   $(".clear", card).ariaLabel = $(".clear", card).title = `Clear ${topic.topic}`;
   Object.assign($("progress", card), {hidden: topic.done === undefined, value: topic.done ?? 0, ariaLabel: `Progress of ${topic.topic}`});
   const link = $("a", card), url = topic.link && URL.canParse(topic.link) ? new URL(topic.link) : null;
@@ -79,7 +89,13 @@ export function drawTopic(card, topic) {
 /** @type {(card: HTMLElement, topic: Topic, now: number) => void} */
 export function drawTimes(card, topic, now) {
   const age = now - Date.parse(topic.last_seen ?? topic.last_updated), left = Date.parse(topic.until ?? "") - now;
-  write($(".age", card), age < 60_000 ? "just now" : `${span(age)} ago`);
+  const lastReport = age < 60_000 ? "just now" : `${span(age)} ago`;
+  // Trouble is as old as its first report, however often it has been repeated since.
+  const isTrouble = topic.overdue || topic.level === "error" || topic.level === "warn";
+  const hasOwnAge = isTrouble && Math.abs(now - Date.parse(topic.since) - age) >= 1000;
+  $(".age", card).dateTime = hasOwnAge ? topic.since : topic.last_seen ?? topic.last_updated;
+  write($(".age", card), hasOwnAge ? `for ${span(now - Date.parse(topic.since))}` : lastReport);
+  write($(".reported", card), hasOwnAge ? `last reported ${lastReport}` : "");
   write($(".until", card), Number.isNaN(left) ? "" : left > 0 ? `in ${span(left)}` : `ended ${span(-left)} ago`);
 }
 
@@ -92,11 +108,13 @@ export function drawTimeline(timeline, {moments, older}) {
     const isToday = time.toDateString() === new Date().toDateString();
     item.dataset.level = moment.overdue ? "overdue" : moment.value ? moment.level : "cleared";
     write($(".level", item), item.dataset.level);
-    write($(".who", item), moment.publisher);
+    write($(".who", item), (moment.restored ? "put back by " : moment.repeated ? "last repeated by " : "") + moment.publisher);
     write($("time", item), time.toLocaleString([], {timeStyle: "medium", dateStyle: isToday ? undefined : "medium"}));
     write($("p", item), moment.value);
     return item;
   });
+  const scrolled = timeline.scrollTop;
   arrange(timeline, older > 0 ? [...items, more] : items);
+  timeline.scrollTop = scrolled;
   if (moments.length === 0) timeline.append(Object.assign(document.createElement("li"), {textContent: "No changes are recorded."}));
 }

@@ -77,6 +77,9 @@ func (d *doctor) checkShared(ctx context.Context, m share.Client) {
 		d.print("!", "channel", fmt.Sprintf("the bucket of %s drops its oldest topic once it has %d topics and clears; "+
 			"upgrade the hub, or see \"A bucket from release 0.2\" in docs/team.md", m.Channel, health.DropsAt))
 	}
+	if notices := m.Notices(); notices != nil {
+		d.print("!", "outbox", notices.Error())
+	}
 	waiting, err := m.Waiting()
 	if err != nil {
 		d.report("outbox", "", err, "publish that topic again")

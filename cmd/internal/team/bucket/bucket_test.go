@@ -52,7 +52,7 @@ func TestAnItemIsSentOnceAndNeverOverANewerValue(t *testing.T) {
 	_, c, box := open(t)
 	other := outbox.In(t.TempDir())
 	send := func(box outbox.Box, item outbox.Item) string {
-		err := c.Send(t.Context(), box, item, core.Registry{})
+		_, err := c.Send(t.Context(), box, item, core.Registry{})
 		e := test.Must(c.Get(t.Context(), "ci"))
 		return fmt.Sprintln(err, e.Value, e.revision)
 	}
@@ -73,7 +73,8 @@ func TestAnItemKeepsTheOptionsOfALiveTopicOnly(t *testing.T) {
 		first.Size = new(30)
 		for _, item := range []func() outbox.Item{func() outbox.Item { return first }, func() outbox.Item { return put(box, want, "2", 0) }} {
 			i := item()
-			test.Check(errors.Join(c.Send(t.Context(), box, i, core.Registry{TTL: core.Duration(time.Hour)}), box.Done(i)))
+			test.Must(c.Send(t.Context(), box, i, core.Registry{TTL: core.Duration(time.Hour)}))
+			test.Check(box.Done(i))
 		}
 		test.Prints(t, want, test.Must(c.Get(t.Context(), want)).Size)
 	}
@@ -158,7 +159,7 @@ func TestANewBucketKeepsTopicsForAMonthAndRefusesWhenFull(t *testing.T) {
 
 func TestAServersTimesBecomeThisMachines(t *testing.T) {
 	n, c, box := open(t)
-	test.Check(c.Send(t.Context(), box, put(box, "ci", "x", 10*time.Minute), core.Registry{}))
+	test.Must(c.Send(t.Context(), box, put(box, "ci", "x", 10*time.Minute), core.Registry{}))
 	ahead := test.Must(Connect(Login{URL: n.ClientURL()}, "topicline", func() time.Time { return time.Now().Add(time.Hour) }))
 	defer ahead.Close()
 	test.Prints(t, "50m0s", time.Until(test.Must(ahead.Get(t.Context(), "ci")).Updated).Round(5*time.Minute))

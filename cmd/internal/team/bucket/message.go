@@ -24,7 +24,8 @@ import (
 )
 
 const (
-	maxFromCells = 24
+	// maxFromCells has room for any name that a hub or a config allows.
+	maxFromCells = 64
 	// maxAge bounds what a message can claim, so that the sums of times stay in range.
 	maxAge = 50 * 365 * 24 * time.Hour
 
@@ -33,6 +34,7 @@ const (
 	idHeader        = "Topicline-Id"
 	ageHeader       = "Topicline-Age"
 	fromHeader      = "Topicline-From"
+	clearedHeader   = "Topicline-Cleared"
 )
 
 // An Entry is one message of the bucket. The topic of a clear has no value.
@@ -43,9 +45,19 @@ type Entry struct {
 	Tick bool
 	// At is when it was published. The topic's own time is earlier if its value was put back.
 	At time.Time
+	// RestoredBy is who put the value back after a clear.
+	RestoredBy string
+	// cleared is what a clear has removed. It is zero if the clear does not say.
+	cleared removal
 	// Stored is when it reached the bucket, by the server's clock.
 	Stored   time.Time
 	revision uint64
+}
+
+// A removal names the value that a clear removed, and says when that was published.
+type removal struct {
+	id string
+	at time.Time
 }
 
 // encodeKey keeps the characters that a key may have, and writes any other byte as =XX.
@@ -75,10 +87,12 @@ func decodeKey(key string) string {
 func encode(e Entry, now time.Time) (header nats.Header, body []byte) {
 	at := cmp.Or(e.At, e.Updated)
 	if e.Value == "" {
-		return nats.Header{
-			operationHeader: {"DEL"}, idHeader: {e.ID}, fromHeader: {url.PathEscape(e.From)},
-			ageHeader: {strconv.FormatFloat(max(now.Sub(at), 0).Seconds(), 'f', -1, 64)},
-		}, nil
+		age := func(t time.Time) string { return strconv.FormatFloat(max(now.Sub(t), 0).Seconds(), 'f', -1, 64) }
+		header = nats.Header{operationHeader: {"DEL"}, idHeader: {e.ID}, fromHeader: {url.PathEscape(e.From)}, ageHeader: {age(at)}}
+		if !e.cleared.at.IsZero() {
+			header.Set(clearedHeader, age(e.cleared.at)+"/"+url.PathEscape(e.cleared.id))
+		}
+		return header, nil
 	}
 	var left *float64
 	if !e.Until.IsZero() && e.Until.Sub(e.Updated).Abs() < maxAge {
@@ -96,9 +110,11 @@ func encode(e Entry, now time.Time) (header nats.Header, body []byte) {
 		ID      string        `json:"id"`
 		Age     float64       `json:"age"`
 		Earlier float64       `json:"earlier,omitempty"`
+		Held    float64       `json:"held,omitempty"`
+		By      string        `json:"restored_by,omitempty"`
 	}{
 		1, status.Of(e.Topic), e.Size, e.TTL, e.Expect, left, e.Tick, e.From, e.ID, max(now.Sub(e.Updated), 0).Seconds(),
-		at.Sub(e.Updated).Seconds(),
+		at.Sub(e.Updated).Seconds(), e.Updated.Sub(e.SinceAt(e.Updated)).Seconds(), e.RestoredBy,
 	})
 	return nats.Header{}, []byte(text)
 }
@@ -120,6 +136,11 @@ func decode(key string, header nats.Header, body []byte, arrived time.Time) (e E
 	e.Updated = arrived.UTC()
 	switch {
 	case header.Get(operationHeader) == "DEL" || header.Get(operationHeader) == "PURGE":
+		clearedAge, clearedID, _ := strings.Cut(header.Get(clearedHeader), "/")
+		if age, err := strconv.ParseFloat(clearedAge, 64); err == nil {
+			e.cleared.at = e.Updated.Add(-max(seconds(age), 0))
+			e.cleared.id, _ = url.PathUnescape(strings.Clone(clearedID[:min(len(clearedID), 64)]))
+		}
 		age, _ := strconv.ParseFloat(header.Get(ageHeader), 64)
 		e.From, _ = url.PathUnescape(header.Get(fromHeader))
 		e.ID, e.Updated = header.Get(idHeader), e.Updated.Add(-max(seconds(age), 0))
@@ -148,6 +169,10 @@ func (e *Entry) setFields(fields gjson.Result) {
 	age := max(seconds(fields.Get("age").Num), 0)
 	e.Updated = e.Updated.Add(-age)
 	e.At = e.Updated.Add(min(max(seconds(fields.Get("earlier").Num), 0), age))
+	e.RestoredBy = Sender(fields.Get("restored_by").Str)
+	if held := seconds(fields.Get("held").Num); held > 0 {
+		e.Since = e.Updated.Add(-held)
+	}
 	if level, _ := core.ParseLevel(fields.Get("level").Str); level != core.Info {
 		e.Level = core.Level(strings.Clone(string(level)))
 	}

@@ -2,6 +2,7 @@ package hub
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"sync"
 	"time"
@@ -24,6 +25,8 @@ type gate struct {
 	mutex  sync.Mutex
 	stamp  string
 	byHash map[string]Credential
+	// isDamaged is set while the file of members cannot be read.
+	isDamaged bool
 	// clients has the hash that each NATS connection came in with.
 	clients map[uint64]string
 }
@@ -36,6 +39,7 @@ func (g *gate) reload() {
 	}
 	members, err := g.dir.Members()
 	say.Warning(err)
+	g.isDamaged = err != nil
 	g.stamp, g.byHash = stamp, map[string]Credential{}
 	var hashes []byte
 	for _, m := range members {
@@ -50,13 +54,19 @@ func (g *gate) reload() {
 	say.Warning(files.ReplaceCached(g.dir.path("admitted"), hashes))
 }
 
-// Holder returns whose secret this is, or a Credential with no role.
-func (h *Hub) Holder(secret string) Credential {
+// errNoMembers leaves out the details, since it is shown to people who may be strangers.
+var errNoMembers = errors.New("the hub cannot read its list of members; whoever runs it will find the reason in its log")
+
+// Holder returns whose secret this is, or a Credential with no role. An error means that the hub cannot tell.
+func (h *Hub) Holder(secret string) (Credential, error) {
 	g := h.gate
 	g.mutex.Lock()
 	defer g.mutex.Unlock()
 	g.reload()
-	return g.byHash[hash(secret)]
+	if g.isDamaged {
+		return Credential{}, errNoMembers
+	}
+	return g.byHash[hash(secret)], nil
 }
 
 // Check implements server.Authentication.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net"
+	"os"
 	"sync"
 	"testing"
 	"time"
@@ -20,6 +21,8 @@ func start(t *testing.T, d Dir) *Hub {
 	return h
 }
 
+func roleOf(h *Hub, secret string) Role { return test.Must(h.Holder(secret)).Role }
+
 func enter(t *testing.T, i invitation.Invitation) (*bucket.Conn, error) {
 	conn, err := bucket.Connect(bucket.Login{URL: "tls://" + i.Address, Invitation: i}, config.DefaultBucket, time.Now)
 	if err == nil {
@@ -32,7 +35,7 @@ func TestOnlyAMemberWithItsOwnNameAndSecretGetsIn(t *testing.T) {
 	d := Dir(t.TempDir())
 	h := start(t, d)
 	alice, token := test.Must(d.Invite("alice", "")), test.Must(d.Add("ci", Token))
-	test.Prints(t, h.Address+" token member ", alice.Address, h.Holder(token).Role, h.Holder(alice.Secret).Role, h.Holder("x").Role)
+	test.Prints(t, h.Address+" token member ", alice.Address, roleOf(h, token), roleOf(h, alice.Secret), roleOf(h, "x"))
 	for want, change := range map[bucket.Kind][]func(*invitation.Invitation){
 		"":                        {func(*invitation.Invitation) {}},
 		bucket.ChangedCertificate: {func(i *invitation.Invitation) { i.Pin = "0" }},
@@ -59,8 +62,34 @@ func TestRevokingEndsAConnectionAndEverySecretOfTheName(t *testing.T) {
 	stays := test.Must(enter(t, bob))
 	test.Check(d.Revoke("ALICE"))
 	<-view.Lost
-	test.Prints(t, " {true 0} 1", h.Holder(token).Role, test.Must(stays.Check(t.Context())), len(test.Must(d.Members())))
+	test.Prints(t, " {true 0} 1", roleOf(h, token), test.Must(stays.Check(t.Context())), len(test.Must(d.Members())))
 	test.Has(t, d.Revoke("alice"), "is not a member")
+}
+
+func TestAnInvitationWaitsForAHubThatIsStarting(t *testing.T) {
+	d, free := Dir(t.TempDir()), test.Must(net.Listen("tcp", "127.0.0.1:0"))
+	address, started := free.Addr().String(), make(chan *Hub)
+	free.Close()
+	go func() { started <- test.Must(Start(t.Context(), d, address)) }()
+	defer func() { (<-started).Stop() }()
+	for deadline := time.Now().Add(test.Patience); time.Now().Before(deadline); {
+		if conn, err := net.Dial("tcp", address); err == nil {
+			conn.Close()
+			break
+		}
+	}
+	test.Equal(t, "the address", test.Must(d.Invite("alice", "")).Address, address)
+}
+
+func TestAHubThatCannotReadItsMembersCallsNobodyRevoked(t *testing.T) {
+	d := Dir(t.TempDir())
+	h, token := start(t, d), test.Must(d.Add("wall", Token))
+	whole := test.Must(os.ReadFile(d.path("members.json")))
+	test.Write(d.path("members.json"), "")
+	_, err := h.Holder(token)
+	test.Has(t, err, "cannot read its list of members")
+	test.Write(d.path("members.json"), string(whole))
+	test.Equal(t, "the role once the file is back", roleOf(h, token), Token)
 }
 
 func TestWhatCannotBeAdded(t *testing.T) {

@@ -110,12 +110,22 @@ func (d Dir) Add(name string, role Role) (secret string, err error) {
 	})
 }
 
+// address is where the hub last listened, or empty. It waits for a hub that is starting.
+func (d Dir) address() string {
+	if _, err := os.Stat(string(d)); err != nil {
+		return ""
+	}
+	if unlock, err := files.Lock(d.path("address"), time.Minute); err == nil {
+		defer unlock()
+	}
+	data, _ := files.ReadStored(d.path("address"), files.MiB)
+	return strings.TrimSpace(string(data))
+}
+
 // Invite adds a machine. An empty address means the one at which the hub last listened.
 func (d Dir) Invite(name, address string) (i invitation.Invitation, err error) {
 	if address == "" {
-		data, _ := files.ReadStored(d.path("address"), files.MiB)
-		address = strings.TrimSpace(string(data))
-		if address == "" {
+		if address = d.address(); address == "" {
 			return i, fmt.Errorf("no hub has run in %s; start topicline-hub serve first, or give --address HOST:PORT", d)
 		}
 	}

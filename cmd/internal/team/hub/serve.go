@@ -80,6 +80,12 @@ func Start(ctx context.Context, d Dir, listen string) (h *Hub, err error) {
 func (h *Hub) Stop() { h.stop() }
 
 func (h *Hub) start(ctx context.Context) error {
+	// The port opens before its number is known and written down. Invite waits for this lock.
+	unlock, err := files.Lock(h.dir.path("address"), files.WriterWait)
+	if err != nil {
+		return err
+	}
+	defer unlock()
 	conn, err := h.listen(true)
 	if err != nil {
 		return err

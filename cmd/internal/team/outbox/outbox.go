@@ -44,6 +44,14 @@ type Item struct {
 	Since time.Time `json:"since,omitzero"`
 	// Undoes is the ID of the item that this one takes back. It replaces that item, and otherwise only what is older than Since.
 	Undoes string `json:"undoes,omitempty"`
+	// RestoredBy is who put the value back after a clear.
+	RestoredBy string `json:"restored_by,omitempty"`
+	// LevelSince, if set, is an earlier time at which the topic already had this level. Unless
+	// LevelIsNew says that it got the level then, the value that this replaces may have had it for longer.
+	LevelSince time.Time `json:"level_since,omitzero"`
+	LevelIsNew bool      `json:"level_is_new,omitempty"`
+	// Warned is set if its publisher has been told that it replaces a teammate's error.
+	Warned bool `json:"warned,omitempty"`
 }
 
 // Updated is the time from which the change counts.
@@ -63,6 +71,11 @@ func (i Item) Over(old core.Topic) core.Topic {
 	t.Expect = core.Duration(*cmp.Or(i.Expect, (*time.Duration)(&old.Expect)))
 	if t.Expect == core.Never {
 		t.Expect = 0
+	}
+	t.Since = i.LevelSince
+	from := cmp.Or(t.Since, t.Updated)
+	if old.Value != "" && !i.LevelIsNew && old.LevelAt(from) == t.LevelAt(t.Updated) {
+		t.Since = old.SinceAt(from)
 	}
 	return t
 }
@@ -135,8 +148,14 @@ func (b Box) put(i *Item) error {
 	case old.Value == "":
 		// The clear that this replaces would have forgotten the options.
 		i.Size, i.TTL, i.Expect = cmp.Or(i.Size, new(0)), cmp.Or(i.TTL, new(time.Duration)), cmp.Or(i.Expect, new(time.Duration))
+		i.LevelIsNew = true
 	default:
 		i.Size, i.TTL, i.Expect = cmp.Or(i.Size, old.Size), cmp.Or(i.TTL, old.TTL), cmp.Or(i.Expect, old.Expect)
+		if i.Level == old.Level && !i.LevelIsNew {
+			i.LevelSince, i.LevelIsNew = cmp.Or(old.LevelSince, old.Updated()), old.LevelIsNew
+		} else {
+			i.LevelIsNew = true
+		}
 	}
 	data, err := json.Marshal(i)
 	if err == nil && i.Undoes == "" {

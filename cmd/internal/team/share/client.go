@@ -56,19 +56,38 @@ func (m Client) Queue(c core.Change, from string) (outbox.Item, error) {
 	return m.box.Put(item)
 }
 
-// QueueCopies queues local topics as they are once it is this process's turn, so the team ends
-// up with the latest whichever publisher comes last. A topic with no value stands for its clear.
-func (m Client) QueueCopies(read func() ([]core.Topic, error)) ([]outbox.Item, error) {
-	return m.box.PutLatest(func() (items []outbox.Item, err error) {
-		topics, err := read()
+// Copies are local topics on their way to the team.
+type Copies struct {
+	// Read returns them as they are at that moment. A topic with no value stands for its clear.
+	Read func() ([]core.Topic, error)
+	// Over has what the team is known to see of them, by name.
+	Over map[string]core.Topic
+	// Restored is set if they have been put back after a clear.
+	Restored bool
+}
+
+// QueueCopies reads and queues topics once it is this process's turn, so the team ends up
+// with the latest whichever publisher comes last. warning tells which teammates' errors they replace.
+func (m Client) QueueCopies(c Copies) (items []outbox.Item, warning, err error) {
+	items, err = m.box.PutLatest(func() (items []outbox.Item, err error) {
+		topics, err := c.Read()
 		for _, t := range topics {
 			if t.Run.Live {
 				t.Expect = core.Duration(time.Minute) // Others cannot see the command, and must notice if its reports stop.
 			}
-			items = append(items, m.copyOf(t))
+			item := m.copyOf(t)
+			if c.Restored {
+				item.RestoredBy = m.settings.Name
+			}
+			if text := m.replacedNotice(item, c.Over[t.Name]); text != "" {
+				item.Warned = true
+				warning = errors.Join(warning, errors.New(text))
+			}
+			items = append(items, item)
 		}
 		return items, err
 	})
+	return items, warning, err
 }
 
 // copyOf returns the item that makes exactly this topic, with its age.
@@ -77,6 +96,7 @@ func (m Client) copyOf(t core.Topic) outbox.Item {
 	if t.Value != "" {
 		item.Size, item.TTL, item.Expect = &t.Size, (*time.Duration)(&t.TTL), (*time.Duration)(&t.Expect)
 		item.Since, item.Tick = t.LastSeen().UTC(), !t.Seen.IsZero()
+		item.LevelSince, item.LevelIsNew = t.SinceAt(t.LastSeen()).UTC(), true
 	}
 	return item
 }
@@ -86,6 +106,7 @@ func (m Client) QueueUndo(done outbox.Item, before bucket.Entry) (outbox.Item, e
 	before.Name = done.Topic
 	item := m.copyOf(before.Topic)
 	item.Undoes, item.ID, item.From = done.ID, before.ID, before.From
+	item.RestoredBy = done.From
 	if before.Value == "" {
 		item.Since, item.ID, item.From = done.At, "", done.From
 	}
@@ -128,8 +149,12 @@ func (m Client) flush(ctx context.Context, conn *bucket.Conn) (sent int, err err
 	items, _ := m.box.Items() // Doctor reports a damaged one.
 	for _, item := range items {
 		switch sendErr := m.send(ctx, conn, item); {
-		case sendErr == nil || errors.Is(sendErr, outbox.ErrOvertaken):
+		case sendErr == nil:
 			sent++
+		case errors.Is(sendErr, outbox.ErrOvertaken):
+			if !item.Tick {
+				m.notice(m.overtakenNotice(item))
+			}
 		case isAboutOneItem(sendErr):
 			err = fmt.Errorf("%s: %w", item.Topic, sendErr)
 		default:
@@ -147,7 +172,10 @@ func isAboutOneItem(err error) bool {
 }
 
 func (m Client) send(ctx context.Context, conn *bucket.Conn, item outbox.Item) error {
-	err := conn.Send(ctx, m.box, item, m.expiry)
+	replaced, err := conn.Send(ctx, m.box, item, m.expiry)
+	if text := m.replacedNotice(item, m.labelled(replaced, m.box.Origin())); text != "" && item.Value != "" && !item.Warned {
+		m.notice(text)
+	}
 	if isAboutOneItem(err) {
 		m.mirror.NoteRefusal(err)
 	}

@@ -7,13 +7,14 @@ import (
 	"slices"
 	"time"
 
+	"github.com/topicline/topicline/cmd/internal/history"
 	"github.com/topicline/topicline/cmd/internal/status"
 	"github.com/topicline/topicline/cmd/internal/team/bucket"
 	"github.com/topicline/topicline/cmd/internal/team/mirror"
 	"github.com/topicline/topicline/cmd/internal/team/outbox"
 	"github.com/topicline/topicline/cmd/internal/text/glob"
+	"github.com/topicline/topicline/cmd/internal/text/printable"
 	"github.com/topicline/topicline/cmd/internal/text/say"
-	"github.com/topicline/topicline/cmd/internal/topic/history"
 	"github.com/topicline/topicline/core"
 	"github.com/topicline/topicline/internal/files"
 )
@@ -60,7 +61,13 @@ func (m Client) news(entries []bucket.Entry, after time.Time, told map[string]co
 			continue
 		}
 		// This machine's own changes were recorded as they were made.
-		if t := m.labelled(e, origin); !e.Tick && !issued(e.ID) && m.shows(t) {
+		t := m.labelled(e, origin)
+		t.Channel = m.Channel
+		switch isProgress := e.Tick && status.Of(t) != status.Of(told[t.Name]); {
+		case issued(e.ID) || !m.shows(t):
+		case e.RestoredBy != "" && t.Value != "":
+			news = append(news, history.PutBack(t, "", e.RestoredBy, e.At))
+		case !isProgress:
 			news = append(news, m.changes(told[t.Name], t, t.From, e.At)...)
 		}
 		told[e.Name] = e.Topic
@@ -167,7 +174,9 @@ func (m Client) open(ctx context.Context, conn *bucket.Conn) (v *liveView, err e
 // labelled says who a topic is from, unless it is from this machine.
 func (m Client) labelled(e bucket.Entry, origin string) core.Topic {
 	e.From = cmp.Or(e.From, m.Channel)
-	if origin != "" && outbox.OriginOf(e.ID) == origin && e.From == m.settings.Name {
+	const formerCells = 24 // Release 0.3 cut a machine's name to this.
+	hasOwnName := e.From == m.settings.Name || e.From == printable.Short(m.settings.Name, formerCells)
+	if origin != "" && outbox.OriginOf(e.ID) == origin && hasOwnName {
 		e.From = ""
 	}
 	return e.Topic

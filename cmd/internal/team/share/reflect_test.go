@@ -11,10 +11,10 @@ import (
 	"github.com/nats-io/nats-server/v2/server"
 
 	"github.com/topicline/topicline/cmd/internal/config"
+	"github.com/topicline/topicline/cmd/internal/history"
 	"github.com/topicline/topicline/cmd/internal/paths/testhome"
 	"github.com/topicline/topicline/cmd/internal/team/bucket"
 	"github.com/topicline/topicline/cmd/internal/team/testserver"
-	"github.com/topicline/topicline/cmd/internal/topic/history"
 	"github.com/topicline/topicline/core"
 	"github.com/topicline/topicline/internal/test"
 )
@@ -51,7 +51,7 @@ func TestEachChangeIsInTheHistoryOnceUnderItsPublisher(t *testing.T) {
 func TestARunningCommandsProgressIsInNoHistory(t *testing.T) {
 	_, a, b := pair(t, "")
 	running := core.Topic{Name: "build", Value: "▶ 5s", Updated: time.Now(), Seen: time.Now(), Run: core.Run{Live: true}}
-	test.Must(a.QueueCopies(func() ([]core.Topic, error) { return []core.Topic{running}, nil }))
+	a.share(running, false)
 	test.Prints(t, "1", test.Must(a.Once(t.Context())))
 	test.Prints(t, "build=▶ 5s [] 1m", b.sync().sees(), b.log(), test.Must(b.Ask(t.Context(), "build")).Expect)
 }
@@ -67,7 +67,7 @@ func TestWhatWaitsShowsHereUnlessTheTeamHasSomethingNewer(t *testing.T) {
 	defer conn.Close()
 	test.Check(a.copyOnce(t.Context(), conn))
 	test.Prints(t, "mine=waiting newer=theirs older=waiting", a.sees())
-	test.Prints(t, "3", test.Must(a.Once(t.Context())))
+	test.Prints(t, "2", test.Must(a.Once(t.Context())))
 	test.Prints(t, "mine=waiting newer=theirs older=waiting", b.sync().sees())
 }
 

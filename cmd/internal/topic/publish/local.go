@@ -9,10 +9,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/topicline/topicline/cmd/internal/history"
 	"github.com/topicline/topicline/cmd/internal/status"
 	"github.com/topicline/topicline/cmd/internal/text/glob"
-	"github.com/topicline/topicline/cmd/internal/text/say"
-	"github.com/topicline/topicline/cmd/internal/topic/history"
 	"github.com/topicline/topicline/cmd/internal/topic/store"
 	"github.com/topicline/topicline/core"
 	"github.com/topicline/topicline/render"
@@ -33,64 +32,30 @@ func (p *Publisher) store(s store.Store, r Request, change core.Change) (Result,
 	if err != nil {
 		return Result{}, err
 	}
-	undo := p.undoer(at, receipt, r.Publisher)
+	done := receipt
 	receipt.Before, receipt.After = at.own(receipt.Before), at.own(receipt.After)
 	var sharedWith []string
 	changed := receipt.Before != receipt.After
 	// A job on a fresh machine can clear what an earlier one shared.
 	clearsUnset := change.Clears() && len(change.OnlyOver) == 0 && cmp.Or(change.Scope, core.Global) == core.Global
 	if topic := cmp.Or(receipt.After, receipt.Before, at.own(core.Topic{Name: change.Topic})); changed || clearsUnset {
-		sharedWith, shareErr = p.queueShared(s, topic)
+		sharedWith, shareErr = p.queueShared(s, false, topic)
 	}
 	result := Result{Text: describe(change, receipt, s.Config.Options(0).Ruler) + replacedError(s, change.Project, receipt), Changed: changed}
-	result.Warning = errors.Join(setAsideWarning(receipt), historyErr, shareErr)
+	result.Warning = errors.Join(setAsideWarning(receipt), historyErr, shareErr, lifeWarning(s, change, receipt.After))
 	if len(sharedWith) > 0 {
 		result.Text += " (sharing with " + strings.Join(sharedWith, ", ") + ")"
 	} else if change.Clears() {
 		result.Text += sharedHint(s, change.Topic)
 	}
 	if changed && r.Undoable {
-		result.Undo = undo
+		result.Undo = func(context.Context) error { return p.revert(at, done, r.Publisher) }
 	}
 	isNews := receipt.Before.Value != receipt.After.Value || receipt.Before.Level != receipt.After.Level
 	if isNews && history.IsChange(receipt.Before, receipt.After) && !change.Clears() && !r.HoldsForward {
 		p.forwardByLevel(s.Config, newEvent(change), &result)
 	}
 	return result, nil
-}
-
-func (p *Publisher) undoer(at place, done core.Receipt, publisher string) func(context.Context) error {
-	return func(context.Context) error { return p.revert(at, done, publisher) }
-}
-
-// revert takes a write back, unless the topic has changed since.
-func (p *Publisher) revert(at place, done core.Receipt, publisher string) error {
-	s, topic, outcome := store.Open(p.Paths), cmp.Or(done.After, done.Before), ErrOvertaken
-	err := at.Edit(func(live []core.Topic) []core.Topic {
-		var present core.Topic
-		others := slices.DeleteFunc(slices.Clone(live), func(t core.Topic) bool {
-			if store.SameTopic(t, topic) {
-				present = t
-			}
-			return store.SameTopic(t, topic)
-		})
-		if present != done.After {
-			return live
-		}
-		outcome = nil
-		if done.Before.Name == "" {
-			return others
-		}
-		return append(others, done.Before)
-	}, func() {
-		if outcome == nil {
-			say.Warning(p.record(s, at, publisher, core.Receipt{Before: done.After, After: done.Before}))
-		}
-	}, time.Time{})
-	if err = cmp.Or(err, outcome); err == nil {
-		_, err = p.queueShared(s, at.own(topic))
-	}
-	return err
 }
 
 // record adds writes to the history, if that is on, and removes the output of the checks that they have replaced.
@@ -148,6 +113,22 @@ func setAsideWarning(receipt core.Receipt) error {
 	return fmt.Errorf("the registry was corrupt; it is kept as %s, and a new one was started", receipt.SetAside)
 }
 
+// lifeWarning tells a publisher that its topic will expire before the moment that it has asked for.
+func lifeWarning(s store.Store, change core.Change, t core.Topic) error {
+	life := s.Reader().Life(t)
+	setsLife := change.TTL != nil || change.Expect != nil
+	switch {
+	case t.Value == "" || life == core.Never:
+		return nil
+	case setsLife && life <= t.Expect:
+		return fmt.Errorf("%s will expire after %v, before it can go overdue after %v; give a longer ttl, or ttl default", t.Name, life, t.Expect)
+	case t.Until.Sub(t.LastSeen()) > time.Duration(life):
+		return fmt.Errorf("%s will expire after %v, before its countdown ends; give a longer ttl", t.Name, life)
+	default:
+		return nil
+	}
+}
+
 var scopeNotes = map[core.Scope]string{
 	core.Project: " (this project only)", core.Repo: " (this repository's worktrees)", core.Window: " (this window only)",
 }
@@ -191,6 +172,6 @@ func (p *Publisher) clearIn(s store.Store, at place, choose func([]core.Topic) [
 	if err != nil {
 		return nil, nil, err
 	}
-	_, shareErr := p.queueShared(s, cleared...)
+	_, shareErr := p.queueShared(s, false, cleared...)
 	return names, errors.Join(shareErr, warning), nil
 }

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/topicline/topicline/cmd/internal/history"
 	"github.com/topicline/topicline/cmd/internal/repo"
 	"github.com/topicline/topicline/cmd/internal/text/printable"
-	"github.com/topicline/topicline/cmd/internal/topic/history"
 	"github.com/topicline/topicline/cmd/internal/topic/store"
 	"github.com/topicline/topicline/core"
 	"github.com/topicline/topicline/internal/files"

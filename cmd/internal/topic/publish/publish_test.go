@@ -18,10 +18,10 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/topicline/topicline/cmd/internal/history"
 	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/paths/testhome"
 	"github.com/topicline/topicline/cmd/internal/topic/alert"
-	"github.com/topicline/topicline/cmd/internal/topic/history"
 	"github.com/topicline/topicline/cmd/internal/topic/store"
 	"github.com/topicline/topicline/core"
 	"github.com/topicline/topicline/internal/test"
@@ -171,7 +171,7 @@ func TestUndoRestoresTheRecordItself(t *testing.T) {
 	before := test.Must(store.Open(p.Paths).Writer().Publish(job, time.Now().Add(-time.Hour).Round(0))).After
 	test.Check(test.Must(p.Publish(t.Context(), Request{Topic: "job", Undoable: true})).Undo(t.Context()))
 	after := test.Must(store.Open(p.Paths).All(time.Now()))[0]
-	test.Prints(t, "true true [(cleared) running]", after.Updated.Equal(before.Updated), after.Overdue(time.Now()), p.log())
+	test.Prints(t, "true true [(cleared) running (put back)]", after.Updated.Equal(before.Updated), after.Overdue(time.Now()), p.log())
 
 	note := test.Must(p.Publish(t.Context(), Request{Topic: "note", Value: "mine", Undoable: true}))
 	test.Prints(t, "<nil> [running]", note.Undo(t.Context()), p.sees())
@@ -268,4 +268,13 @@ func TestAClockTimeInTheHourThatRepeats(t *testing.T) {
 		now := test.Must(time.Parse(time.RFC3339, "2026-10-25T"+utc+":00Z")).In(berlin)
 		test.Prints(t, want, test.Must(parseUntil("2:30", now)).Sub(now))
 	}
+}
+
+func TestAPublisherIsWarnedOfATopicThatExpiresTooSoon(t *testing.T) {
+	p := newPublisher(t, "")
+	test.Equal(t, "the result without a ttl", p.says(Request{Topic: "a", Value: "x", Expect: "25h"}), "a: x")
+	test.Has(t, p.says(Request{Topic: "a", Value: "x", TTL: "24h"}), "a will expire after 24h, before it can go overdue after 25h")
+	test.Equal(t, "the result of the next publish", p.says(Request{Topic: "a", Value: "x"}), "a: x")
+	test.Equal(t, "the result with a longer ttl", p.says(Request{Topic: "a", Value: "x", TTL: "26h"}), "a: x")
+	test.Has(t, p.says(Request{Topic: "b", Value: "x", Until: "3d"}), "b will expire after 24h, before its countdown ends")
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/topicline/topicline/cmd/internal/team/autosync"
 	"github.com/topicline/topicline/cmd/internal/team/bucket"
 	"github.com/topicline/topicline/cmd/internal/team/mirror"
-	"github.com/topicline/topicline/cmd/internal/team/outbox"
 	"github.com/topicline/topicline/cmd/internal/team/share"
 	"github.com/topicline/topicline/cmd/internal/text/glob"
 	"github.com/topicline/topicline/cmd/internal/text/say"
@@ -42,7 +41,7 @@ func (p *Publisher) sendShared(ctx context.Context, s store.Store, name string, 
 	before.Name, after.Size = change.Topic, cmp.Or(after.Size, s.Config.Size) // The mirror may not know all that is set.
 	result := Result{
 		Text:    describe(change, core.Receipt{Before: before, After: after}, s.Config.Options(0).Ruler),
-		Warning: warning,
+		Warning: errors.Join(warning, lifeWarning(s, change, after)),
 		Changed: true,
 	}
 	if r.Undoable {
@@ -55,27 +54,16 @@ func (p *Publisher) sendShared(ctx context.Context, s store.Store, name string, 
 		result.Text, result.Undo = change.Topic+": "+name+" already has a newer value, which stays", nil
 	case bucket.KindOf(err) == bucket.Unreachable:
 		result.Text += " (queued in the outbox, to be sent later; " + name + " is offline or " + err.Error() + ")"
-		result.Queued, result.Warning = true, errors.Join(warning, p.startSync())
+		result.Queued, result.Warning = true, errors.Join(result.Warning, p.startSync())
 	default:
 		_ = p.startSync() // It sends the item once the trouble is mended, and the error below matters more.
 		return Result{}, fmt.Errorf("%w; it waits in the outbox, and topicline doctor says what to do", failed(newEvent(change), name, err))
 	}
+	result.Warning = errors.Join(result.Warning, m.TakeNotices())
 	if local, found, _ := s.Find(change.Topic, time.Now()); found && local.Channel == "" && !change.Clears() {
 		result.Text += " (hidden here by a local topic of that name)"
 	}
 	return result, nil
-}
-
-func (p *Publisher) undoShared(ctx context.Context, m share.Client, done outbox.Item, replaced bucket.Entry) error {
-	item, err := m.QueueUndo(done, replaced)
-	if err == nil {
-		err = m.Deliver(ctx, item)
-	}
-	if bucket.KindOf(err) != bucket.Unreachable {
-		return err
-	}
-	_, _, err = m.Show(item, "")
-	return errors.Join(err, p.startSync())
 }
 
 func (p *Publisher) startSync() error {
@@ -86,8 +74,8 @@ func (p *Publisher) startSync() error {
 }
 
 // queueShared puts global topics, as the registry now has them, into the outbox of each channel that
-// shares their names. It returns those channels, and waits for no network.
-func (p *Publisher) queueShared(s store.Store, changed ...core.Topic) (channels []string, err error) {
+// shares their names. It returns those channels, and what the publisher should know. It does not wait for the sending.
+func (p *Publisher) queueShared(s store.Store, restored bool, changed ...core.Topic) (channels []string, warning error) {
 	for _, channel := range s.Config.Shared() {
 		var names []string
 		for _, t := range changed {
@@ -99,10 +87,16 @@ func (p *Publisher) queueShared(s store.Store, changed ...core.Topic) (channels 
 			continue
 		}
 		m := share.In(s.Paths, s.Config, channel)
-		items, queueErr := m.QueueCopies(func() ([]core.Topic, error) { return globalTopics(s, names) })
-		if queueErr != nil {
-			err = fmt.Errorf("%.200s is not shared with %s: %w", strings.Join(names, ", "), channel, queueErr)
+		copies := share.Copies{Read: func() ([]core.Topic, error) { return globalTopics(s, names) }, Restored: restored}
+		if isProgress := changed[0].Run.Live && !changed[0].Seen.IsZero(); !isProgress {
+			copies.Over = m.Shown(names)
+			warning = errors.Join(warning, m.TakeNotices())
 		}
+		items, replaced, err := m.QueueCopies(copies)
+		if err != nil {
+			err = fmt.Errorf("%.200s is not shared with %s: %w", strings.Join(names, ", "), channel, err)
+		}
+		warning = errors.Join(warning, replaced, err)
 		for _, item := range items {
 			if item.Value == "" {
 				// Otherwise the shared copy, which the local topic hid, would show until the clear has arrived.
@@ -114,9 +108,9 @@ func (p *Publisher) queueShared(s store.Store, changed ...core.Topic) (channels 
 		}
 	}
 	if len(channels) > 0 {
-		err = errors.Join(err, p.startSync())
+		warning = errors.Join(warning, p.startSync())
 	}
-	return channels, err
+	return channels, warning
 }
 
 // globalTopics returns a topic for each name, which has no value if the registry lacks it.

@@ -5,7 +5,6 @@
 package wait
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"iter"
@@ -14,13 +13,13 @@ import (
 	"strings"
 	"time"
 
+	"github.com/topicline/topicline/cmd/internal/history"
 	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/team/autosync"
 	"github.com/topicline/topicline/cmd/internal/team/mirror"
 	"github.com/topicline/topicline/cmd/internal/team/share"
 	"github.com/topicline/topicline/cmd/internal/text/glob"
 	"github.com/topicline/topicline/cmd/internal/text/say"
-	"github.com/topicline/topicline/cmd/internal/topic/history"
 	"github.com/topicline/topicline/cmd/internal/topic/store"
 	"github.com/topicline/topicline/core"
 	"github.com/topicline/topicline/internal/watch"
@@ -168,6 +167,9 @@ func (w *waiter) replay(before []core.Topic, changes []history.Entry) iter.Seq[c
 			if changed.Value != "" {
 				topics = slices.Insert(topics, 0, changed)
 			}
+			if e.Restored {
+				continue // It has not been reported again, and may be overdue. It is judged as it is now.
+			}
 			// Only what this change brought about is news. Any other topic is judged as it is now.
 			if t := w.view.Pick(topics, w.name); w.view.Reaches(changed) && (t.Value == "" || t == changed) && !yield(t) {
 				return
@@ -187,7 +189,7 @@ func (w *waiter) pause(s store.Store, now time.Time) time.Duration {
 		pause = askEvery
 	}
 	for _, t := range w.known {
-		for _, after := range []time.Duration{t.Promise(), time.Duration(cmp.Or(t.TTL, s.Config.TTL))} {
+		for _, after := range []time.Duration{t.Promise(), time.Duration(s.Reader().Life(t))} {
 			if left := after - max(now.Sub(t.LastSeen()), 0); left >= 0 && left < pause {
 				pause = left + time.Millisecond
 			}

@@ -8,10 +8,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/topicline/topicline/cmd/internal/history"
 	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/paths/testhome"
 	"github.com/topicline/topicline/cmd/internal/team/mirror"
-	"github.com/topicline/topicline/cmd/internal/topic/history"
 	"github.com/topicline/topicline/cmd/internal/topic/publish"
 	"github.com/topicline/topicline/cmd/internal/topic/store"
 	"github.com/topicline/topicline/core"
@@ -85,6 +85,15 @@ func TestAValueThatCameAndWentCounts(t *testing.T) {
 	test.Prints(t, "done:green waits", s.verdict(), s.verdict())
 }
 
+func TestAValueThatIsPutBackHasNotBeenReported(t *testing.T) {
+	s := newScene(t, "", Condition{Level: core.OK})
+	job := core.Change{Topic: "ci", Value: "green", Level: core.OK, Expect: new(core.Duration(time.Minute))}
+	test.Must(s.store.Writer().Publish(job, time.Now().Add(-time.Hour).Round(0)))
+	cleared := test.Must((&publish.Publisher{Paths: s.store.Paths}).Publish(t.Context(), publish.Request{Topic: "ci", Undoable: true}))
+	test.Check(cleared.Undo(t.Context()))
+	test.Equal(t, "the verdict on an overdue topic", s.verdict(), "waits")
+}
+
 func TestAClearCountsOnlyOnceNoTopicOfTheNameShows(t *testing.T) {
 	s := newScene(t, "", Condition{Cleared: true})
 	here, there := s.store.Paths, testhome.Worktree(s.store.Paths)
@@ -129,7 +138,7 @@ func TestATopicBeyondTheMirrorIsNotCleared(t *testing.T) {
 func TestAWaitWakesWhenATopicChangesByItself(t *testing.T) {
 	s := newScene(t, "ttl = '9s'", Condition{})
 	s.reliable, s.known = true, []core.Topic{{Updated: test.Noon, Expect: core.Duration(4 * time.Second)}}
-	for after, want := range map[time.Duration]string{-5: "4.001s", 1: "3.001s", 4: "1ms", 5: "4.001s", 10: "10s"} {
+	for after, want := range map[time.Duration]string{-5: "4.001s", 1: "3.001s", 4: "1ms", 5: "8.001s", 14: "10s"} {
 		test.Prints(t, want, s.pause(s.store, test.Noon.Add(after*time.Second)))
 	}
 }

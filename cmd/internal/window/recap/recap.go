@@ -8,8 +8,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/topicline/topicline/cmd/internal/history"
 	"github.com/topicline/topicline/cmd/internal/paths"
-	"github.com/topicline/topicline/cmd/internal/topic/history"
 	"github.com/topicline/topicline/cmd/internal/topic/store"
 	"github.com/topicline/topicline/cmd/internal/window/checks"
 	"github.com/topicline/topicline/cmd/internal/window/fleet"

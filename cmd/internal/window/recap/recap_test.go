@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/topicline/topicline/cmd/internal/topic/history"
+	"github.com/topicline/topicline/cmd/internal/history"
 	"github.com/topicline/topicline/cmd/internal/window/roster"
 	"github.com/topicline/topicline/core"
 	"github.com/topicline/topicline/internal/test"

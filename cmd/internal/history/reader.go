@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/topicline/topicline/cmd/internal/paths"
+	"github.com/topicline/topicline/core"
 	"github.com/topicline/topicline/internal/files"
 )
 
@@ -21,8 +22,16 @@ type Reader struct {
 	since time.Time
 	topic string
 	read  map[string]position
-	// withOverdue lets through the entries that nobody published.
+	// moments has each topic's latest missed promise and latest repeat, so that neither is returned twice.
+	moments map[momentKey]Entry
+	// withOverdue lets through the entries that only tell how promises were kept.
 	withOverdue bool
+}
+
+type momentKey struct {
+	topic, project, channel string
+	window                  int
+	overdue                 bool
 }
 
 // A position is how far a file has been read. Its first line tells it from a later file of the same name.
@@ -33,7 +42,7 @@ type position struct {
 
 // NewReader starts with the oldest entry at or after since.
 func NewReader(p paths.Paths, since time.Time) *Reader {
-	return &Reader{paths: p, since: since, read: map[string]position{}}
+	return &Reader{paths: p, since: since, read: map[string]position{}, moments: map[momentKey]Entry{}}
 }
 
 // Only makes the reader skip the entries of all other names.
@@ -42,7 +51,7 @@ func (r *Reader) Only(topic string) *Reader {
 	return r
 }
 
-// WithOverdue makes the reader return the moments at which topics went overdue, too.
+// WithOverdue makes the reader return the moments at which topics went overdue too, and the last repeat of each promise.
 func (r *Reader) WithOverdue() *Reader {
 	r.withOverdue = true
 	return r
@@ -51,12 +60,29 @@ func (r *Reader) WithOverdue() *Reader {
 // Next returns the entries that were added since the last call, oldest first.
 func (r *Reader) Next() (entries []Entry, err error) {
 	for _, file := range allFiles(r.paths) {
+		_, isKnown := r.read[file]
 		data, readErr := r.next(file)
+		if !isKnown {
+			for _, path := range files.Glob(repeatsOf(file), "*.json") {
+				repeat, _ := files.ReadStored(path, files.MiB)
+				data = append(data, repeat...)
+			}
+		}
 		entries, err = append(entries, parse(data, r.since, r.topic)...), errors.Join(err, readErr)
 	}
-	entries = slices.DeleteFunc(entries, func(e Entry) bool { return e.Overdue && !r.withOverdue })
 	slices.SortStableFunc(entries, func(a, b Entry) int { return a.Time.Compare(b.Time) })
-	return entries, err
+	return slices.DeleteFunc(entries, r.skips), err
+}
+
+func (r *Reader) skips(e Entry) bool {
+	if !e.Overdue && !e.Repeated {
+		return false
+	}
+	key := momentKey{e.Topic, e.AsTopic().Project, e.Channel, e.Window, e.Overdue}
+	isKnown := SameMoment(e, r.moments[key])
+	r.moments[key] = e
+	isAboutAPromise := e.Overdue || e.Level != core.Error
+	return isKnown || isAboutAPromise && !r.withOverdue
 }
 
 func (r *Reader) next(file string) ([]byte, error) {

@@ -43,18 +43,29 @@ type Entry struct {
 	Window    int    `json:"window,omitempty"`
 	// Overdue marks the moment at which a promised update was missed. Nobody published this entry.
 	Overdue bool `json:"overdue,omitempty"`
+	// Repeated marks the last of the publishes that said the same as the entry before.
+	Repeated bool `json:"repeated,omitempty"`
+	// Restored marks a value that Publisher put back after a clear. It is as old as it was, and has not been reported again.
+	Restored bool `json:"restored,omitempty"`
+	// TTL and Expect tell what became of a topic that was never heard of again.
+	TTL    core.Duration `json:"ttl,omitempty"`
+	Expect core.Duration `json:"expect,omitempty"`
 }
 
 // NewEntry describes a topic as it now is. For a clear, the caller empties its value.
 func NewEntry(t core.Topic, project, publisher string, now time.Time) Entry {
-	return Entry{
+	e := Entry{
 		Time: now.UTC(), Topic: t.Name, Status: status.Of(t).WithLevel(), Scope: t.Scope(),
 		Project: cmp.Or(t.Project, project), Publisher: publisher, Repo: t.Repo, Channel: t.Channel, Window: t.Window,
 	}
+	if e.Value != "" {
+		e.TTL, e.Expect = t.TTL, core.Duration(t.Promise())
+	}
+	return e
 }
 
-// Changes returns the entries for a topic that has been published again or cleared, which are none if it says
-// the same as before. If it was overdue meanwhile, that comes first, and even the same value is then a change.
+// Changes returns the entries for a topic that has been published again or cleared. If it was overdue meanwhile,
+// that comes first, and even the same value is then a change. Otherwise the same value is at most a repeat.
 func Changes(before, after core.Topic, project, publisher string, now time.Time) (entries []Entry) {
 	wasOverdue := before.Overdue(now) && !after.Overdue(now)
 	if wasOverdue {
@@ -62,8 +73,30 @@ func Changes(before, after core.Topic, project, publisher string, now time.Time)
 	}
 	if wasOverdue || IsChange(before, after) {
 		entries = append(entries, NewEntry(after, project, publisher, now))
+	} else if isRepeat(before, after) {
+		repeat := NewEntry(after, project, publisher, now)
+		repeat.Repeated = true
+		entries = append(entries, repeat)
 	}
 	return entries
+}
+
+// PutBack describes the undoing of a topic's clear.
+func PutBack(t core.Topic, project, publisher string, now time.Time) Entry {
+	e := NewEntry(t, project, publisher, now)
+	e.Restored = true
+	return e
+}
+
+// SameMoment reports whether two entries tell of one missed promise, or of one repeat. A topic that
+// is put back after a clear brings its missed promise along, which the history already has.
+func SameMoment(a, b Entry) bool {
+	jitter := time.Millisecond
+	if a.Channel != "" {
+		jitter = time.Second // A shared topic's times are worked out anew from each message.
+	}
+	isOneKind := a.Overdue && b.Overdue || a.Repeated && b.Repeated
+	return isOneKind && a.Time.Sub(b.Time).Abs() < jitter
 }
 
 // WentOverdue describes the moment at which a topic became overdue.
@@ -109,25 +142,31 @@ func allFiles(p paths.Paths) []string {
 
 // Append records entries, or the latest if they would overfill a file. It does not wait for the disk.
 func Append(file string, entries ...Entry) error {
+	entries, err := setRepeatsAside(file, entries)
 	var lines []byte
 	for _, e := range entries {
-		e.Project, e.Repo = files.EscapePath(e.Project), files.EscapePath(e.Repo)
-		line, err := printable.JSON(e)
+		line, err := encode(e)
 		if err != nil {
 			return err
 		}
-		lines = append(append(lines, line...), '\n')
+		lines = append(lines, line...)
 	}
 	if extra := len(lines) - maxBytes; extra > 0 {
 		_, lines, _ = bytes.Cut(lines[extra:], []byte("\n"))
 	}
-	if len(lines) == 0 {
-		return nil
+	if len(lines) > 0 {
+		err = cmp.Or(files.AppendLines(file, lines, maxBytes, lockWait), err)
 	}
-	if err := files.AppendLines(file, lines, maxBytes, lockWait); err != nil {
+	if err != nil {
 		return fmt.Errorf("the history misses this change: %w", err)
 	}
 	return nil
+}
+
+func encode(e Entry) ([]byte, error) {
+	e.Project, e.Repo = files.EscapePath(e.Project), files.EscapePath(e.Repo)
+	line, err := printable.JSON(e)
+	return []byte(line + "\n"), err
 }
 
 // Erase empties every history.
@@ -142,6 +181,7 @@ func Erase(p paths.Paths) error {
 		if err != nil {
 			return err
 		}
+		err = os.RemoveAll(repeatsOf(link))
 		for _, name := range []string{file + ".1", file} {
 			if removeErr := os.Remove(name); !errors.Is(removeErr, fs.ErrNotExist) {
 				err = errors.Join(err, removeErr)
@@ -176,8 +216,14 @@ func parse(data []byte, since time.Time, topic string) (entries []Entry) {
 
 // Text is the value, or what happened in place of one.
 func (e Entry) Text() string {
-	if e.Overdue {
+	switch {
+	case e.Overdue:
 		return e.Value + " (overdue)"
+	case e.Repeated:
+		return e.Value + " (last repeat)"
+	case e.Restored:
+		return e.Value + " (put back)"
+	default:
+		return cmp.Or(e.Value, "(cleared)")
 	}
-	return cmp.Or(e.Value, "(cleared)")
 }
