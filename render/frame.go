@@ -60,8 +60,8 @@ type Frame struct {
 
 // A Window is one agent's window. Its text is clean.
 type Window struct {
-	// Name is the host's name for it, and Label is what tells it from the others.
-	Name, Label string
+	// Name is the host's name for it, Label is what tells it from the others, and Title is that of its conversation.
+	Name, Label, Title string
 	// State is the host's word, such as "busy" or "idle", and Since is when that began.
 	State string
 	Since time.Time

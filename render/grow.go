@@ -9,10 +9,11 @@ import (
 const minMoreCells = 8
 
 // addMore gives the spare cells to the segments that have more to say, from the left.
+// A row of unknown width has none to spare, because what follows might be pushed out of sight.
 func (f *fitting) addMore() {
 	for i, s := range f.segments {
 		more := cleanSpan(s.More)
-		if more != "" && f.spare() >= min(minMoreCells, f.Width(more)) {
+		if more != "" && f.Columns > 0 && f.spare() >= min(minMoreCells, f.Width(more)) {
 			f.lengthen(&f.segments[i], s.Cut+f.Cut(more, f.spare()), f.spare())
 		}
 	}

@@ -43,7 +43,7 @@ func TestTheCountHasTheColourOfTheWorstThatItHides(t *testing.T) {
 func TestMoreTakesOnlySpareCellsAndOnlyEnoughToSaySomething(t *testing.T) {
 	asks := render.Segment{Spans: []render.Span{{Text: "<? api>"}}, Cut: "? api", More: ": Postgres\x1b[2J or SQLite?"}
 	for columns, want := range map[int]string{
-		0: "<? api: Postgres or SQLite?>|x", 30: "<? api: Postgres or SQLite?>|x", 17: "<? api: Postg…>|x", 16: "<? api>|x",
+		0: "<? api>|x", 30: "<? api: Postgres or SQLite?>|x", 17: "<? api: Postg…>|x", 16: "<? api>|x",
 	} {
 		frame := levelled(render.Options{Columns: columns, Separator: "|", Ruler: render.Ruler{Ellipsis: "…"}})
 		frame.Line = [][]render.Segment{{asks, {Spans: []render.Span{{Text: "x"}}}}}

@@ -58,7 +58,9 @@ func (t *trial) drawing(g *globals) (*draw.Drawing, error) {
 	}
 	p.Window = roster.Own(p)
 	host = cmp.Or(host, hostjson.Sample(p.Folder, time.Now()))
-	return draw.Prepare(store.OpenWithProject(p), host, int(t.width), time.Now()), nil
+	d := draw.Prepare(store.OpenWithProject(p), host, int(t.width), time.Now())
+	d.AddWindows()
+	return d, nil
 }
 
 func formatterRequestCommand(g *globals) *cobra.Command {

@@ -17,12 +17,13 @@ import (
 	"github.com/topicline/topicline/cmd/internal/topic/publish"
 	"github.com/topicline/topicline/cmd/internal/topic/store"
 	"github.com/topicline/topicline/cmd/internal/window/fleet"
+	"github.com/topicline/topicline/cmd/internal/window/jump"
 	"github.com/topicline/topicline/cmd/internal/window/roster"
 )
 
 // modCommand is hidden, because it is between the mod and the programs of one release, and may change.
 func modCommand(g *globals) *cobra.Command {
-	var statusLine, clearKey string
+	var statusLine, clearKey, dismissKey string
 	var widths []int
 	var withTopics bool
 	cmd := &cobra.Command{
@@ -47,8 +48,15 @@ func modCommand(g *globals) *cobra.Command {
 					return err
 				}
 			}
+			report := fleet.Look(cmd.Context(), p, s.Config, fleet.AskNone)
+			if m, found := pane.Window(report, dismissKey); found {
+				if err := jump.Dismiss(cmd.Context(), p, m); err != nil {
+					return err
+				}
+				report = fleet.Look(cmd.Context(), p, s.Config, fleet.AskNone)
+			}
 			topics, _ := s.All(now) // The line has the marker for that.
-			contents := pane.Of(fleet.Look(cmd.Context(), p, s.Config, fleet.AskNone), topics, p, now)
+			contents := pane.Of(report, topics, p, now)
 			if !withTopics {
 				contents.Topics = nil
 			}
@@ -63,5 +71,6 @@ func modCommand(g *globals) *cobra.Command {
 	cmd.Flags().IntSliceVar(&widths, "width", nil, "draw the line in `N` cells")
 	cmd.Flags().BoolVar(&withTopics, "topics", false, "list every topic")
 	cmd.Flags().StringVar(&clearKey, "clear", "", "first clear the topic with this `KEY`")
+	cmd.Flags().StringVar(&dismissKey, "dismiss", "", "first dismiss the window with this `KEY`")
 	return cmd
 }

@@ -83,6 +83,7 @@ func newTopic(item render.Item, now int64) topic {
 type window struct {
 	Name   string     `json:"name"`
 	Label  string     `json:"label"`
+	Title  string     `json:"title"`
 	State  string     `json:"state"`
 	Reason string     `json:"reason"`
 	Sign   string     `json:"sign"`
@@ -95,8 +96,8 @@ type window struct {
 
 func newWindow(w render.Window, now int64) window {
 	return window{
-		Name: w.Name, Label: w.Label, State: w.State, Reason: w.Reason, Sign: w.Sign, Level: cmp.Or(w.Level, core.Info), Said: w.Said,
-		Age: max(now-w.Since.Unix(), 0), Seen: w.Seen, Own: w.Own,
+		Name: w.Name, Label: w.Label, Title: w.Title, State: w.State, Reason: w.Reason, Sign: w.Sign, Level: cmp.Or(w.Level, core.Info),
+		Said: w.Said, Age: max(now-w.Since.Unix(), 0), Seen: w.Seen, Own: w.Own,
 	}
 }
 

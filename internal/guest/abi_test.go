@@ -128,7 +128,8 @@ func TestWhatLaterReleasesAddedToTheRequest(t *testing.T) {
 		"blocks.ok":                   `{"bold":true,"fg":"231","bg":"28"}`,
 		"line.0.#.[index,text,level]": `[[-1,"Opus","info"],[0,"a","info"]]`,
 
-		"windows": `[{"name":"n","label":"l","state":"idle","reason":"","sign":"","level":"info","said":"s","age":60,"seen":false,"own":true}]`,
+		"windows": `[{"name":"n",` +
+			`"label":"l","title":"","state":"idle","reason":"","sign":"","level":"info","said":"s","age":60,"seen":false,"own":true}]`,
 	} {
 		test.Equal(t, path, gjson.GetBytes(request, path).Raw, want)
 	}

@@ -24,13 +24,24 @@ import (
 
 func TestMain(m *testing.M) {
 	task.Dispatch(task.Table{
-		task.RunScript: standIn, task.RunModule: standIn, task.LateAnswer: FinishLate, task.CompileModule: func([]string) error { return nil },
+		task.RunScript: standIn("script"), task.RunModule: standIn("module"),
+		task.LateAnswer: FinishLate, task.CompileModule: func([]string) error { return nil },
 	})
 	m.Run()
 }
 
-// standIn is the child in place of an engine. It does what the request's script says, and notes each run in the file of the option log.
-func standIn(args []string) error {
+// standIn is the child in place of an engine.
+func standIn(engine string) task.Func {
+	return func(args []string) error {
+		if (args[0] != "") != (engine == "module") {
+			return errors.New("this is the wrong engine")
+		}
+		return obey(args)
+	}
+}
+
+// obey does what the request's script says, and notes each run in the file of the option log.
+func obey(args []string) error {
 	request := gjson.ParseBytes(test.Must(io.ReadAll(os.Stdin)))
 	if log := request.Get("options.log").Str; log != "" {
 		before, _ := os.ReadFile(log)
@@ -180,8 +191,9 @@ func TestWhatCannotBeRunSaysWhy(t *testing.T) {
 }
 
 func TestACheckWarnsOfWhatIsIgnored(t *testing.T) {
-	const row = `{"separator":[{"fg":"next"}],"segments":[{"name":"a","level":3,"new":1,"spans":[{"fg":"next","bg":"red","align":"up"}]}]}`
-	warnings := []string{`unknown align "up"`, `unknown colour "next"`, `unknown field "new" in segments`}
+	const row = `{"separator":[{"fg":"next","bg":"previous"}],"end":[{"fg":"pink"}],` +
+		`"segments":[{"name":"a","level":3,"new":1,"spans":[{"fg":"next","bg":"red","align":"up"}]}]}`
+	warnings := []string{`unknown align "up"`, `unknown colour "next"`, `unknown colour "pink"`, `unknown field "new" in segments`}
 	for rows, want := range map[int][]string{8: warnings, 9: append([]string{"9 rows; only the first 8 are drawn"}, warnings...)} {
 		f := Formatter{Script: "a.star", Source: `print {"rows":[` + strings.Repeat("{},", rows-1) + row + "]}"}
 		test.Equal(t, "the warnings", test.Must(f.Check(t.Context(), frameOf("a"))).Warnings, want)
@@ -199,6 +211,9 @@ func TestAReplayRunsTodaysScriptOnASavedRequest(t *testing.T) {
 	test.Check(err)
 	test.Equal(t, "the options", options, frame.Options)
 	test.Equal(t, "the line", render.Fit(report.Layout, options).Plain(), "? api: Which?")
+	today.Source = "exit 99"
+	_, _, err = today.Replay(t.Context(), saved)
+	test.Has(t, err, "exit status 99")
 	for text, want := range map[string]string{"[": "not a JSON object", `{"abi":2,"topics":[]}`: "no request", `{"abi":1}`: "no request"} {
 		_, _, err := today.Replay(t.Context(), []byte(text))
 		test.Has(t, err, want)
@@ -219,5 +234,25 @@ func TestSendingTheRowsBackDrawsTheDefaultLine(t *testing.T) {
 		got := test.Must(Formatter{Script: "a.star", Source: "echo"}.Format(t.Context(), frame))
 		want := test.Must(render.Default{}.Format(t.Context(), frame))
 		test.Equal(t, fmt.Sprint(options.Columns, " columns"), render.Fit(got, options).ANSI(), render.Fit(want, options).ANSI())
+	}
+}
+
+func TestOnlyAProjectsFormatterIsRunLessOftenForUsingUpItsLimits(t *testing.T) {
+	for _, background := range []bool{false, true} {
+		for project, want := range map[string]int{"": 1, "/shop": 2} {
+			f, _ := logged(t, fmt.Sprint("exit ", proc.ExitMemory))
+			f.Project = project
+			f.Background = background
+			j := test.Must(f.newJob(frameOf("a")))
+			key := f.settingsKey(j.moduleKey)
+			test.Has(t, drawn(t.Context(), f, "a"), "out of memory")
+			test.Equal(t, "the first count", j.answers().failure(key).count, 1)
+			test.Check(files.Touch(j.answers().file(key+failedSuffix), test.Noon))
+			test.Has(t, drawn(t.Context(), f, "a"), "out of memory")
+			if background {
+				want = 2 // The second run is in the background, where every formatter backs off.
+			}
+			test.Eventually(t, func() string { return fmt.Sprint(j.answers().failure(key).count) }, fmt.Sprint(want))
+		}
 	}
 }

@@ -2,11 +2,13 @@ package guest
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"testing"
 	"time"
 
 	"github.com/topicline/topicline/internal/files"
+	"github.com/topicline/topicline/internal/test"
 )
 
 func TestCompilingIsTriedThreeTimesThenHourly(t *testing.T) {
@@ -49,4 +51,23 @@ func TestOnlyStayingLateIsAFault(t *testing.T) {
 	if err := j.late(now.Add(time.Minute)); !errors.Is(err, ErrLate) {
 		t.Errorf("after a gap: %v", err)
 	}
+}
+
+func TestTheEdgesOfEachPause(t *testing.T) {
+	j := job{cacheDir: t.TempDir(), settingsKey: "settings"}
+	j.answers().putTime("settings.rest", test.Noon)
+	for before, want := range map[time.Duration]bool{0: false, 1: true, restFactor * RunCPU: true, restFactor*RunCPU + 1: false} {
+		test.Equal(t, fmt.Sprint("resting, ", before, " before its end"), j.resting(test.Noon.Add(-before)), want)
+	}
+	test.Equal(t, "whether no failure holds", failure{at: test.Noon}.holds(test.Noon), false)
+
+	now := time.Now()
+	j.answers().putTime("settings.late", now.Add(-lateGrace))
+	test.Check(files.Touch(j.answers().file("settings.late"), now))
+	test.Equal(t, "at the end of the grace", j.late(now), ErrLate)
+
+	code := Code(t.TempDir())
+	test.Write(string(code)+"/attempts", "xxx")
+	test.Check(files.Touch(string(code)+"/attempts", test.Noon))
+	test.Equal(t, "compiling after exactly the pause", code.shouldCompile(test.Noon.Add(attemptPause)), true)
 }

@@ -92,6 +92,6 @@ export const register = on => {
 
   on("ui.render", {component: "Pane", requestId: paneId}, ($, e) => {
     const elements = $.ui.resolve(e);
-    return answer ? drawPane(elements, answer.pane, key => refresh($, `--clear=${key}`)) : elements.Text({children: trouble || "Reading…"});
+    return answer ? drawPane(elements, answer.pane, flag => refresh($, flag)) : elements.Text({children: trouble || "Reading…"});
   });
 };

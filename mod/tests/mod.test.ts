@@ -24,10 +24,11 @@ async function start($: Engine, on: On, command = "") {
   on("process.run", (_, e) => {
     state.runs.push([...e.argv]);
     state.topics = state.topics.filter(topic => !e.argv.includes(`--clear=${topic.key}`));
+    const agents = state.runs.flat().includes("--dismiss=api") ? [] : [{...entry("api", "Postgres or SQLite?"), is_window: true}];
     const stdout = JSON.stringify({
       is_status_line: command.includes("topicline"),
       lines: {80: {rows: [[{text: markup, fg: "bright-red", bg: "#2e3440"}, {text: "run", url: "https://example.com/1"}]]}},
-      pane: {agents: [entry("? api-3 2m", "Postgres or SQLite?")], topics: state.topics, toasts: state.topics},
+      pane: {agents, topics: state.topics, toasts: state.topics},
     });
     return {value: {exitCode: state.isBroken ? 127 : 0, stdout, stderr: "not found", isStdoutTruncated: false, isStderrTruncated: false}};
   });
@@ -49,7 +50,7 @@ for (const surface of surfaces) {
     });
   }
 
-  test(`/topics lists who needs you and clears a topic on ${surface}`, async ($, on) => {
+  test(`/topics lists who needs you, and its buttons clear and dismiss on ${surface}`, async ($, on) => {
     const host = await start($, on);
     await $.command.run({command: "topics"} as CommandRunInput);
     const ui = await $.ui.mount({plugin: "topicline-mod", surface, component: "Pane", requestId: "topicline", props: pane});
@@ -58,6 +59,8 @@ for (const surface of surfaces) {
     expect(await ui.find({type: "Text", text: markup})).toBeDefined();
     await ui.press({key: "ci"});
     expect(await ui.find({type: "Text", text: "There are no topics."})).toBeDefined();
+    await ui.press({key: "api"});
+    expect(await ui.find({type: "Text", text: "No other window needs you."})).toBeDefined();
   });
 }
 

@@ -79,13 +79,22 @@ func (d *Drawing) compose() *Drawing {
 	}
 	d.Frame = render.NewFrame(d.topics, options, d.now)
 	d.Frame.Host = d.host.Fields(d.Config.Formatter.HostFields)
-	in := &segment.Input{Host: d.host, Paths: d.Paths, Frame: d.Frame, Icons: d.Config.Icons, Options: d.Config.Segments, Windows: d.windows}
-	in.QuietAfter = d.Config.Fleet.QuietAfter
+	in := d.input()
 	d.Frame.Line = segment.Draw(d.Config.Line, in)
 	d.Faults = append(d.Faults, in.Faults...)
 	d.windows = in.Windows
 	d.formatter = d.chooseFormatter()
+	if d.Config.Formatter.InUse() {
+		d.AddWindows()
+	}
 	return d
+}
+
+func (d *Drawing) input() *segment.Input {
+	return &segment.Input{
+		Host: d.host, Paths: d.Paths, Frame: d.Frame, Icons: d.Config.Icons, Options: d.Config.Segments,
+		Windows: d.windows, QuietAfter: d.Config.Fleet.QuietAfter,
+	}
 }
 
 // KeepFresh starts the background work that is due, for a line that is on show.

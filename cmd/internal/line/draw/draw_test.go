@@ -1,6 +1,7 @@
 package draw
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"github.com/topicline/topicline/cmd/internal/config/theme"
 	"github.com/topicline/topicline/cmd/internal/paths/testhome"
 	"github.com/topicline/topicline/cmd/internal/topic/store"
+	"github.com/topicline/topicline/cmd/internal/window/roster"
 	"github.com/topicline/topicline/core"
 	"github.com/topicline/topicline/internal/guest"
 	"github.com/topicline/topicline/internal/paint"
@@ -110,4 +112,24 @@ func FuzzTheme(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestAQuestionAndADialogDifferInColourInEveryLook(t *testing.T) {
+	eachLook(t, func(name string, s store.Store) {
+		windows := &roster.Summary{Members: []roster.Member{{Name: "a", Reason: roster.Permission}, {Name: "a", Reason: roster.Question}}}
+		d := newSample(name, s, [][]string{{look.Agents}}, scene{windows: windows, now: test.Noon})
+		var colors []paint.Color
+		guest.EachSpan(d.DefaultLayout(), func(span *render.Span, _ bool) {
+			if strings.ContainsAny(span.Text, "!?") {
+				colors = append(colors, paint.ParseColor(cmp.Or(span.BG, span.FG)).Nearest())
+			}
+		})
+		test.Equal(t, "whether they are alike in "+name, colors[0] == colors[len(colors)-1], false)
+	})
+}
+
+func TestTheWindowsAreReadOnlyForALineThatCanShowThem(t *testing.T) {
+	for settings, want := range map[string]bool{"": false, "line = ['model']": false, "line = ['agents']": true, "formatter.module = 'compact'": true} {
+		test.Equal(t, "with "+settings, StatusLine(storeWith(t, settings), "", 0, test.Noon).windows != nil, want)
+	}
 }

@@ -44,6 +44,14 @@ func markedTopics(now time.Time) []core.Topic {
 	return []core.Topic{countdown, worktree, shared, overdue}
 }
 
+func needyWindows(now time.Time) []roster.Member {
+	return []roster.Member{
+		{Name: "billing-3", Label: "billing", State: roster.Idle, Reason: roster.Question, Said: "Postgres or SQLite?", Since: now.Add(-time.Minute)},
+		{Name: "docs-8", Label: "docs", State: roster.Idle, Reason: roster.Error, Said: "Overloaded", Seen: true, Since: now.Add(-time.Hour)},
+		{Name: "web-1", Label: "web", State: roster.Busy, Since: now},
+	}
+}
+
 // Samples returns awkward drawings with the same settings.
 func (d *Drawing) Samples() []Sample {
 	now := d.Frame.Now
@@ -53,11 +61,9 @@ func (d *Drawing) Samples() []Sample {
 		many = append(many, sampleTopic(fmt.Sprint("job-", i), fmt.Sprintf("job %d/99", i), core.Info, now.Add(-time.Duration(i)*time.Minute)))
 	}
 	oldError := slices.Concat(many[:8], []core.Topic{sampleTopic("release", "release failed", core.Error, now.Add(-time.Hour))})
-	sample := func(name string, topics []core.Topic, columns int, line [][]string) Sample {
-		other := &Drawing{Store: d.Store, scene: scene{host: d.host, topics: topics, windows: new(roster.Summary), columns: columns, now: now}}
-		other.Config.Line = line
-		other.Config.Pin = nil
-		return Sample{name, other.compose()}
+	sample := func(name string, topics []core.Topic, columns int, line [][]string, windows ...roster.Member) Sample {
+		sc := scene{host: d.host, topics: topics, windows: &roster.Summary{Members: windows}, columns: columns, now: now}
+		return newSample(name, d.Store, line, sc)
 	}
 	columns, usual, line, marked := d.Frame.Columns, usualTopics(now), d.Config.Line, markedTopics(now)
 	return []Sample{
@@ -65,21 +71,29 @@ func (d *Drawing) Samples() []Sample {
 		sample("topics alone", usual, columns, look.DefaultLine()), sample("countdown, worktree, shared and overdue", marked, 0, line),
 		sample("100 topics", many, columns, line), sample("an old error", oldError, 40, line),
 		sample("wide glyphs", wide, columns, line), sample("24 columns", usual, 24, line),
+		sample("windows that need you", usual, columns, line, needyWindows(now)...),
 	}
 }
 
 // Fixtures returns samples that depend on nothing of this machine, for a starter's tests.
 func Fixtures() []Sample {
 	now := time.Date(2026, 4, 17, 12, 0, 0, 0, time.UTC)
-	fixture := func(name string, topics []core.Topic, columns int, line ...[]string) Sample {
-		sc := scene{host: hostjson.Sample("/shop", now), topics: topics, windows: new(roster.Summary), columns: columns, now: now}
-		d := &Drawing{Store: store.Store{Config: config.Defaults()}, scene: sc}
-		d.Config.Line = line
-		return Sample{name, d.compose()}
+	fixture := func(name string, topics []core.Topic, columns int, line [][]string, windows ...roster.Member) Sample {
+		sc := scene{host: hostjson.Sample("/shop", now), topics: topics, windows: &roster.Summary{Members: windows}, columns: columns, now: now}
+		return newSample(name, store.Store{Config: config.Defaults()}, line, sc)
 	}
-	topics := look.DefaultLine()[0]
+	whole := [][]string{{"folder", "model", "context", "fill", "limits", "cost"}, {look.Topics}}
 	return []Sample{
-		fixture("topics", markedTopics(now), 0, topics), fixture("narrow", usualTopics(now), 32, topics),
-		fixture("whole-line", usualTopics(now), 76, []string{"folder", "model", "context", "fill", "limits", "cost"}, topics),
+		fixture("topics", markedTopics(now), 0, look.DefaultLine()), fixture("narrow", usualTopics(now), 32, look.DefaultLine()),
+		fixture("whole-line", usualTopics(now), 76, whole),
+		fixture("windows", usualTopics(now)[:1], 96, [][]string{{look.Agents, look.Topics}}, needyWindows(now)...),
 	}
+}
+
+func newSample(name string, s store.Store, line [][]string, sc scene) Sample {
+	s.Config.Line = line
+	s.Config.Pin = nil
+	d := &Drawing{Store: s, scene: sc}
+	d.compose().AddWindows()
+	return Sample{name, d}
 }

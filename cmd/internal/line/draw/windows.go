@@ -2,8 +2,16 @@ package draw
 
 import (
 	"github.com/topicline/topicline/cmd/internal/background"
+	"github.com/topicline/topicline/cmd/internal/line/segment"
 	"github.com/topicline/topicline/cmd/internal/window/roster"
 )
+
+// AddWindows puts the windows into the frame. Only a user's formatter reads them there, so other lines do not pay for that.
+func (d *Drawing) AddWindows() {
+	in := d.input()
+	d.Frame.Windows = segment.Windows(in)
+	d.windows = in.Windows
+}
 
 // wantWatcher keeps the watcher running for a line that has shown windows, and otherwise only for the channels.
 func (d *Drawing) wantWatcher() error {

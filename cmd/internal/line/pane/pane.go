@@ -10,6 +10,7 @@ import (
 	"github.com/topicline/topicline/cmd/internal/text/printable"
 	"github.com/topicline/topicline/cmd/internal/topic/store"
 	"github.com/topicline/topicline/cmd/internal/window/fleet"
+	"github.com/topicline/topicline/cmd/internal/window/roster"
 	"github.com/topicline/topicline/core"
 	"github.com/topicline/topicline/internal/files"
 	"github.com/topicline/topicline/render"
@@ -22,6 +23,9 @@ type Entry struct {
 	Title string     `json:"title"`
 	Text  string     `json:"text"`
 	Level core.Level `json:"level"`
+	// IsWindow is set on an entry that can be dismissed, and IsSeen once the person has looked at that window.
+	IsWindow bool `json:"is_window,omitempty"`
+	IsSeen   bool `json:"is_seen,omitempty"`
 }
 
 // Contents is all that the mod shows beside the line.
@@ -32,21 +36,21 @@ type Contents struct {
 	Toasts []Entry `json:"toasts"`
 }
 
-// Of describes the fleet and the topics of every project, as they look from one window.
+// Of describes the windows and the topics of every project, as they look from one window.
 func Of(report fleet.Report, topics []core.Topic, p paths.Paths, now time.Time) Contents {
 	c, view := Contents{[]Entry{}, []Entry{}, []Entry{}}, store.NewView(p)
 	for _, failure := range report.Errors {
-		c.Agents = append(c.Agents, Entry{files.Key(failure), "The agents cannot be seen", render.Clean(failure), core.Error})
+		c.Agents = append(c.Agents, Entry{Key: files.Key(failure), Title: "The windows cannot be seen", Text: render.Clean(failure), Level: core.Error})
 	}
 	for _, unknown := range report.Unknown {
-		c.Agents = append(c.Agents, Entry{files.Key(unknown), "Not all is known", render.Clean(unknown), core.Warn})
+		c.Agents = append(c.Agents, Entry{Key: files.Key(unknown), Title: "Not all is known", Text: render.Clean(unknown), Level: core.Warn})
 	}
 	for _, m := range report.Members {
 		if !m.NeedsPerson() || m.PID != 0 && m.PID == p.Window {
 			continue
 		}
 		title := render.Clean(m.Sign() + " " + m.Shown() + " " + render.Age(now.Sub(m.Since)))
-		e := Entry{files.Key(m.Key(), string(m.Reason)), title, render.Clean(cmp.Or(m.Words(), m.Why())), m.Level()}
+		e := Entry{Key: keyOf(m), Title: title, Text: render.Clean(cmp.Or(m.Words(), m.Why())), Level: m.Level(), IsWindow: true, IsSeen: m.Seen}
 		c.Agents = append(c.Agents, e)
 		if m.Waits() && !m.Seen {
 			e.Title = render.Clean(m.Shown()) + " needs you"
@@ -57,7 +61,7 @@ func Of(report fleet.Report, topics []core.Topic, p paths.Paths, now time.Time) 
 		if t.Value == "" {
 			continue
 		}
-		e := Entry{store.Key(t), render.Clean(titleOf(t, p)), printable.Text(t.Value), t.LevelAt(now)}
+		e := Entry{Key: store.Key(t), Title: render.Clean(titleOf(t, p)), Text: printable.Text(t.Value), Level: t.LevelAt(now)}
 		if t.Overdue(now) {
 			e.Text += " (overdue)"
 		}
@@ -68,6 +72,19 @@ func Of(report fleet.Report, topics []core.Topic, p paths.Paths, now time.Time) 
 		}
 	}
 	return c
+}
+
+// keyOf changes with what the window needs, so that a button cannot dismiss a question that came after it was drawn.
+func keyOf(m roster.Member) string { return files.Key(m.Key(), string(m.Reason), m.Need.String()) }
+
+// Window returns the window of an entry, if it still needs what it did then.
+func Window(report fleet.Report, key string) (_ roster.Member, found bool) {
+	for _, m := range report.Members {
+		if keyOf(m) == key {
+			return m, true
+		}
+	}
+	return roster.Member{}, false
 }
 
 func titleOf(t core.Topic, p paths.Paths) string {

@@ -1,11 +1,8 @@
 package pane
 
 import (
-	"encoding/json"
 	"testing"
 	"time"
-
-	"github.com/tidwall/gjson"
 
 	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/window/fleet"
@@ -21,6 +18,25 @@ func TestOnlyOtherWindowsThatWaitAndErrorsHereAreToasts(t *testing.T) {
 	}}, []core.Topic{
 		{Name: "job", Value: "a\nb\x1b[2J", Expect: 1}, {Name: "ci", Value: "broke", Level: core.Error, Project: "/other"}, {Name: "blank"},
 	}, paths.Paths{Window: 1}, test.Noon)
-	test.Prints(t, `[["The agents cannot be seen","✓ done 0s","? api 2m"],["job","ci in other"],["api needs you","job"],"a\nb (overdue)"]`,
-		gjson.GetBytes(test.Must(json.Marshal(c)), "[agents.#.title,topics.#.title,toasts.#.title,topics.0.text]").Raw)
+	titles := func(entries []Entry) (all []string) {
+		for _, e := range entries {
+			all = append(all, e.Title)
+		}
+		return all
+	}
+	test.Equal(t, "the windows", titles(c.Agents), []string{"The windows cannot be seen", "✓ done 0s", "? api 2m"})
+	test.Equal(t, "the topics", titles(c.Topics), []string{"job", "ci in other"})
+	test.Equal(t, "the toasts", titles(c.Toasts), []string{"api needs you", "job"})
+	test.Equal(t, "a topic's text", c.Topics[0].Text, "a\nb (overdue)")
+	test.Equal(t, "which can be dismissed", []bool{c.Agents[0].IsWindow, c.Agents[1].IsWindow}, []bool{false, true})
+}
+
+func TestAButtonFindsItsWindowOnlyWhileThatNeedsTheSame(t *testing.T) {
+	report := fleet.Report{Members: []roster.Member{{ID: "a", Reason: roster.Question, Need: 1}, {ID: "b", Reason: roster.Question, Need: 1}}}
+	key := Of(report, nil, paths.Paths{}, test.Noon).Agents[1].Key
+	m, _ := Window(report, key)
+	test.Equal(t, "the window", m.ID, "b")
+	report.Members[1].Need = 2
+	_, found := Window(report, key)
+	test.Equal(t, "whether it is found after a new question", found, false)
 }

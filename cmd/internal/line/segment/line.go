@@ -46,6 +46,8 @@ type Input struct {
 
 	// options are those of the segment that is being drawn.
 	options look.Options
+	// labels are those of all the windows, once one has been drawn.
+	labels []string
 }
 
 // drawn is one part of the line, in pieces that may differ in level.

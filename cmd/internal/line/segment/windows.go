@@ -25,7 +25,37 @@ func (in *Input) windows() *roster.Summary {
 	return in.Windows
 }
 
-func (in *Input) now() roster.Moment { return roster.Moment{Time: in.Frame.Now, Awake: proc.Awake()} }
+func (in *Input) inOrder() []roster.Member {
+	limits := roster.Limits{StaleAfter: in.Frame.StaleAfter, QuietAfter: in.QuietAfter}
+	return roster.InOrder(in.windows().Members, limits, roster.Moment{Time: in.Frame.Now, Awake: proc.Awake()})
+}
+
+// Windows returns all the windows for a frame.
+func Windows(in *Input) (all []render.Window) {
+	for _, m := range in.inOrder() {
+		w := render.Window{Name: m.Name, Label: m.Shown(), Title: m.Title, State: m.State, Since: m.Since, Own: in.isOwn(m)}
+		// What a window at work is doing is left out, because a formatter would have to run again for each of its tools.
+		if m.NeedsPerson() {
+			w.Reason = string(cmp.Or(m.Reason, roster.Permission))
+			w.Sign = m.Sign()
+			w.Level = m.Level()
+			w.Said = m.Words()
+			w.Seen = m.Seen
+		}
+		all = append(all, w)
+	}
+	return all
+}
+
+// label gives a window's label in at most so many cells, cut so that it differs from the others'.
+func (in *Input) label(m roster.Member, cells int) string {
+	if in.labels == nil {
+		for _, other := range in.windows().Members {
+			in.labels = append(in.labels, other.Shown())
+		}
+	}
+	return cutName(in.Frame.Ruler, m.Shown(), in.labels, cells)
+}
 
 func (in *Input) isOwn(m roster.Member) bool { return m.PID != 0 && m.PID == in.Paths.Window }
 
@@ -36,7 +66,10 @@ func (in *Input) ownWindow() (own roster.Member) {
 	return own
 }
 
-func window(in *Input, _ string) []drawn { return in.outside(in.ownWindow().Shown(), shortNameCells) }
+func window(in *Input, _ string) []drawn {
+	own := in.ownWindow()
+	return []drawn{{long: []piece{{text: in.label(own, maxCells)}}, short: []piece{{text: in.label(own, shortNameCells)}}}}
+}
 
 func subagents(in *Input, _ string) []drawn {
 	switch n := in.ownWindow().Subagents; n {
@@ -51,17 +84,21 @@ func subagents(in *Input, _ string) []drawn {
 
 func isFleet(item render.Item) bool { return item.Topic == "fleet" && item.Channel == "" }
 
-// agents has a part for each other window that needs a person, and one that counts those at work.
+// agents has a part for each other window that needs a person, and one that counts those at work. The first has its words too.
 func agents(in *Input, _ string) (all []drawn) {
-	g, working := in.windows(), 0
-	if g.Trouble != "" {
-		in.Faults.Add("fleet", errors.New(g.Trouble))
+	if trouble := in.windows().Trouble; trouble != "" {
+		in.Faults.Add("fleet", errors.New(trouble))
 	}
-	for _, m := range roster.InOrder(g.Members, roster.Limits{StaleAfter: in.Frame.StaleAfter, QuietAfter: in.QuietAfter}, in.now()) {
+	working := 0
+	for _, m := range in.inOrder() {
 		switch {
 		case in.isOwn(m):
 		case m.NeedsPerson():
-			all = append(all, in.waiting(m))
+			d := in.needing(m)
+			if len(all) == 0 && m.Words() != "" {
+				d.more = ": " + m.Words()
+			}
+			all = append(all, d)
 		case m.Works():
 			working++
 		}
@@ -72,10 +109,11 @@ func agents(in *Input, _ string) (all []drawn) {
 	return all
 }
 
-func (in *Input) waiting(m roster.Member) drawn {
+func (in *Input) needing(m roster.Member) drawn {
 	level, waited := m.Level(), in.Frame.Now.Sub(m.Since)
-	long, short := m.Sign()+" "+in.Frame.Cut(m.Shown(), maxNameCells), m.Sign()+" "+in.Frame.Cut(m.Shown(), shortNameCells)
-	d := drawn{long: []piece{{long + " " + render.Age(waited), level}}, short: []piece{{short, level}}, counts: true}
+	long := m.Sign() + " " + in.label(m, maxNameCells)
+	short := m.Sign() + " " + in.label(m, shortNameCells)
+	d := drawn{long: []piece{{long + " " + render.Age(waited), level}}, short: []piece{{short, level}}, counts: true, dim: m.Seen}
 	if m.Reason == roster.Question {
 		d.style = cmp.Or(in.Frame.Colors[look.Question], questionColor)
 	}

@@ -40,7 +40,11 @@ func Check(ctx context.Context, out io.Writer, live *draw.Drawing, c config.Form
 		ran := err == nil
 		// Live topics may have any text, by which they could not be told apart.
 		if ran && i > 0 {
-			err = judge(line.Plain(), render.Fit(sample.DefaultLayout(), sample.Frame.Options).Plain(), sample.Frame.Items)
+			usual := render.Fit(sample.DefaultLayout(), sample.Frame.Options).Plain()
+			err = judge(line.Plain(), usual, sample.Frame.Items)
+			if hidesWindow(line.Plain(), usual, sample.Frame.Windows) {
+				report.Warnings = append(report.Warnings, "it leaves out a window that needs you; draw frame.rows or frame.windows")
+			}
 		}
 		writeRun(out, sample.Name, took, report, line, ran, err)
 		if err != nil {
@@ -67,6 +71,11 @@ func judge(line, usual string, items []render.Item) error {
 		}
 	}
 	return nil
+}
+
+// hidesWindow reports whether the default line names the most pressing window, and a formatter's does not.
+func hidesWindow(line, usual string, windows []render.Window) bool {
+	return len(windows) > 0 && strings.Contains(usual, windows[0].Label) && !strings.Contains(line, windows[0].Label)
 }
 
 func writeRun(out io.Writer, name string, took time.Duration, report guest.Report, line render.Line, ran bool, err error) {

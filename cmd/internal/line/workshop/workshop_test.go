@@ -44,6 +44,8 @@ func TestAStartersFixturesDependOnNothingHere(t *testing.T) {
 	t.Setenv("HOME", t.TempDir())
 	test.Equal(t, "the files", test.Must(starters[0].contents()), first)
 	test.Has(t, string(first[filepath.Join("fixtures", "whole-line.txt")]), "Opus", "tests 41/50")
+	test.Has(t, string(first[filepath.Join("fixtures", "windows.txt")]), "? billing 1m: Postgres or SQLite? | ✗ docs 1h | 1 working")
+	test.Has(t, string(first[filepath.Join("fixtures", "windows.json")]), `"label": "billing"`)
 }
 
 // No sandbox lies beside a test, so every fixture must fail, and none may crash.
@@ -91,4 +93,12 @@ func TestAFileIsAModuleOrAScriptByItsContents(t *testing.T) {
 	test.Has(t, err, "limit of 1 MiB")
 	_, err = extensionOf(nil, "0123")
 	test.Has(t, err, "and not 0123")
+}
+
+func TestALayoutHidesAWindowOnlyIfTheDefaultLineShowsIt(t *testing.T) {
+	windows := []render.Window{{Label: "api"}}
+	test.Equal(t, "a layout without it", hidesWindow("ci", "? api | ci", windows), true)
+	test.Equal(t, "a layout with it", hidesWindow("api", "? api | ci", windows), false)
+	test.Equal(t, "a line without agents", hidesWindow("ci", "ci", windows), false)
+	test.Equal(t, "no windows", hidesWindow("ci", "ci", nil), false)
 }
