@@ -47,7 +47,7 @@ func groupsOf(topics []core.Topic, members []roster.Member) map[place]group {
 		switch at := placeOf(t); {
 		case at.window != 0:
 			name := fmt.Sprint("process ", at.window)
-			if i := slices.IndexFunc(members, func(m roster.Member) bool { return m.PID == at.window }); i >= 0 {
+			if i := slices.IndexFunc(members, func(m roster.Member) bool { return m.Number() == at.window }); i >= 0 {
 				name = render.Clean(members[i].Name)
 			}
 			groups[at] = group{Rank: 2, Title: name, Kind: "window"}

@@ -68,11 +68,12 @@ func SessionWindow(pid int, session string) int {
 	return int(sum.Sum32()%(1<<20)+1)<<processBits | pid
 }
 
-func processOf(window int) int { return window & (1<<processBits - 1) }
+// ProcessOf returns the process of the window with a number.
+func ProcessOf(window int) int { return window & (1<<processBits - 1) }
 
 // topicsOf is the folder above a window's own. An earlier release would take a session for a process that has gone, and remove it.
 func (p Paths) topicsOf(window int) string {
-	if window != processOf(window) {
+	if window != ProcessOf(window) {
 		return filepath.Join(p.Windows(), "session-topics")
 	}
 	return filepath.Join(p.Windows(), "topics")
@@ -81,7 +82,7 @@ func (p Paths) topicsOf(window int) string {
 // WindowFolder holds the topics of one window, and their history. They are apart from the registry
 // because an earlier release, which knows no windows, would show them everywhere. It is empty if the process has ended.
 func (p Paths) WindowFolder(window int) string {
-	process, found := proc.Find(processOf(window))
+	process, found := proc.Find(ProcessOf(window))
 	if !found {
 		return ""
 	}
@@ -105,7 +106,7 @@ func (p Paths) WindowFolders(only int) (live map[int]string, gone []string) {
 			number, start, _ := strings.Cut(entry.Name(), "-")
 			switch window, _ := strconv.Atoi(number); {
 			case only != 0 && window != only:
-			case proc.IsRunning(processOf(window), start):
+			case proc.IsRunning(ProcessOf(window), start):
 				live[window] = filepath.Join(parent, entry.Name())
 			default:
 				gone = append(gone, filepath.Join(parent, entry.Name()))

@@ -46,7 +46,7 @@ func Of(report fleet.Report, topics []core.Topic, p paths.Paths, now time.Time) 
 		c.Agents = append(c.Agents, Entry{Key: files.Key(unknown), Title: "Not all is known", Text: render.Clean(unknown), Level: core.Warn})
 	}
 	for _, m := range report.Members {
-		if !m.NeedsPerson() || m.PID != 0 && m.PID == p.Window {
+		if !m.NeedsPerson() || m.PID != 0 && m.Number() == p.Window {
 			continue
 		}
 		title := render.Clean(m.Sign() + " " + m.Shown() + " " + render.Age(now.Sub(m.Since)))

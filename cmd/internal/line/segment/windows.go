@@ -57,7 +57,7 @@ func (in *Input) label(m roster.Member, cells int) string {
 	return cutName(in.Frame.Ruler, m.Shown(), in.labels, cells)
 }
 
-func (in *Input) isOwn(m roster.Member) bool { return m.PID != 0 && m.PID == in.Paths.Window }
+func (in *Input) isOwn(m roster.Member) bool { return m.PID != 0 && m.Number() == in.Paths.Window }
 
 func (in *Input) ownWindow() (own roster.Member) {
 	if i := slices.IndexFunc(in.windows().Members, in.isOwn); i >= 0 {

@@ -16,7 +16,11 @@ const seenAfter = 1900 * time.Millisecond
 // Places says where each window is.
 func Places(members []roster.Member) (places []terminal.Place) {
 	for _, m := range members {
-		places = append(places, terminal.Place{PID: m.PID, Env: m.Terminal, Folder: m.Folder})
+		place := terminal.Place{PID: m.PID, Env: m.Terminal, Folder: m.Folder}
+		if m.SessionNumber != 0 && len(m.Attach) > 0 {
+			place = terminal.Place{Folder: m.Folder} // Its process is a server, which has the variables of whoever started it.
+		}
+		places = append(places, place)
 	}
 	return places
 }

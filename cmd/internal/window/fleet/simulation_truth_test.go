@@ -29,6 +29,8 @@ type window struct {
 	// isUntold is set by a host that has given no way to know the truth, until the next turn that a person starts.
 	isUntold   bool
 	transcript []byte
+	// isUnannounced is set while its host, which tells of a window with its first prompt, has not.
+	isUnannounced bool
 	// hadTaskEnd is set if a task has ended since the host last listed them.
 	hadTaskEnd bool
 	// hadRefusal is set once a subagent's dialog has been refused, until the next turn that a person starts.
@@ -48,19 +50,24 @@ type call struct {
 	isAsking           bool
 	// isQuestion marks a tool that does nothing but ask the person.
 	isQuestion bool
+	isApproved bool
 }
 
 type task struct {
 	// kind is subagent, shell, server or teammate.
 	id, kind  string
 	isAwaited bool
+	// isLeft is set once the person has gone on to other work, in a host that does not list its tasks.
+	isLeft bool
 }
 
 // A happening is a change to the truth, which the host may tell of.
 type happening struct {
 	kind, text string
 	call       *call
-	task       task
+	// stopped are the calls that Esc has ended.
+	stopped []*call
+	task    task
 }
 
 type truth struct {
@@ -102,6 +109,9 @@ func (w *window) truth() truth {
 
 // admits reports whether an answer is right. Where the host gives no way to know, all but a false calm is.
 func (w *window) admits(want, got truth) bool {
+	if w.isUnannounced && got.state == "gone" {
+		return true
+	}
 	if w.isUntold && w.isOpen {
 		isCalm := func(t truth) bool { return t.state != roster.Waiting && t.state != roster.Busy && t.reason == "" }
 		return got.state != "gone" && (isCalm(want) || !isCalm(got)) && (want.state != roster.Waiting || got.state == roster.Waiting)
@@ -224,6 +234,10 @@ func (world *world) changeFor(w *window, action string) func() {
 			w.isOpen = false
 		})
 	case "sleep", "clock":
+		isAtWork := func(w *window) bool { return w.working || world.now.Awake-w.changed < 5*time.Second }
+		if action == "clock" && world.host.goesByTheClock && slices.ContainsFunc(world.windows, isAtWork) {
+			return nil
+		}
 		return func() {
 			world.now.Time = world.now.Time.Add(map[string]time.Duration{"sleep": 9 * time.Hour, "clock": -30 * time.Second}[action])
 		}
@@ -250,7 +264,7 @@ func (world *world) beginTurn(w *window, cause string) {
 
 func (w *window) stopAwaitingShells() {
 	for i, t := range w.tasks {
-		w.tasks[i].isAwaited = t.kind == "subagent"
+		w.tasks[i].isAwaited = t.kind == "subagent" && !t.isLeft
 	}
 }
 
@@ -277,6 +291,7 @@ func (world *world) changeForNewCall(w *window, action string) func() {
 
 func (world *world) approve(w *window, c *call) {
 	c.isAsking = false
+	c.isApproved = true
 	world.tell(w, happening{kind: "approved", call: c})
 	if c.isQuestion {
 		world.endCall(w, c, task{})
@@ -303,6 +318,7 @@ func (world *world) escape(w *window) {
 	if i := slices.IndexFunc(w.calls, func(c *call) bool { return c.agent == "" }); i >= 0 {
 		h.call = w.calls[i]
 	}
+	h.stopped = slices.DeleteFunc(slices.Clone(w.calls), func(c *call) bool { return c.agent != "" })
 	w.calls = slices.DeleteFunc(w.calls, func(c *call) bool { return c.agent == "" })
 	w.working, w.queued = false, false
 	w.stopAwaitingShells()
@@ -330,7 +346,7 @@ func (world *world) endTurn(w *window, action string) {
 }
 
 func (world *world) startTask(w *window, kind string) {
-	t := task{world.fresh(kind), kind, kind == "subagent" || kind == "shell"}
+	t := task{id: world.fresh(kind), kind: kind, isAwaited: kind == "subagent" || kind == "shell"}
 	c := &call{id: world.fresh("call"), command: map[string]string{"shell": "make all", "server": "npm run dev"}[kind]}
 	world.tell(w, happening{kind: "tool started", call: c, task: t})
 	w.tasks = append(w.tasks, t)
@@ -342,7 +358,7 @@ func (world *world) endTask(w *window, i int) {
 	t := w.tasks[i]
 	w.tasks = slices.Delete(w.tasks, i, i+1)
 	world.tell(w, happening{kind: "task ended", task: t})
-	if !w.working {
+	if !w.working && !world.host.holdsReports {
 		world.beginTurn(w, "reported")
 	}
 }

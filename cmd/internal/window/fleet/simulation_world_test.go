@@ -1,6 +1,7 @@
 package fleet
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -19,13 +20,21 @@ type host struct {
 	actions []string
 	// id is the window's in the roster.
 	id func(*window) string
+	// server, if set, is the one process that runs all windows.
+	server int
+	// holdsReports is set if the end of a task starts no turn.
+	holdsReports bool
+	// goesByTheClock is set if only the time of day ties its transcript to a turn. The clock is then set back only between turns.
+	goesByTheClock bool
 	// tell emits what the host would: hooks, records in the transcript and changes to its list.
 	tell func(*world, *window, happening)
 	// look, if set, does what the watcher does for this host beside reading transcripts.
 	look func(*world)
 }
 
-func hosts() []host { return []host{claudeHost()} }
+func hosts() []host {
+	return []host{claudeHost(), codexHost(), geminiHost(), qwenHost(), copilotHost(), opencodeHost()}
+}
 
 // A world has windows whose truth is known, and the roster that their hooks write to.
 type world struct {
@@ -59,7 +68,7 @@ func newWorld(h host, hasList, keepsLog bool) *world {
 	world.dialect.Profile = simulatedProfile
 	world.nextLook = world.now.Awake
 	world.roster = &roster.Roster{FindProcess: func(pid int) (proc.Process, bool) {
-		if slices.ContainsFunc(world.windows, func(w *window) bool { return w.pid == pid && w.isOpen }) {
+		if pid == h.server || slices.ContainsFunc(world.windows, func(w *window) bool { return w.pid == pid && w.isOpen }) {
 			return proc.Process{PID: pid, Start: "start"}, true
 		}
 		return proc.Process{}, false
@@ -121,7 +130,9 @@ func (world *world) pass(d time.Duration) {
 // hook runs one. Its process starts a moment late, so hooks that follow each other closely can start out of order.
 // It can then take seconds to store its event, and some hooks run twice.
 func (world *world) hook(w *window, name, input string) {
-	id, pid := world.host.id(w), w.pid
+	id, pid := world.host.id(w), cmp.Or(world.host.server, w.pid)
+	dialect, transcript := world.dialect, w.transcript
+	dialect.ReadTail = func(string) []byte { return transcript }
 	for range 1 + world.random.IntN(8)/7 {
 		lag := 5 * time.Millisecond
 		if world.random.IntN(4) == 0 {
@@ -132,8 +143,8 @@ func (world *world) hook(w *window, name, input string) {
 			started := world.now
 			world.note("    hook %s %s", name, input)
 			world.after(lag, func() {
-				if in, ok := world.dialect.Parse(name, []byte(input), started); ok {
-					world.dialect.Note(world.roster, world.roster.Window(world.host.source, id, pid), in)
+				if in, ok := dialect.Parse(name, []byte(input), started); ok {
+					dialect.Note(world.roster, world.roster.Window(world.host.source, id, pid), in)
 					world.roster.Tidy(world.now)
 				}
 			})

@@ -54,7 +54,7 @@ func (read transcripts) newsOf(w *roster.Window, f roster.Facts, quietAfter time
 	if err != nil {
 		return roster.Event{}
 	}
-	state := files.Stamp(info) + f.Changed.Awake.String()
+	state := files.Stamp(info) + f.Heard.Awake.String()
 	if read[w.Transcript] != state {
 		read[w.Transcript] = state
 		if e := hook.ReadTranscript(w, f); e.Kind != "" {

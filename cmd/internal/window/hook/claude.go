@@ -57,10 +57,7 @@ func refineClaude(in *Input, f fields, profile string) bool {
 		refineClaudeTool(in, f)
 	case roster.TurnEnd:
 		in.Tasks = claudeTasks(f["background_tasks"])
-		f["session_crons"].ForEach(func(_, cron gjson.Result) bool {
-			in.Scheduled = append(in.Scheduled, digest(cron.Get("prompt").Str))
-			return len(in.Scheduled) < roster.MaxTasks
-		})
+		in.Scheduled = scheduled(f["session_crons"])
 	case roster.TurnFailure:
 		if f.text("error") == "rate_limit" && resumesByItself(in.Text, profile) {
 			in.Kind = roster.Pause
@@ -91,7 +88,7 @@ func refineClaudeTool(in *Input, f fields) {
 	}
 	switch in.Tool {
 	case "AskUserQuestion":
-		in.Text = words.Short(input.Get("questions.0.question").Str)
+		in.Text = firstQuestion(input)
 		// The tool is nothing but a dialog, whatever the permissions are.
 		if in.Kind != roster.ToolEnd {
 			in.Kind = roster.Dialog

@@ -25,6 +25,10 @@ type Dialect struct {
 	Events []Subscription
 	// Profile is the folder of the host's settings.
 	Profile string
+	// ReadTail returns the end of a transcript. It reads the file, unless the host is simulated.
+	ReadTail func(path string) []byte
+	// PaneCure says how to make a window's terminal known, for a host that can hide it.
+	PaneCure string
 
 	// window tells which window a hook is about: its id, and the process with which it ends. The id is empty if that cannot be told.
 	window func(r *roster.Roster, source string, in Input) (id string, pid int)
@@ -46,6 +50,7 @@ var dialects = []func() Dialect{claude, codex, gemini, qwen, copilot, opencode}
 func DialectOf(source string) Dialect {
 	for _, describe := range dialects {
 		if d := describe(); d.Source == source {
+			d.ReadTail = tail
 			return d
 		}
 	}
@@ -59,6 +64,12 @@ type Input struct {
 	Cwd, Transcript, Title string
 	// Run is the shell command that a tool has run, if any.
 	Run checks.Run
+
+	// isSession is set if the window is one of several that a process can have.
+	isSession bool
+	// attach is the command that opens a window whose process has no terminal.
+	attach   []string
+	readTail func(path string) []byte
 }
 
 const maxIDBytes, maxPathBytes = 128, 4096
@@ -90,11 +101,16 @@ func (d Dialect) Parse(name string, input []byte, at roster.Moment) (in Input, o
 		return in, false
 	}
 	in = Input{Cwd: shortPath(f.text("cwd")), Transcript: shortPath(f.text("transcript_path")), Title: roster.ShortTitle(f.text("session_title"))}
+	in.readTail = d.ReadTail
 	in.Event = roster.Event{
 		Kind: d.Events[i].Kind, At: at, Session: f.id("session_id", "sessionId"), Turn: f.id("prompt_id", "turn_id"), Agent: f.id("agent_id"),
 	}
 	// A host that stamps its events knows their order better than the starts of the hooks tell it.
-	if lag := at.Time.Sub(f["timestamp"].Time()); lag > 0 && lag < 5*time.Second {
+	stamp := f["timestamp"].Time()
+	if f["timestamp"].Type == gjson.Number {
+		stamp = time.UnixMilli(f["timestamp"].Int())
+	}
+	if lag := at.Time.Sub(stamp); lag > 0 && lag < 5*time.Second {
 		in.At = at.Add(-lag)
 	}
 	switch in.Kind {
@@ -104,7 +120,7 @@ func (d Dialect) Parse(name string, input []byte, at roster.Moment) (in Input, o
 		}
 	case roster.Prompt:
 		in.Digest = digest(f.text("prompt"))
-	case roster.ToolStart, roster.Dialog, roster.ToolEnd:
+	case roster.ToolStart, roster.Dialog, roster.DialogEnd, roster.ToolEnd:
 		in.Call = f.id("tool_use_id")
 		in.Tool = words.Short(f.id("tool_name"))
 		in.Text = subjectOf(f["tool_input"], in.Cwd)
@@ -135,12 +151,42 @@ func digest(prompt string) string {
 func subjectOf(toolInput gjson.Result, cwd string) string {
 	f := fields(toolInput.Map())
 	if file := f.text("file_path", "notebook_path"); file != "" {
-		if inside, err := filepath.Rel(cwd, file); err == nil && filepath.IsLocal(inside) {
-			file = inside
-		}
-		return words.Short(file)
+		return shortFile(file, cwd)
 	}
 	return words.Short(f.text("command", "url", "pattern", "query", "path", "description"))
+}
+
+func shortFile(file, cwd string) string {
+	if inside, err := filepath.Rel(cwd, shortPath(file)); err == nil && filepath.IsLocal(inside) {
+		file = inside
+	}
+	return words.Short(file)
+}
+
+// firstQuestion reads the input of a tool that asks the person, which most hosts have borrowed from Claude Code.
+func firstQuestion(toolInput gjson.Result) string {
+	return words.Short(toolInput.Get("questions.0.question").Str)
+}
+
+// scheduled returns the digests of the prompts that a host lists as due to be sent by itself.
+func scheduled(list gjson.Result) (digests []string) {
+	list.ForEach(func(_, job gjson.Result) bool {
+		digests = append(digests, digest(job.Get("prompt").Str))
+		return len(digests) < roster.MaxTasks
+	})
+	return digests
+}
+
+// runningSubagents reads the list of tasks of a host that has no other kind.
+func runningSubagents(list gjson.Result) (tasks []roster.Task) {
+	list.ForEach(func(_, task gjson.Result) bool {
+		if id := task.Get("id").Str; id != "" && cmp.Or(task.Get("status").Str, "running") == "running" {
+			text := words.Short(task.Get("description").Str)
+			tasks = append(tasks, roster.Task{ID: shortID(id), Text: text, Subagent: true, Background: true, Awaited: true})
+		}
+		return len(tasks) < roster.MaxTasks
+	})
+	return tasks
 }
 
 // apiMessage returns an error's own words. Some hosts pass on the whole body of the API's answer.

@@ -10,13 +10,15 @@ import (
 	"github.com/topicline/topicline/cmd/internal/window/words"
 )
 
+// Gemini CLI gives a tool call no id, and does not tell its subagents' calls from its own. No hook tells that a dialog was approved.
 func gemini() Dialect {
 	return Dialect{
 		Source: "gemini",
 		Events: []Subscription{
 			{Name: "SessionStart", Kind: roster.SessionStart}, {Name: "SessionEnd", Kind: roster.SessionEnd},
 			{Name: "BeforeAgent", Kind: roster.Prompt}, {Name: "AfterAgent", Kind: roster.TurnEnd},
-			{Name: "Notification", Kind: roster.Dialog}, {Name: "AfterTool", Kind: roster.ToolEnd},
+			{Name: "BeforeTool", Kind: roster.ToolStart}, {Name: "AfterTool", Kind: roster.ToolEnd},
+			{Name: "Notification", Kind: roster.Dialog},
 		},
 		window: starter, refine: refineGemini, record: geminiRecord,
 	}
@@ -25,7 +27,10 @@ func gemini() Dialect {
 func refineGemini(in *Input, f fields, _ string) bool {
 	switch response := f.text("prompt_response"); {
 	case in.Kind == roster.Dialog:
+		refineGeminiDialog(in, f["details"])
 		return f.text("notification_type") == "ToolPermission"
+	case in.Kind == roster.ToolStart || in.Kind == roster.ToolEnd:
+		refineGeminiTool(in, f)
 	case in.Kind == roster.TurnEnd && response == "[no response text]":
 		// This is all that a hook is told of an API error.
 		in.Kind = roster.TurnFailure
@@ -34,6 +39,39 @@ func refineGemini(in *Input, f fields, _ string) bool {
 		in.Text, in.Asks = words.Read(response)
 	}
 	return true
+}
+
+// refineGeminiTool names a tool as its dialog does, which is all that ties the two together.
+func refineGeminiTool(in *Input, f fields) {
+	input := f["tool_input"]
+	switch in.Tool {
+	case "run_shell_command":
+		in.Tool = "Shell"
+		if in.Kind == roster.ToolEnd {
+			report := strings.TrimPrefix(f["tool_response"].Get("llmContent").Str, "<untrusted_context>\n")
+			report = strings.TrimSuffix(report, "\n</untrusted_context>")
+			in.Run = reportedRun(input.Get("command").Str, report, within(in.Cwd, input.Get("dir_path").Str))
+		}
+	case "replace", "write_file":
+		in.Tool = "Edit"
+	case "ask_user":
+		in.Text = firstQuestion(input)
+	}
+}
+
+// refineGeminiDialog leaves a dialog of any other type to the latest tool call.
+func refineGeminiDialog(in *Input, details gjson.Result) {
+	switch details.Get("type").Str {
+	case "exec":
+		in.Tool = "Shell"
+		in.Text = words.Short(details.Get("command").Str)
+	case "edit":
+		in.Tool = "Edit"
+		in.Text = shortFile(details.Get("filePath").Str, in.Cwd)
+	case "ask_user":
+		in.Tool = "ask_user"
+		in.Asks = true
+	}
 }
 
 func geminiRecord(record gjson.Result, f roster.Facts) roster.Event {

@@ -35,7 +35,7 @@ func Handle(p paths.Paths, d Dialect, in Input) (err error) {
 	if w != nil {
 		f = w.Facts()
 		in.Run.Window = w.Source + " " + w.ID
-		in.Run.StartFolder = f.StartFolder(in.Call)
+		in.Run.StartFolder = cmp.Or(in.Run.StartFolder, f.StartFolder(in.Call))
 	}
 	switch {
 	case in.Run.Command != "":
@@ -44,8 +44,8 @@ func Handle(p paths.Paths, d Dialect, in Input) (err error) {
 		return nil
 	case in.Kind == roster.TurnEnd || in.Kind == roster.TurnFailure:
 		return errors.Join(err, checks.TurnEnded(p, in.Run.Window))
-	case f.Closed && p.WindowFolder(w.PID) != "":
-		return errors.Join(err, os.RemoveAll(p.WindowFolder(w.PID)))
+	case f.Closed && p.WindowFolder(w.Number()) != "":
+		return errors.Join(err, os.RemoveAll(p.WindowFolder(w.Number())))
 	default:
 		return err
 	}
@@ -54,6 +54,10 @@ func Handle(p paths.Paths, d Dialect, in Input) (err error) {
 // Note adds what a hook has told to the record of its window.
 func (d Dialect) Note(r *roster.Roster, w *roster.Window, in Input) {
 	w.Profile = d.Profile
+	if in.isSession {
+		w.IsSession = true
+		w.Attach = in.attach
+	}
 	w.Transcript = cmp.Or(in.Transcript, w.Transcript)
 	if in.Kind == roster.SessionReset {
 		w.Title = ""
@@ -66,7 +70,7 @@ func (d Dialect) Note(r *roster.Roster, w *roster.Window, in Input) {
 	}
 	// A window that was closed after Esc has not ended in the middle of a turn.
 	if f := w.Facts(); in.Kind == roster.SessionEnd && MayEndUntold(w, f) {
-		if e := ReadTranscript(w, f); e.Kind != "" {
+		if e := d.Untold(d.ReadTail(w.Transcript), f); e.Kind != "" {
 			w.Add(e)
 		}
 	}

@@ -20,7 +20,7 @@ const (
 
 // MayEndUntold reports whether a window's transcript can have news of which no hook would tell, such as an Esc or an API error.
 func MayEndUntold(w *roster.Window, f roster.Facts) bool {
-	isOpen := f.Working || f.Ending.Said == noAnswer
+	isOpen := f.Working || len(f.Dialogs()) > 0 || f.Ending.Said == noAnswer
 	return w.Transcript != "" && isOpen && !f.Closed
 }
 
@@ -48,6 +48,9 @@ func (d Dialect) Untold(transcript []byte, f roster.Facts) (latest roster.Event)
 	written := latest.At.Time
 	latest.Turn = f.Turn
 	latest.At = f.Stepped.Add(max(f.Listing.At.Sub(f.Stepped), 0) + 1)
+	if latest.Call != "" {
+		latest.At = f.Heard.Add(1) // The call can be a subagent's, and so later than any step of the main agent.
+	}
 	if !written.IsZero() {
 		latest.At.Time = written
 	}
@@ -66,6 +69,17 @@ func written(kind roster.Kind, record gjson.Result) roster.Event {
 		return roster.Event{}
 	}
 	return roster.Event{Kind: kind, At: roster.Moment{Time: at}}
+}
+
+// awaitRecord reads a transcript until it has what is looked for, because a host can write it a moment after starting the hook.
+func (in *Input) awaitRecord(path string, isIn func(transcript []byte) bool) bool {
+	for try := 0; try < 30 && path != ""; try++ {
+		if isIn(in.readTail(path)) {
+			return true
+		}
+		time.Sleep(10 * time.Millisecond)
+	}
+	return false
 }
 
 func tail(path string) []byte {

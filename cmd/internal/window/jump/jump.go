@@ -8,6 +8,7 @@ import (
 	"github.com/topicline/topicline/cmd/internal/config"
 	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/window/fleet"
+	"github.com/topicline/topicline/cmd/internal/window/hook"
 	"github.com/topicline/topicline/cmd/internal/window/roster"
 	"github.com/topicline/topicline/cmd/internal/window/terminal"
 )
@@ -21,7 +22,11 @@ func Here(ctx context.Context, p paths.Paths, members []roster.Member) int {
 func To(ctx context.Context, p paths.Paths, c config.Config, m roster.Member) (directions string, err error) {
 	windows := []roster.Member{m}
 	if len(m.Attach) > 0 {
-		return m.Shown() + " has no terminal of its own. To go there, run:\n" + strings.Join(m.Attach, " "), roster.Apply(p, windows, roster.Visit)
+		directions = m.Shown() + " has no terminal of its own."
+		if cure := hook.DialectOf(m.Source).PaneCure; cure != "" {
+			directions = m.Shown() + " is in " + m.Folder + ". " + cure
+		}
+		return directions + " To go there, run:\n" + strings.Join(m.Attach, " "), roster.Apply(p, windows, roster.Visit)
 	}
 	details := terminal.Details{Name: m.Name, Label: m.Shown(), Reason: string(m.Reason), Source: m.Source, Command: c.Jump.Command}
 	outcome := terminal.Go(ctx, p, fleet.Places(windows)[0], details)

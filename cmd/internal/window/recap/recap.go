@@ -131,7 +131,7 @@ func build(
 	windows := map[int]roster.Member{}
 	for _, m := range members {
 		if m.PID != 0 {
-			windows[m.PID] = m
+			windows[m.Number()] = m
 		}
 		// The line has stopped showing it, but the person has still missed it.
 		if m.Lapsed != nil && m.Lapsed.Since.After(since) {

@@ -62,9 +62,7 @@ func (f *Facts) noteTool(e Event) {
 	case Dialog:
 		f.openDialog(e)
 	case DialogEnd:
-		for _, c := range f.callsOf(e) {
-			c.Answered = e.At
-		}
+		f.allowCall(e)
 	default:
 		f.endCall(e)
 	}
@@ -130,6 +128,16 @@ func (f *Facts) openDialog(e Event) {
 	call.Answered = Moment{}
 	if e.Agent == "" {
 		f.work(e.At)
+	}
+}
+
+func (f *Facts) allowCall(e Event) {
+	calls := f.callsOf(e)
+	if len(calls) == 0 {
+		f.startCall(e)
+	}
+	for _, c := range calls {
+		c.Answered = e.At
 	}
 }
 

@@ -39,7 +39,7 @@ const (
 	Prompt       Kind = "prompt"
 	ToolStart    Kind = "tool start"
 	Dialog       Kind = "dialog"
-	// DialogEnd closes a dialog whose tool goes on.
+	// DialogEnd says that a tool may run, and so closes its dialog if it had one.
 	DialogEnd   Kind = "dialog end"
 	ToolEnd     Kind = "tool end"
 	TurnEnd     Kind = "turn end"
@@ -73,6 +73,8 @@ type Event struct {
 	Asks bool `json:"asks,omitempty"`
 	// WaitingFor is the host's own name for a dialog.
 	WaitingFor string `json:"waiting_for,omitempty"`
+	// Unlisted is as in the Task of a subagent that starts.
+	Unlisted bool `json:"unlisted,omitempty"`
 	// Folder is where a shell command starts.
 	Folder string `json:"folder,omitempty"`
 
@@ -93,6 +95,8 @@ type Task struct {
 	Subagent bool   `json:"subagent,omitempty"`
 	// Background is set if it outlasts its turn, so that Esc does not end it.
 	Background bool `json:"background,omitempty"`
+	// Unlisted is set if its host never lists what still runs. Its end can then go untold, so a person's next prompt forgets it.
+	Unlisted bool `json:"unlisted,omitempty"`
 	// Awaited is set while the window is taken to wait for it, and so has not finished.
 	Awaited bool `json:"awaited,omitempty"`
 	// Ended is kept for a moment, because the hook that tells of its start may come later.

@@ -78,7 +78,7 @@ func (f *Facts) note(e Event) {
 	case SessionEnd:
 		f.Closed = true
 	case SubagentStart:
-		f.addTask(Task{ID: e.Agent, Text: e.Text, Subagent: true, Awaited: true}, e.At)
+		f.addTask(Task{ID: e.Agent, Text: e.Text, Subagent: true, Awaited: true, Background: e.Unlisted, Unlisted: e.Unlisted}, e.At)
 	case SubagentEnd:
 		f.endSubagent(e.Agent, e.At)
 	case ToolStart, Dialog, DialogEnd, ToolEnd:

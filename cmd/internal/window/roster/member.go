@@ -68,6 +68,8 @@ type Member struct {
 	// ID tells windows of one source apart.
 	ID        string `json:"-"`
 	Subagents int    `json:"-"`
+	// SessionNumber is its Number, if it is one of several sessions that its process can have.
+	SessionNumber int `json:"-"`
 	// Need identifies what it needs by the time at which that began, so that seeing one question does not count for the next.
 	// For a window at work it is the last sign of life, or zero if it cannot go quiet.
 	Need time.Duration `json:"-"`
@@ -84,6 +86,9 @@ type Member struct {
 
 // Key identifies the window among all sources.
 func (m Member) Key() string { return m.Source + " " + m.ID }
+
+// Number is what its topics have as their window.
+func (m Member) Number() int { return cmp.Or(m.SessionNumber, m.PID) }
 
 // Waits reports whether the window cannot go on without a person.
 func (m Member) Waits() bool {

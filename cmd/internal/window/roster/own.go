@@ -13,7 +13,7 @@ import (
 // wrappers are programs that may stand between a host and what it starts.
 var wrappers = []string{"sh", "bash", "dash", "zsh", "fish", "busybox", "env", "timeout", "direnv", "mise", "cmd", "powershell", "pwsh"}
 
-// Own returns the process id of the window that this run belongs to, or zero outside one. Claude Code
+// Own returns the number of the window that this run belongs to, or zero outside one. Claude Code
 // names it in a variable, which a host that was started from its shell inherits, so a nearer window comes first.
 func Own(p paths.Paths) int {
 	if p.Window == os.Getppid() || !p.HasWindows() {
@@ -26,7 +26,11 @@ func Own(p paths.Paths) int {
 		return p.Window
 	}
 	for _, a := range ancestors {
-		if a.PID == p.Window || slices.ContainsFunc(members, func(m Member) bool { return m.PID == a.PID }) {
+		i := slices.IndexFunc(members, func(m Member) bool { return m.PID == a.PID })
+		if session := os.Getenv("CODEX_SESSION_ID"); i >= 0 && members[i].SessionNumber != 0 && session != "" {
+			return paths.SessionWindow(a.PID, session)
+		}
+		if i >= 0 || a.PID == p.Window {
 			return a.PID
 		}
 	}

@@ -42,7 +42,7 @@ func (r *Roster) summary(now Moment) []byte {
 			until = f.Listing.At.Awake + trustListing
 		}
 		out = fmt.Appendf(out, "%d\t%s\t%d\t%s\t%s\t%d\t%d\t%t\t%d\t%s\t%s\t%s\t%s\t%s\n",
-			m.PID, w.Start, until, render.Clean(m.State), m.Reason, m.Since.UnixNano(), m.Need, m.Seen && !m.InDialog, m.Subagents,
+			m.Number(), w.Start, until, render.Clean(m.State), m.Reason, m.Since.UnixNano(), m.Need, m.Seen && !m.InDialog, m.Subagents,
 			ShortTitle(m.Name), ShortTitle(m.Label), render.Clean(m.Title), render.Clean(m.Said), render.Clean(m.Doing))
 	}
 	return out
@@ -75,12 +75,16 @@ func ReadSummary(p paths.Paths, now Moment) (s Summary) {
 			field, row, _ = strings.Cut(row, "\t")
 			return field
 		}
-		pid := int(number(next()))
+		window := int(number(next()))
+		pid := paths.ProcessOf(window)
 		start := next()
 		until := time.Duration(number(next()))
 		m := Member{
 			PID: pid, State: next(), Reason: Reason(next()), Since: time.Unix(0, number(next())), Need: time.Duration(number(next())),
 			Seen: next() == "true", Subagents: int(number(next())), Name: next(), Label: next(), Title: next(), Said: next(), Doing: next(),
+		}
+		if window != pid {
+			m.SessionNumber = window
 		}
 		// Asking for a start time costs ten times as much as asking whether a process exists, so that is for those who are named.
 		isThere := start == "" || proc.Exists(pid) && (!m.NeedsPerson() || proc.IsRunning(pid, start))

@@ -88,6 +88,7 @@ func (f *Facts) notePrompt(e Event) {
 	if !f.Automatic {
 		f.takePersonsPrompt(e)
 		f.closeDialogs(e.At.Add(-HookLag)) // Nobody can type a prompt while one is open.
+		f.Tasks = slices.DeleteFunc(f.Tasks, func(t Task) bool { return t.Unlisted && !isKnownTurn })
 	}
 	// A turn that is known already has overtaken its own prompt, and may even be over.
 	if !isKnownTurn {
@@ -160,7 +161,7 @@ func (f *Facts) keepOnly(running []Task, at Moment) {
 	f.Tasks = slices.DeleteFunc(f.Tasks, func(old Task) bool {
 		i := slices.IndexFunc(running, func(t Task) bool { return t.ID == old.ID })
 		// A teammate starts as a subagent, and is then listed as something else.
-		return old.Ended.IsZero() && (i < 0 || running[i].Subagent != old.Subagent)
+		return old.Ended.IsZero() && !old.Unlisted && (i < 0 || running[i].Subagent != old.Subagent)
 	})
 	for _, t := range running {
 		f.addTask(t, at)

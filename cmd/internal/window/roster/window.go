@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+
+	"github.com/topicline/topicline/cmd/internal/paths"
 )
 
 const (
@@ -24,6 +26,8 @@ type Window struct {
 	// PID and Start name the process with which it ends. Start is as in proc.Process, and empty if that process is not known.
 	PID   int    `json:"pid,omitempty"`
 	Start string `json:"start,omitempty"`
+	// IsSession is set if it is one of several sessions that its process can have. Its ID is then the session's.
+	IsSession bool `json:"is_session,omitempty"`
 	// Gone is when it was found to have ended.
 	Gone time.Time `json:"gone,omitzero"`
 
@@ -50,6 +54,14 @@ type Window struct {
 	Dismissed time.Duration `json:"dismissed,omitempty"`
 	Visited   time.Duration `json:"visited,omitempty"`
 	VisitedAt time.Duration `json:"visited_at,omitempty"`
+}
+
+// Number is what its topics have as their window.
+func (w *Window) Number() int {
+	if w.IsSession {
+		return paths.SessionWindow(w.PID, w.ID)
+	}
+	return w.PID
 }
 
 // Add takes in an event, unless it is too late to be put in its place.
@@ -111,6 +123,9 @@ func (w *Window) member(f Facts) Member {
 	m.Source = w.Source
 	m.ID = w.ID
 	m.PID = w.PID
+	if w.IsSession {
+		m.SessionNumber = w.Number()
+	}
 	m.Folder = w.Folder
 	m.Title = w.Title
 	m.Terminal = w.Terminal
