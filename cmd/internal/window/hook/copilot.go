@@ -166,7 +166,8 @@ func copilotRecord(record gjson.Result, f roster.Facts) roster.Event {
 		if i < 0 || isAborted {
 			return roster.Event{}
 		}
-		return roster.Event{Kind: roster.ToolEnd, Call: id, Agent: f.Dialogs()[i].Agent}
+		dialog := f.Dialogs()[i]
+		return roster.Event{Kind: roster.ToolEnd, Call: id, Agent: dialog.Agent, Tool: dialog.Tool}
 	}
 	switch {
 	case record.Get("agentId").Exists():

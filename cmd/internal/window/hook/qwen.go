@@ -51,6 +51,8 @@ func refineQwen(in *Input, f fields, _ string) bool {
 		}
 	case roster.Dialog, roster.DialogEnd, roster.ToolEnd:
 		refineQwenTool(in, f)
+	case roster.SubagentEnd:
+		in.Automatic = true
 	case roster.TurnEnd:
 		in.Tasks = runningSubagents(f["background_tasks"])
 		in.Scheduled = scheduled(f["crons"])

@@ -78,7 +78,8 @@ type Event struct {
 	// Folder is where a shell command starts.
 	Folder string `json:"folder,omitempty"`
 
-	// Digest stands for a prompt's text, which is not kept. Automatic marks one that no person typed.
+	// Digest stands for a prompt's text, which is not kept. Automatic marks one that no person typed,
+	// or a subagent's end whose report, if it comes from the background, starts a turn with no hook.
 	Digest    string `json:"digest,omitempty"`
 	Automatic bool   `json:"automatic,omitempty"`
 	// Scheduled has the digests of the prompts that the host will send by itself.

@@ -80,6 +80,10 @@ func (f *Facts) note(e Event) {
 	case SubagentStart:
 		f.addTask(Task{ID: e.Agent, Text: e.Text, Subagent: true, Awaited: true, Background: e.Unlisted, Unlisted: e.Unlisted}, e.At)
 	case SubagentEnd:
+		runsInBackground := func(t Task) bool { return t.ID == e.Agent && t.Background && t.Ended.IsZero() }
+		if e.Automatic && slices.ContainsFunc(f.Tasks, runsInBackground) {
+			f.work(e.At)
+		}
 		f.endSubagent(e.Agent, e.At)
 	case ToolStart, Dialog, DialogEnd, ToolEnd:
 		f.noteTool(e)

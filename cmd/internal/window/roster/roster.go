@@ -53,7 +53,12 @@ func (r *Roster) Note(w *Window, e Event) {
 				return false
 			}
 			f := old.Facts()
-			isTakenUp := f.Session == e.Session && (f.Closed || r.hasEnded(old))
+			if f.Session != e.Session {
+				return false
+			}
+			// A window that was killed before its first hook was stored has no known start.
+			_, isRunning := r.FindProcess(old.PID)
+			isTakenUp := f.Closed || r.hasEnded(old) || old.PID != 0 && !isRunning
 			if isTakenUp && f.Question.Reason != "" {
 				e.Asks = true
 				e.Text = f.Question.Said
@@ -65,6 +70,10 @@ func (r *Roster) Note(w *Window, e Event) {
 }
 
 func (r *Roster) hasEnded(w *Window) bool {
+	// The process of a session can outlive it by weeks.
+	if w.IsSession && w.Settled.Closed && len(w.Recent) == 0 {
+		return true
+	}
 	if !w.Gone.IsZero() || w.Start == "" {
 		return !w.Gone.IsZero()
 	}
