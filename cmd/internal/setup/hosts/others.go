@@ -34,7 +34,7 @@ func codex(home string) Host {
 			"CLAUDE_CONFIG_DIR", "APRA_FLEET_DATA_DIR", "DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR",
 		},
 		Hooks: Hooks{
-			File: filepath.Join(dir, "hooks.json"), Handler: asyncHandler,
+			File: filepath.Join(dir, "hooks.json"), Handler: asyncHandler, AlwaysWaits: []string{"SessionEnd"},
 			Note: "Codex runs new hooks only once you have reviewed them: type /hooks there.",
 		},
 	}

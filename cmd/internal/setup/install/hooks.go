@@ -78,6 +78,11 @@ func (s session) installHooks(p programs) error {
 			if err := installHook(s.hooks, event, hooks.Handler, command, p); err != nil {
 				return err
 			}
+			if slices.Contains(hooks.AlwaysWaits, event.Name) {
+				for _, h := range ownHooks(s.hooks, event.Name) {
+					s.hooks.put(h.place+".async", "")
+				}
+			}
 		}
 		if changed = s.hooks.doc.String() != before; changed {
 			s.hooks.did(what + ": " + command)
@@ -85,6 +90,9 @@ func (s session) installHooks(p programs) error {
 	}
 	if changed && hooks.Note != "" {
 		s.note("%s", hooks.Note)
+	}
+	if changed && hooks.PaneCure != "" {
+		s.note("%s", hooks.PaneCure)
 	}
 	return nil
 }

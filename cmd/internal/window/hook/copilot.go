@@ -160,14 +160,19 @@ func copilotRecord(record gjson.Result, f roster.Facts) roster.Event {
 	kind, data := record.Get("type").Str, record.Get("data")
 	if kind == "permission.completed" {
 		id := data.Get("requestId").Str
-		i := slices.IndexFunc(f.Dialogs(), func(c roster.Call) bool { return c.ID == id })
+		i := slices.IndexFunc(f.Dialogs(), func(c roster.Call) bool {
+			if c.ID == "" {
+				return c.Reason == roster.Permission && record.Get("timestamp").Time().After(c.Asked.Time)
+			}
+			return c.ID == id
+		})
 		// The record of Esc comes before that of the dialog which it has cancelled, and is the one that matters.
 		isAborted := data.Get("result.kind").Str == "cancelled" && f.Working
 		if i < 0 || isAborted {
 			return roster.Event{}
 		}
 		dialog := f.Dialogs()[i]
-		return roster.Event{Kind: roster.ToolEnd, Call: id, Agent: dialog.Agent, Tool: dialog.Tool}
+		return roster.Event{Kind: roster.ToolEnd, Call: dialog.ID, Agent: dialog.Agent, Tool: dialog.Tool, Text: dialog.Text}
 	}
 	switch {
 	case record.Get("agentId").Exists():
