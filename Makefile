@@ -137,6 +137,7 @@ bench: build
 stress:
 	go test -count=1 -v ./e2e -run '^TestStress' -stress.writers 32 -stress.rounds 300 -stress.faults 10
 	go test -count=1 -v -parallel 4 ./cmd/internal/team/share -run '^TestFault' -stress.faults 10
+	go test -count=1 -v -timeout 1h ./cmd/internal/window/checks -run '^TestNoVerdictContradicts' -stress.lines 10000 -stress.seed 2
 
 fuzz:
 	for package in $$(go list ./... | grep -v /e2e); do \

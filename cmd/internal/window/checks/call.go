@@ -50,7 +50,8 @@ func (l *line) simple(words command, settings []string, v view) action {
 func (l *line) anything() action {
 	l.hidesStatus = true
 	l.changesFolder = true
-	return l.sequence(change(func(w *world) { w.shell = shell{dir: unknown, previous: unknown, errexit: true} }), either, oneOf(nothing, exit(nothing)))
+	forget := change(func(w *world) { w.shell = shell{dir: unknown, previous: unknown, errexit: true} })
+	return l.sequence(forget, either, oneOf(nothing, exit(nothing)))
 }
 
 func exit(do action) action {
@@ -149,16 +150,17 @@ func (l *line) program(words command, settings []string, v view) action {
 
 // innerShell returns nil unless the step is a shell with a script in its arguments.
 func (l *line) innerShell(s *step) action {
-	var letters string
+	var hasScript, onlyReads bool
 	for i, word := range s.command[1:] {
 		isOptionName := strings.HasPrefix(s.command[i], "-") && strings.HasSuffix(s.command[i], "o")
 		switch {
 		case strings.HasPrefix(word, "--") || isOptionName:
 		case strings.HasPrefix(word, "-"):
-			letters += word
-		case !strings.Contains(letters, "c"):
+			hasScript = hasScript || strings.Contains(word, "c")
+			onlyReads = onlyReads || strings.Contains(word, "n")
+		case !hasScript:
 			return nil
-		case strings.Contains(letters, "n"):
+		case onlyReads:
 			return either
 		default:
 			start := change(func(w *world) {

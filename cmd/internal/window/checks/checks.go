@@ -5,6 +5,7 @@
 package checks
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"time"
@@ -35,6 +36,10 @@ type Run struct {
 
 // Publish gives a topic to each of the checks that a run had in it. The host names a folder, and the run ended at a time.
 func Publish(p paths.Paths, folder string, r Run, at time.Time) (err error) {
+	// The paths would fall back on another project, and a worktree that has been removed lay inside its main checkout.
+	if start := cmp.Or(r.StartFolder, folder); start != "" && !isFolder(start) {
+		return nil
+	}
 	if p, err = paths.Find(p.Override, "", folder); err != nil {
 		return err
 	}

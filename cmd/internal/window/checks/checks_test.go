@@ -120,7 +120,9 @@ func TestALateReportCoversNothingAndAClockThatWasSetBackStopsNothing(t *testing.
 	ran(p, "cd ../wt && go test", 1)
 	test.Check(Publish(p, p.Folder, Run{Command: "cd ../wt && go test"}, time.Now().Add(-time.Minute)))
 	topic := topicsOf(p)[0]
-	test.Equal(t, "the topic", []string{topic.Value, string(topic.Scope()), filepath.Base(topic.Project)}, []string{"✗ tests exit 1", "repo", "wt"})
+	test.Equal(t, "the value", topic.Value, "✗ tests exit 1")
+	test.Equal(t, "the scope", topic.Scope(), core.Repo)
+	test.Equal(t, "the project", filepath.Base(topic.Project), "wt")
 
 	test.Check(Publish(p, p.Folder, Run{Command: "go build"}, time.Now().Add(time.Hour)))
 	test.Has(t, ran(p, "go build", 1), "✗ build")
@@ -146,6 +148,7 @@ func TestAProjectsChecksStayInThatProject(t *testing.T) {
 	p := newHome(t, "")
 	test.Write(filepath.Join(p.Project, ".topicline.toml"), "checks.ci = ['ls']")
 	test.Equal(t, "elsewhere", ran(p, "cd ../wt && ls", 0), "")
+	test.Check(Publish(p, filepath.Join(p.Folder, "gone"), Run{Command: "go test"}, time.Now()))
 	test.Equal(t, "at home", ran(p, "ls", 0), "ci: ✓ ci")
 }
 

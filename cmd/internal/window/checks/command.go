@@ -39,7 +39,7 @@ func (c command) after(pattern string) (rest command, found bool) {
 		return nil, false
 	}
 	// A script is known by its folder too.
-	if isScript := strings.Contains(strings.TrimPrefix(wanted[0], "./"), "/"); isScript && !strings.HasSuffix(c[0], strings.TrimPrefix(wanted[0], "./")) {
+	if path := strings.TrimPrefix(wanted[0], "./"); strings.Contains(path, "/") && !strings.HasSuffix(c[0], path) {
 		return nil, false
 	}
 	rest = c[1:]
@@ -63,6 +63,11 @@ func (c command) startsWith(patterns ...string) bool {
 // isTask reports whether a word is the wanted one, or a part of it such as test:unit, or Gradle's :app:test.
 func (c command) isTask(word, want string) bool {
 	return word == want || strings.HasPrefix(word, want+":") || c.is("gradle") && strings.HasSuffix(word, ":"+want)
+}
+
+// names reports whether the command asks for a task, or for one that it is a part of.
+func (c command) names(task string) bool {
+	return slices.ContainsFunc(c, func(word string) bool { return c.isTask(task, word) })
 }
 
 // skipOptions returns the words from the first that is the wanted one, or that is no option, variable, number or toolchain.

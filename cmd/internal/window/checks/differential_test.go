@@ -18,7 +18,7 @@ import (
 )
 
 var (
-	stressLines = flag.Int("stress.lines", 150, "how many command lines each shell runs")
+	stressLines = flag.Int("stress.lines", 100, "how many command lines each shell runs")
 	stressSeed  = flag.Uint64("stress.seed", 1, "the seed of those lines")
 )
 

@@ -96,8 +96,8 @@ func isUnder(path, tree string) bool {
 func letsThrough(own, theirs string) bool {
 	name, pattern, _ := strings.Cut(own, "=")
 	theirName, theirPattern, _ := strings.Cut(theirs, "=")
-	isSearch := name == theirName && hasWord("-run -t --testNamePattern --grep", name) && !strings.ContainsAny(pattern+theirPattern, `()[]\?*+{`)
-	if !isSearch {
+	isSearch := name == theirName && hasWord("-run -t --testNamePattern --grep", name)
+	if !isSearch || strings.ContainsAny(pattern+theirPattern, `()[]\?*+{`) {
 		return own == theirs
 	}
 	return all(strings.Split(theirPattern, "|"), func(wanted string) bool {

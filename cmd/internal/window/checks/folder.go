@@ -136,7 +136,17 @@ func (l *line) worlds(start, hostFolder string) []world {
 	for _, trial := range l.from(".") {
 		if start, found := startOf(trial.dir, hostFolder); found && !slices.Contains(tried, start) {
 			tried = append(tried, start)
-			worlds = append(worlds, keep(l.from(start), func(w world) bool { return w.dir == hostFolder || !isKnown(w.dir) })...)
+			worlds = append(worlds, keep(l.from(start), func(w world) bool { return files.SameFile(w.dir, hostFolder) || !isKnown(w.dir) })...)
+		}
+	}
+	// A folder that is missing from there may be a link, by which the line has come from a folder that is not known.
+	if len(tried) == 1 && len(l.complaints) == 0 && slices.ContainsFunc(worlds, func(w world) bool { return w.strayed }) {
+		for i := range worlds {
+			for j, o := range worlds[i].outcomes {
+				if o.dir == hostFolder {
+					worlds[i].outcomes[j].dir = unknown
+				}
+			}
 		}
 	}
 	return worlds
@@ -145,7 +155,7 @@ func (l *line) worlds(start, hostFolder string) []world {
 // startOf returns the folder from which a way leads to an end, if there is one.
 func startOf(way, end string) (start string, found bool) {
 	if way == unknown || filepath.IsAbs(way) {
-		return unknown, way == unknown || way == end
+		return unknown, way == unknown || files.SameFile(way, end)
 	}
 	for _, name := range slices.Backward(strings.Split(filepath.ToSlash(way), "/")) {
 		switch name {

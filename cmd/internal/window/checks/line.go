@@ -34,9 +34,6 @@ type line struct {
 
 // readLine returns nil for a command line that has no check, or that cannot be followed.
 func readLine(text string, checks map[string][]string) *line {
-	if len(text) > maxCommandBytes || !mayHaveCheck(text, checks) {
-		return nil
-	}
 	l := &line{checks: checks}
 	l.run = l.script(text, view{})
 	if l.work > maxWork || !slices.ContainsFunc(l.steps, func(s *step) bool { return s.check != "" }) {
@@ -153,7 +150,8 @@ func (l *line) repeated(list []*syntax.Stmt, v view) action {
 func (l *line) forLoop(c *syntax.ForClause, v view) action {
 	items := l.substitutions(c.Loop)
 	rounds := l.loop(l.repeated(c.Do, v))
-	if list, isList := c.Loop.(*syntax.WordIter); isList && slices.ContainsFunc(list.Items, func(w *syntax.Word) bool { return w.Lit() != "" }) {
+	list, isList := c.Loop.(*syntax.WordIter)
+	if isList && slices.ContainsFunc(list.Items, func(w *syntax.Word) bool { return w.Lit() != "" }) {
 		return l.sequence(items, rounds)
 	}
 	return l.sequence(items, oneOf(succeed, rounds))

@@ -24,7 +24,9 @@ const (
 	extraSwitch
 )
 
-func (m meaning) takesValue() bool { return slices.Contains([]meaning{valued, folder, manifest, filter, extra}, m) }
+func (m meaning) takesValue() bool {
+	return slices.Contains([]meaning{valued, folder, manifest, filter, extra}, m)
+}
 
 const (
 	pythonTests = "pytest python uv"

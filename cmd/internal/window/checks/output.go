@@ -128,7 +128,7 @@ func (l *line) narrow(worlds []world, o output) []world {
 			}
 		}
 		if failed {
-			named := slices.DeleteFunc(slices.Clone(likely), func(i int) bool { return !slices.Contains(l.steps[i].command, task) })
+			named := slices.DeleteFunc(slices.Clone(likely), func(i int) bool { return !l.steps[i].command.names(task) })
 			var blamed []int
 			worlds, blamed = l.blame(worlds, named, likely, possible)
 			suspects = append(suspects, blamed...)
@@ -182,7 +182,8 @@ func (l *line) provesPass(r runner, steps []int, o output, lines []string) bool 
 		// Make, mise and their like say so if a task fails. After any other, something may have failed in silence.
 		isSilent := s.isTask() && !s.command.is("make", "mise", "mvn", "gradle", "pnpm")
 		after := lines[endings[len(endings)-1]+1:]
-		mayHaveGoneOn := isSilent && len(matching(after, trailer)) < len(after)
+		// A host trims blank lines, so head may have cut the output although it has fewer lines.
+		mayHaveGoneOn := (isSilent || s.view.head > 0) && len(matching(after, trailer)) < len(after)
 		if !o.hasEnd(s.view) || s.view.hidesErrors || isOthersEnding || mayBeKilled || mayHaveGoneOn || s.isTask() && s.canTimeOut {
 			return false
 		}

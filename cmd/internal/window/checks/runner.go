@@ -47,7 +47,8 @@ var runners = []runner{
 	},
 	{
 		family: "cargo", commands: []string{"cargo build", "cargo check", "cargo clippy", "cargo run"},
-		failure: `^error: could not compile \S+ (?:\(lib\)|\(bin "[^"]*"\)|\(build script\)|due)`, ending: `^\s+Finished .* target\(s\) in `, builds: true,
+		failure: `^error: could not compile \S+ (?:\(lib\)|\(bin "[^"]*"\)|\(build script\)|due)`,
+		ending:  `^\s+Finished .* target\(s\) in `, builds: true,
 	},
 	{
 		family: "pytest", commands: []string{"pytest"},
@@ -71,7 +72,10 @@ var runners = []runner{
 		failure:  "^npm (?:error|ERR!) (?:Lifecycle script `(.*)` failed|Test failed|code ELIFECYCLE)",
 	},
 	{commands: []string{"pnpm"}, failure: `^\W*(?:ELIFECYCLE|ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL)\b`},
-	{commands: []string{"mvn"}, failure: `^\[INFO\] BUILD FAILURE|^\[ERROR\] Failed to execute goal|^\[ERROR\] .*Re-run Maven`, ending: `^\[INFO\] BUILD SUCCESS`},
+	{
+		commands: []string{"mvn"},
+		failure:  `^\[INFO\] BUILD FAILURE|^\[ERROR\] Failed to execute goal|^\[ERROR\] .*Re-run Maven`, ending: `^\[INFO\] BUILD SUCCESS`,
+	},
 	{commands: []string{"gradle"}, failure: `^Execution failed for task '(?:.*:)?(.*)'|^BUILD FAILED in `, ending: `^BUILD SUCCESSFUL in `},
 	{commands: []string{"mise"}, failure: `^\[(\S+)\] ERROR task failed|^mise ERROR task failed`},
 }

@@ -24,7 +24,7 @@ type step struct {
 	canTimeOut bool
 	// isOneOfSeveral is set for each task of a command that has several.
 	isInLoop, isOneOfSeveral bool
-	view       view
+	view                     view
 }
 
 // unwrapped looks through a command's wrappers until it finds a check, and else returns the innermost command as a step of none.
@@ -129,5 +129,5 @@ func (s *step) isTask() bool {
 }
 
 func (s *step) mentionsTests() bool {
-	return strings.Contains(s.check, "test") || slices.ContainsFunc(s.command, func(word string) bool { return strings.Contains(word, "test") })
+	return strings.Contains(s.check+" "+strings.Join(s.command, " "), "test")
 }

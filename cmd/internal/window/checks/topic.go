@@ -27,7 +27,9 @@ const (
 )
 
 // IsBroken reports whether a topic is a check that has failed, and has not passed in full since.
-func IsBroken(t core.Topic) bool { return store.IsCheck(t) && (t.Level == core.Error || t.Level == core.Warn) }
+func IsBroken(t core.Topic) bool {
+	return store.IsCheck(t) && (t.Level == core.Error || t.Level == core.Warn)
+}
 
 // apply publishes what follows from a verdict and from what the check has shown before.
 func apply(p paths.Paths, v verdict, r Run, at time.Time) error {
@@ -143,7 +145,10 @@ func TurnEnded(p paths.Paths, window string) error {
 		return err
 	}
 	defer unlock()
-	topics, err := store.Open(p).Reader().Read(time.Now())
+	s := store.Open(p)
+	topics, err := s.Reader().Read(time.Now())
+	// Nothing else tells of a topic that has expired.
+	err = cmp.Or(err, s.SweepChecks(time.Now()))
 	publisher := &publish.Publisher{Paths: p, Name: publisherName}
 	defer publisher.Wait()
 	for _, t := range topics {

@@ -14,6 +14,9 @@ type verdict struct {
 
 // judge returns the verdicts on a run. The host has named a folder, which is in the window's own project.
 func judge(r Run, hostFolder, own string, checks map[string][]string) (verdicts []verdict) {
+	if len(r.Command) > maxCommandBytes || !mayHaveCheck(r.Command, checks) {
+		return nil
+	}
 	if r.PowerShell {
 		r = fromPowerShell(r)
 	}

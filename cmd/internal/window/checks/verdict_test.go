@@ -79,7 +79,9 @@ func TestAVerdictFromTheStatusNeedsItToBeTheChecksOwn(t *testing.T) {
 			"bash -ec 'go vet; go test'", "source .venv/bin/activate && pytest", "set -e; ls; go test", "make lint test", "go test > sub",
 			": ${X:?}; go test", "setopt PIPE_FAIL; go test | cat",
 		},
-		{"tests ran", "✗ tests exit 2"}:                     {"ls || go test", "go test -run='^$' ./...", "go test -count 0", "for x in a b; do go test; done"},
+		{"tests ran", "✗ tests exit 2"}: {
+			"ls || go test", "go test -run='^$' ./...", "go test -count 0", "for x in a b; do go test; done",
+		},
 		{"✗ tests", "✓ tests"}:                              {"! go test"},
 		{"✓ build, ✓ tests", "build ran, tests ran"}:        {"go build && go test", "make build test"},
 		{"✓ build", "✗ build exit 2"}:                       {"mvn package -DskipTests", "gradle build -x test"},
@@ -114,6 +116,8 @@ func TestOutputTellsWhatTheStatusDoesNot(t *testing.T) {
 		{"go test ./... | grep ok", 0, passed, "tests ran"},
 		{"go test ./... | head -1", 0, passed, "tests ran"},
 		{"go test ./... | head -2", 0, passed, "✓ tests"},
+		{"go test ./... -v | head -3", 0, passed + "=== RUN   TestB", "tests ran"},
+		{"go test ./... | tail -c 900", 0, passed, "✓ tests"},
 		{"go test ./... | head", 0, strings.Repeat(passed, 10), "tests ran"},
 		{"go test ./... | head -c 900", 0, passed, "tests ran"},
 		{"go test ./... | head -5 | tail -1", 0, passed, "tests ran"},
@@ -169,6 +173,7 @@ func TestOutputTellsWhatTheStatusDoesNot(t *testing.T) {
 		{"make build test | tail", 0, passed, "✓ build, ✓ tests"},
 		{"make lint && make test", 2, "make: *** [lint] Error 1", ""},
 		{"mise run lint && mise run test:ci 2>&1 | tail", 0, "[test:ci] " + passed, "✓ tests"},
+		{"mise run lint && mise run test", 1, "[lint:go] ERROR task failed", ""},
 		{"npm run build && npm test", 1, "Tests:       1 failed, 1 total", "✓ build, ✗ tests"},
 		{"npm test | tail", 0, "Tests:       1 passed, 1 total\n3 problems", "tests ran"},
 		{"./lint.sh | tail; go build | tail", 0, "make: *** [a] Error 1", "build ran"},
@@ -226,7 +231,8 @@ func TestAVerdictGoesWhereTheCheckRan(t *testing.T) {
 		},
 		"✓ tests in b": {
 			"cd ../b && go test", "make -C../b test", "make -sC ../b test", "env -C ../b go test", "cargo test --manifest-path ../b/Cargo.toml",
-			"pytest ../b", "go -C ../b test", "npm test --prefix=../b", "cd ~/b && go test", `cd "$HOME/b" && go test`, "builtin cd -- ../b; go test",
+			"pytest ../b", "go -C ../b test", "npm test --prefix=../b", "cd ~/b && go test", `cd "$HOME/b" && go test`,
+			"builtin cd -- ../b; go test",
 			"uv run --directory ../b pytest", "cd; cd b; go test", "go -C .. -C b test", "cd ../b; cd ../a; cd -; go test",
 		},
 		"✓ tests in my app":     {`cd ../my\ app && go test`, `cd "../my app" && go test`},
@@ -261,6 +267,8 @@ func TestWithoutAStartTheHostsFolderMayBeWhereTheLineEnded(t *testing.T) {
 		{"go test && cd nested", "nested", "✓ tests"},
 		{"go test && cd " + a, ".", ""},
 		{"go test && cd $X", ".", ""},
+		{"go test && cd link", "../b", ""},
+		{"cd link && go test", "../b", "✓ tests in b"},
 		{"cd .. && go test", "nested", ""},
 		{"cd sub && go test && cd ..", ".", "✓ tests"},
 	} {
@@ -291,9 +299,11 @@ func TestSimplePowerShell(t *testing.T) {
 func TestAHugeCommandTakesLittleMemory(t *testing.T) {
 	a := repositories(t)
 	for _, piece := range []string{
-		"env ", "(", "$(", "{ ", "${a:-", "if ", "time ", "a && ", "a | ", "a;", "$((", "ls && cd a;", "go test;", "make a ", "-x ", "for a in b; do ",
+		"env ", "(", "$(", "{ ", "${a:-", "if ", "time ", "a && ", "a | ", "a;", "$((", "ls && cd a;",
+		"go test;", "make a ", "-x ", "for a in b; do ",
 	} {
-		for _, command := range []string{strings.Repeat(piece, 65000/len(piece)) + "go test", "make test " + strings.Repeat(piece, 65000/len(piece))} {
+		filler := strings.Repeat(piece, 65000/len(piece))
+		for _, command := range []string{filler + "go test", "make test " + filler} {
 			var before, after runtime.MemStats
 			runtime.ReadMemStats(&before)
 			told(Run{Command: command}, a)
@@ -315,7 +325,8 @@ func FuzzCommand(f *testing.F) {
 	f.Fuzz(func(t *testing.T, command string) {
 		told(Run{Command: command, Status: 1, Output: failed}, a)
 		told(Run{Command: command, PowerShell: true}, a)
-		if file, err := parse(command); err == nil && len(file.Stmts) > 0 && !strings.Contains(command, "ex") && !strings.Contains(command, "ret") {
+		mayExit := strings.Contains(command, "ex") || strings.Contains(command, "ret")
+		if file, err := parse(command); err == nil && len(file.Stmts) > 0 && !mayExit {
 			if got := told(Run{Command: command + "\n\n:\n:"}, a); strings.Contains(got, "✓") {
 				t.Errorf("%q gives %s", command, got)
 			}
@@ -341,4 +352,19 @@ func FuzzOutput(f *testing.F) {
 			}
 		}
 	})
+}
+
+func BenchmarkJudge(b *testing.B) {
+	a := repositories(b)
+	for name, command := range map[string]string{
+		"no check": "ls -l | wc", "a check": "cd sub && go test ./... 2>&1 | tail -20",
+		"wrappers": strings.Repeat("env ", 16000) + "go test", "brackets": strings.Repeat("(", 65000) + "go test",
+	} {
+		b.Run(name, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				judge(Run{Command: command, Output: strings.Repeat(passed, 20)}, a, a, usual)
+			}
+		})
+	}
 }

@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -31,8 +32,9 @@ func (v view) behind(c command) view {
 		// What a later tail keeps of it does not show whether head has cut anything.
 		v.isFiltered = v.isFiltered || v.tail > 0
 		v.head = fewest(v.head, count)
-	case c.is("tail") && isCount:
-		v.tail = fewest(v.tail, count)
+	case c.is("tail"):
+		// However it counts, it keeps the end.
+		v.tail = fewest(v.tail, max(count, 1))
 	default:
 		v.isFiltered = true
 	}
@@ -106,9 +108,9 @@ type reading struct {
 
 // isLog tells a file that may hold a runner's output from source code.
 func isLog(file string) bool {
-	name := file[strings.LastIndex(file, "/")+1:]
-	_, ending, hasEnding := strings.Cut(name, ".")
-	return hasEnding && (strings.HasSuffix(ending, "log") || hasWord("txt out output", ending)) || hasWord("log out output", name) || !isKnown(name)
+	name := path.Base(file)
+	ending := name[strings.LastIndex(name, ".")+1:]
+	return hasWord("log txt out output", ending) || !isKnown(name)
 }
 
 // followFiles gives each step whose output went to a file the view with which that file was shown later.
