@@ -206,7 +206,8 @@ func TestAFixtureThatIsAPipeIsRefused(t *testing.T) {
 	b.contains(b.fails("formatter", "test", "--update"), "narrow.txt is a link or a special file", "ok    topics")
 }
 
-// Release 0.3 wrote these: a downloaded script with its config, a starter with its fixtures, and the line as JSON in a theme file's colours.
+// Release 0.3 wrote these: a downloaded script with its config, a starter with its fixtures,
+// and the line as JSON in a theme file's colours.
 func TestTheLooksOfRelease03StillDraw(t *testing.T) {
 	const released = "testdata/formats/looks-0.3/"
 	b := newBox(t)

@@ -89,7 +89,7 @@ can, explains on stderr and exits 1.`,
 	}
 	cmd.Flags().StringVar(&format, "format", "ansi", "`FORMAT` of the output: "+strings.Join(formats, ", "))
 	cmd.Flags().UintVar(&width, "width", 0, "fit the line into `N` terminal cells; 0 means no limit")
-	cmd.Flags().StringSliceVar(&segments, "segments", []string{look.Topics}, "draw these `NAMES`, with commas between them, such as agents,topics")
+	cmd.Flags().StringSliceVar(&segments, "segments", []string{look.Topics}, "draw the segments with these `NAMES`, such as agents,topics")
 	cmd.Flags().BoolVar(&withMarker, "marker", false,
 		"if something is broken, show the ⚠ marker and exit 0; prompts and bars drop the output of a command that fails")
 	completeFlag(cmd, "segments", look.Names()...)

@@ -174,5 +174,7 @@ func (r request) segmentBlock(p part, shade int) segment {
 			return []span{r.painted(s, p.Name, "block")}
 		}
 	}
-	return segment{Priority: p.Priority, Minor: p.Minor, Level: p.Level, Cut: p.Cut, More: p.More, Spans: dress(p.Spans), Short: dress(p.Short)}
+	return segment{
+		Priority: p.Priority, Minor: p.Minor, Level: p.Level, Cut: p.Cut, More: p.More, Spans: dress(p.Spans), Short: dress(p.Short),
+	}
 }

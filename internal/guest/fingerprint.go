@@ -31,7 +31,7 @@ func (f Formatter) fingerprint(frame render.Frame) (string, error) {
 func appendValue(out []byte, v reflect.Value) []byte {
 	switch v.Kind() {
 	case reflect.Struct:
-		for i := range v.NumField() {
+		for i := range v.NumField() { //nolint:modernize // Fields would also describe each field, which is slow.
 			out = appendValue(out, v.Field(i))
 		}
 		return out

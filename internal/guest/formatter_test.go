@@ -223,7 +223,9 @@ func TestAReplayRunsTodaysScriptOnASavedRequest(t *testing.T) {
 func TestSendingTheRowsBackDrawsTheDefaultLine(t *testing.T) {
 	var topics []core.Topic
 	for i, level := range []core.Level{core.Error, core.Error, core.Warn, core.Warn, core.Info} {
-		topics = append(topics, core.Topic{Name: fmt.Sprint(i), Value: "a longer value", Size: 6, Level: level, URL: "https://a", Updated: test.Noon})
+		topics = append(topics, core.Topic{
+			Name: fmt.Sprint(i), Value: "a longer value", Size: 6, Level: level, URL: "https://a", Updated: test.Noon,
+		})
 	}
 	for _, options := range []render.Options{
 		{Columns: 12, MaxRows: 2}, {Columns: 20}, {Columns: 70, Grow: true}, {Columns: 50, Style: render.Style{Blocks: "powerline"}},

@@ -51,7 +51,8 @@ func main() {
 	}
 	killed := count["KILLED"] + count["TIMED OUT"]
 	percent := 100 * float64(killed) / float64(killed+count["LIVED"]+count["NOT COVERED"])
-	fmt.Printf("%s: %.1f%% killed, of a target of %g%% (%d killed, of which %d by a hang; %d alive, %d not covered, %d that the tool cannot see covered)\n",
+	fmt.Printf("%s: %.1f%% killed, of a target of %g%% "+
+		"(%d killed, of which %d by a hang; %d alive, %d not covered, %d that the tool cannot see covered)\n",
 		folder, percent, target(folder), killed, count["TIMED OUT"], count["LIVED"], count["NOT COVERED"], count["invisible"])
 	if percent < target(folder) {
 		os.Exit(1)

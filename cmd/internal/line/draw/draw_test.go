@@ -129,7 +129,9 @@ func TestAQuestionAndADialogDifferInColourInEveryLook(t *testing.T) {
 }
 
 func TestTheWindowsAreReadOnlyForALineThatCanShowThem(t *testing.T) {
-	for settings, want := range map[string]bool{"": false, "line = ['model']": false, "line = ['agents']": true, "formatter.module = 'compact'": true} {
+	for settings, want := range map[string]bool{
+		"": false, "line = ['model']": false, "line = ['agents']": true, "formatter.module = 'compact'": true,
+	} {
 		test.Equal(t, "with "+settings, StatusLine(storeWith(t, settings), "", 0, test.Noon).windows != nil, want)
 	}
 }

@@ -90,7 +90,8 @@ func TestADownloadIsFoundByItsDigestAndItsSecretsAreNotPrinted(t *testing.T) {
 	test.Equal(t, "the error has a secret", strings.Contains(err.Error(), "secret"), false)
 
 	test.Write(s.Paths.Downloaded(digest, ".star"), "source")
-	test.Equal(t, "a script", test.Must(find()), guest.Formatter{Script: "team.star", Source: "source", Tick: time.Minute, CacheDir: s.Paths.Cache})
+	script := guest.Formatter{Script: "team.star", Source: "source", Tick: time.Minute, CacheDir: s.Paths.Cache}
+	test.Equal(t, "a script", test.Must(find()), script)
 	test.Write(s.Paths.Downloaded(digest, ".wasm"), "")
 	test.Equal(t, "a module", test.Must(find()).Module, s.Paths.Downloaded(digest, ".wasm"))
 }
@@ -122,16 +123,20 @@ func TestOnlyLongSharedValuesPastTheBudgetAreCut(t *testing.T) {
 		return core.Topic{Name: name, Channel: "team", Value: strings.Repeat("x", bytes)}
 	}
 	local := core.Topic{Value: strings.Repeat("x", 100)}
+	topics := []core.Topic{shared("a", 16<<10), shared("b", 48), shared("pin", 99), local, shared("c", 49)}
 	var got []int
-	for _, topic := range boundShared([]core.Topic{shared("a", 16<<10), shared("b", 48), shared("pin", 99), local, shared("c", 49)}, []string{"pin"}) {
+	for _, topic := range boundShared(topics, []string{"pin"}) {
 		got = append(got, len(topic.Value))
 	}
 	test.Equal(t, "the lengths", got, []int{16 << 10, 48, 99, 100, 48 + len("…")})
 }
 
 func TestOnlyTerminalAppWithoutColortermGets256Colours(t *testing.T) {
-	line := render.Fit(render.Layout{Rows: []render.Row{{Segments: []render.Segment{{Spans: []render.Span{{Text: "x", FG: "#ff0001"}}}}}}}, render.Options{})
-	for _, c := range [][3]string{{"Apple_Terminal", "", "38;5;196"}, {"Apple_Terminal", "truecolor", "38;2;255;0;1"}, {"", "", "38;2;255;0;1"}} {
+	layout := layoutOf("x")
+	layout.Rows[0].Segments[0].Spans[0].FG = "#ff0001"
+	line := render.Fit(layout, render.Options{})
+	const whole = "38;2;255;0;1"
+	for _, c := range [][3]string{{"Apple_Terminal", "", "38;5;196"}, {"Apple_Terminal", "truecolor", whole}, {"", "", whole}} {
 		t.Setenv("TERM_PROGRAM", c[0])
 		t.Setenv("COLORTERM", c[1])
 		test.Equal(t, c[0]+" "+c[1], ANSI(line), "\x1b["+c[2]+"mx\x1b[0m")

@@ -46,7 +46,8 @@ func markedTopics(now time.Time) []core.Topic {
 
 func needyWindows(now time.Time) []roster.Member {
 	return []roster.Member{
-		{Name: "billing-3", Label: "billing", State: roster.Idle, Reason: roster.Question, Said: "Postgres or SQLite?", Since: now.Add(-time.Minute)},
+		{Name: "billing-3", Label: "billing", State: roster.Idle, Reason: roster.Question, Said: "Postgres or SQLite?",
+			Since: now.Add(-time.Minute)},
 		{Name: "docs-8", Label: "docs", State: roster.Idle, Reason: roster.Error, Said: "Overloaded", Seen: true, Since: now.Add(-time.Hour)},
 		{Name: "web-1", Label: "web", State: roster.Busy, Since: now},
 	}

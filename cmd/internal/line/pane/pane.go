@@ -40,10 +40,10 @@ type Contents struct {
 func Of(report fleet.Report, topics []core.Topic, p paths.Paths, now time.Time) Contents {
 	c, view := Contents{[]Entry{}, []Entry{}, []Entry{}}, store.NewView(p)
 	for _, failure := range report.Errors {
-		c.Agents = append(c.Agents, Entry{Key: files.Key(failure), Title: "The windows cannot be seen", Text: render.Clean(failure), Level: core.Error})
+		c.Agents = append(c.Agents, notice("The windows cannot be seen", failure, core.Error))
 	}
 	for _, unknown := range report.Unknown {
-		c.Agents = append(c.Agents, Entry{Key: files.Key(unknown), Title: "Not all is known", Text: render.Clean(unknown), Level: core.Warn})
+		c.Agents = append(c.Agents, notice("Not all is known", unknown, core.Warn))
 	}
 	for _, m := range report.Members {
 		if !m.NeedsPerson() || m.PID != 0 && m.Number() == p.Window {
@@ -72,6 +72,10 @@ func Of(report fleet.Report, topics []core.Topic, p paths.Paths, now time.Time) 
 		}
 	}
 	return c
+}
+
+func notice(title, text string, level core.Level) Entry {
+	return Entry{Key: files.Key(text), Title: title, Text: render.Clean(text), Level: level}
 }
 
 // keyOf changes with what the window needs, so that a button cannot dismiss a question that came after it was drawn.

@@ -145,7 +145,9 @@ func urgency(level core.Level) float64 {
 // segment colours and ranks what the kind at an index of look.Kinds has drawn.
 func (in *Input) segment(index int, d drawn) render.Segment {
 	kind := look.Kinds[index]
-	s := render.Segment{Name: kind.Key(), Steady: d.steady, Minor: !d.counts, Spans: in.spans(kind, d, d.long), Short: in.spans(kind, d, d.short)}
+	s := render.Segment{
+		Name: kind.Key(), Steady: d.steady, Minor: !d.counts, Spans: in.spans(kind, d, d.long), Short: in.spans(kind, d, d.short),
+	}
 	for _, p := range d.long {
 		if s.Level == "" || urgency(p.level) > urgency(s.Level) {
 			s.Level = p.level

@@ -95,7 +95,7 @@ func (e excerpt) keep(at int) bool {
 // keepWord adds the characters after one, or before it, up to the end of their word.
 func (e excerpt) keepWord(at, step int) {
 	for i := at + step; i >= 0 && i < len(e.characters); i += step {
-		if strings.Contains("-_/. ", e.characters[i].text) || !e.keep(i) {
+		if strings.ContainsAny(e.characters[i].text, "-_/. ") || !e.keep(i) {
 			return
 		}
 	}

@@ -43,7 +43,8 @@ func TestCutNamesFitAndStayApart(t *testing.T) {
 	for range 300 {
 		var names []string
 		for range 8 {
-			names = append(names, pick("payments-service", "payments-server")+pick("/feature-", "/fix-")+pick("eu", "us", "été")+pick("", "-checkout", "-2"))
+			place := pick("payments-service", "payments-server")
+			names = append(names, place+pick("/feature-", "/fix-")+pick("eu", "us", "été")+pick("", "-checkout", "-2"))
 		}
 		slices.Sort(names)
 		names = slices.Compact(names)
@@ -59,8 +60,11 @@ func TestCutNamesFitAndStayApart(t *testing.T) {
 func inbox(columns int) *Input {
 	ago := func(minutes time.Duration) time.Time { return noon.Add(-minutes * time.Minute) }
 	options := render.Options{Ruler: ruler, Separator: "|", Columns: columns}
-	topics := []core.Topic{{Name: "fleet", Value: "summary", Size: 9, Updated: noon}, {Name: "disk", Value: "85%", Size: 9, Level: core.Warn, Updated: noon}}
-	return &Input{Paths: paths.Paths{Window: 1}, Frame: render.NewFrame(topics, options, noon), Windows: &roster.Summary{Members: []roster.Member{
+	topics := []core.Topic{
+		{Name: "fleet", Value: "summary", Size: 9, Updated: noon}, {Name: "disk", Value: "85%", Size: 9, Level: core.Warn, Updated: noon},
+	}
+	frame := render.NewFrame(topics, options, noon)
+	return &Input{Paths: paths.Paths{Window: 1}, Frame: frame, Windows: &roster.Summary{Members: []roster.Member{
 		{Label: "own", PID: 1, State: roster.Waiting, Said: "Mine?", Subagents: 2, Since: ago(9)},
 		{Label: "read", Reason: roster.Question, Seen: true, Since: ago(5)},
 		{Name: "api-3", Label: "api", Title: "Orders", Reason: roster.Question, Said: "Postgres or SQLite?", Since: ago(1)},

@@ -48,7 +48,7 @@ func TestAStartersFixturesDependOnNothingHere(t *testing.T) {
 	test.Has(t, string(first[filepath.Join("fixtures", "windows.json")]), `"label": "billing"`)
 }
 
-// No sandbox lies beside a test, so every fixture must fail, and none may crash.
+// The script is broken, so every fixture must fail, and none may crash.
 func FuzzFixture(f *testing.F) {
 	f.Add(test.Must(starters[0].contents())[filepath.Join("fixtures", "whole-line.json")], "line\r\n")
 	f.Add([]byte(`{"abi":1,"topics":[null],"columns":-1e99}`), "")

@@ -39,7 +39,8 @@ func (p *picker) previews(draw Drawer, columns, room int) []string {
 	narrow := min(narrowColumns, columns)
 	line := strings.Split(draw(p.Choices, columns), "\n")
 	headed := slices.Concat([]string{dim("Your line, with sample data for the host")}, line)
-	both := slices.Concat(headed, []string{dim(fmt.Sprintf("In %d columns", narrow))}, strings.Split(draw(p.Choices, narrow), "\n"), []string{""})
+	narrowLine := strings.Split(draw(p.Choices, narrow), "\n")
+	both := slices.Concat(headed, []string{dim(fmt.Sprintf("In %d columns", narrow))}, narrowLine, []string{""})
 	for _, rows := range [][]string{both, headed} {
 		if len(rows) <= room {
 			return rows
