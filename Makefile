@@ -28,7 +28,7 @@ export SOURCE_DATE_EPOCH ?= $(or $(shell git log -1 --format=%ct 2>/dev/null),31
 # A shell such as zsh passes on the ~ in PREFIX=~/x as it is.
 DEST = $(DESTDIR)$(if $(filter ~%,$(firstword $(PREFIX))),$(HOME)$(patsubst ~%,%,$(PREFIX)),$(PREFIX))
 
-.PHONY: build programs formatters manual demo test systems hosts claude firefox lint api install setup bench stress fuzz mutate dist clean
+.PHONY: build programs formatters manual demo test systems hosts claude firefox terminals vscode lint api install setup bench stress fuzz mutate dist clean
 
 build: programs formatters
 
@@ -81,6 +81,16 @@ claude:
 	npm install --prefix build/mod --no-audit --no-fund typescript@7 oxlint@1
 	build/mod/node_modules/.bin/tsc -p mod
 	build/mod/node_modules/.bin/oxlint --deny-warnings mod/hooks mod/tests cmd/internal/setup/hosts
+
+terminals:
+	go test -count=1 -v ./e2e -run '^TestTerminal' -terminals
+
+vscode:
+	npm install --prefix build/vscode --no-audit --no-fund typescript@7 oxlint@1 @types/vscode@1.85 @types/node@18
+	build/vscode/node_modules/.bin/tsc -p vscode
+	build/vscode/node_modules/.bin/oxlint --deny-warnings vscode
+	rm -rf build/vsix && mkdir build/vsix && go run ./tools/dist build/vsix
+	go test -count=1 -v $(OFFLINE) ./e2e -run '^TestVSCode' -vscode "$(CURDIR)/build/vsix"
 
 firefox:
 	go test -count=1 -v $(OFFLINE) ./e2e -run '^TestTheBoardInFirefox$$' -firefox

@@ -3,7 +3,7 @@
 const vscode = require("vscode");
 
 /**
- * @typedef {{key: string, title: string, text: string, level: string}} Entry
+ * @typedef {{key: string, title: string, text: string, is_window?: boolean}} Entry
  * @typedef {{line: string, level: string, windows: Entry[], topics: Entry[]}} View
  * @typedef {vscode.QuickPickItem & {window?: string}} Row
  */
@@ -29,12 +29,13 @@ function drawLine(item, view) {
 /** @type {(view: View) => Row[]} */
 function rows(view) {
   /** @type {(entry: Entry) => Row} */
-  const row = entry => ({label: withoutIcons(entry.title), detail: withoutIcons(entry.text)});
+  const row = entry => ({
+    label: withoutIcons(entry.title),
+    detail: withoutIcons(entry.text),
+    window: entry.is_window ? entry.key : undefined,
+  });
   const kind = vscode.QuickPickItemKind.Separator;
-  return [
-    {label: "Windows", kind}, ...view.windows.map(entry => ({...row(entry), window: entry.key})),
-    {label: "Topics", kind}, ...view.topics.map(row),
-  ];
+  return [{label: "Windows", kind}, ...view.windows.map(row), {label: "Topics", kind}, ...view.topics.map(row)];
 }
 
 module.exports = {drawLine, rows, withoutLinks};

@@ -77,16 +77,14 @@ function ended(failure) {
   }
 }
 
-/** Runs a command if the program is there, and else tries to start it. @type {(command: (view: View) => unknown) => () => unknown} */
-const whileRunning = command => () => {
-  if (view) return command(view);
-  hasComplained = false;
-  return start();
-};
-
-/** @type {(view: View) => Promise<void>} */
-async function list(shown) {
-  const chosen = await vscode.window.showQuickPick(rows(shown), {placeHolder: "Choose a window to go there", matchOnDetail: true});
+/** @type {() => Promise<void>} */
+async function list() {
+  if (!view) {
+    hasComplained = false;
+    start();
+    return;
+  }
+  const chosen = await vscode.window.showQuickPick(rows(view), {placeHolder: "Choose a window to go there", matchOnDetail: true});
   if (chosen?.window) send({jump: chosen.window});
 }
 
@@ -99,8 +97,7 @@ function activate(context) {
     item,
     {dispose: stop},
     ...tabs.follow(sendState),
-    vscode.commands.registerCommand("topicline.list", whileRunning(list)),
-    vscode.commands.registerCommand("topicline.jump", whileRunning(() => send({jump: ""}))),
+    vscode.commands.registerCommand("topicline.list", list),
     vscode.workspace.onDidChangeConfiguration(event => event.affectsConfiguration("topicline") && start()),
     vscode.workspace.onDidChangeWorkspaceFolders(start),
   );

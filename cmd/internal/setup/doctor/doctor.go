@@ -48,6 +48,7 @@ func Run(ctx context.Context, out io.Writer, p paths.Paths, known []hosts.Host, 
 	}
 	if slices.ContainsFunc(setUp, func(h hosts.Host) bool { return !isTopicsOnly(h) }) {
 		d.checkFleet(ctx)
+		d.checkTerminal(ctx)
 	}
 	d.checkChannels(ctx)
 	d.showPastFailures()
