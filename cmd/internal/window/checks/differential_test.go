@@ -113,6 +113,9 @@ func runIn(shell, text, start string) (r Run, end string, statuses map[[2]string
 }
 
 func TestNoVerdictContradictsARealShell(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it starts hundreds of shells")
+	}
 	for _, name := range []string{"bash", "zsh"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -127,10 +130,10 @@ func TestNoVerdictContradictsARealShell(t *testing.T) {
 
 func compareWith(t *testing.T, shell, a string) {
 	home := filepath.Dir(a)
+	test.Write(home+"/standin", standIn)
+	test.Check(os.Mkdir(home+"/bin", 0o755))
 	for _, tool := range []string{"go", "pytest"} {
-		test.Write(home+"/standin", standIn)
 		// A file that this process has had open for writing may be busy while the other shell's test starts a child.
-		test.Check(os.MkdirAll(home+"/bin", 0o755))
 		test.Check(exec.Command("install", home+"/standin", home+"/bin/"+tool).Run())
 	}
 	for _, dir := range []string{"a", "a/sub", "a/nested", "b", "b/sub", "plain", "my app"} {

@@ -132,15 +132,24 @@ func (l *line) worlds(start, hostFolder string) []world {
 	if !l.changesFolder {
 		return worlds
 	}
+	// The line cannot well have begun in a folder from which it misses one that it enters.
+	isDoubtful := len(l.complaints) == 0 && anyStrayed(worlds)
 	tried := []string{hostFolder}
+	var others []world
 	for _, trial := range l.from(".") {
-		if start, found := startOf(trial.dir, hostFolder); found && !slices.Contains(tried, start) {
-			tried = append(tried, start)
-			worlds = append(worlds, keep(l.from(start), func(w world) bool { return files.SameFile(w.dir, hostFolder) || !isKnown(w.dir) })...)
+		start, found := startOf(trial.dir, hostFolder)
+		if !found || slices.Contains(tried, start) {
+			continue
 		}
+		tried = append(tried, start)
+		fromThere := l.from(start)
+		if isDoubtful && isKnown(start) && !anyStrayed(fromThere) {
+			worlds = nil
+		}
+		others = append(others, keep(fromThere, func(w world) bool { return files.SameFile(w.dir, hostFolder) || !isKnown(w.dir) })...)
 	}
-	// A folder that is missing from there may be a link, by which the line has come from a folder that is not known.
-	if len(tried) == 1 && len(l.complaints) == 0 && slices.ContainsFunc(worlds, func(w world) bool { return w.strayed }) {
+	// The folder that it misses may be a link, by which it has come from one that is not known.
+	if isDoubtful && len(others) == 0 {
 		for i := range worlds {
 			for j, o := range worlds[i].outcomes {
 				if o.dir == hostFolder {
@@ -149,7 +158,11 @@ func (l *line) worlds(start, hostFolder string) []world {
 			}
 		}
 	}
-	return worlds
+	return append(worlds, others...)
+}
+
+func anyStrayed(worlds []world) bool {
+	return slices.ContainsFunc(worlds, func(w world) bool { return w.strayed })
 }
 
 // startOf returns the folder from which a way leads to an end, if there is one.

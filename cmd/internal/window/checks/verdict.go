@@ -37,9 +37,6 @@ func judge(r Run, hostFolder, own string, checks map[string][]string) (verdicts 
 	if r.Status != Unknown && !o.isUnfinished && !wasNotFound && !l.hidesStatus {
 		worlds = prefer(worlds, func(w world) bool { return w.failed == (r.Status != 0) })
 	}
-	if len(l.complaints) == 0 {
-		worlds = prefer(worlds, func(w world) bool { return !w.strayed })
-	}
 	byStatus := l.verdicts(worlds, o, own)
 	verdicts = l.verdicts(l.narrow(worlds, o), o, own)
 	for i, v := range verdicts {
