@@ -5,7 +5,7 @@ package e2e
 import (
 	"flag"
 	"fmt"
-	"os/exec"
+	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -18,56 +18,69 @@ import (
 
 var hostPackages = flag.String("hosts", "", "the node_modules `folder` with the other coding agents")
 
-// A realHost says how to run a coding agent against the scripted model. In its texts, URL and PROJECT are filled in.
+// A realHost says how to run a coding agent against the scripted model. In its texts, URL and HOME are filled in.
 type realHost struct {
 	files map[string]string
 	env   []string
-	args  []string
 	// ready is on its screen once it takes a prompt.
 	ready string
-	// risky is a call that it asks about.
-	risky turn
+	// shell is its tool for commands, with %q for the command. risky is a call that it asks about, and asks a question of its own.
+	shell, risky, asks turn
 	// escapes is how often Esc must be pressed to stop its work, if that is more than once.
 	escapes int
 }
 
-const noCredit = "Credit balance is too low"
+const choices = `{"questions":[{%s"header":"Store","question":"Which store?",` +
+	`"options":[{"label":"A","description":"a"},{"label":"B","description":"b"}]}]}`
 
 var realHosts = map[string]realHost{
 	"codex": {
 		files: map[string]string{".codex/config.toml": "model = 'scripted'\nmodel_provider = 'local'\ncheck_for_update_on_startup = false\n" +
-			"[model_providers.local]\nname = 'local'\nbase_url = 'URL/v1'\n[projects.'PROJECT']\ntrust_level = 'trusted'\n"},
-		args: []string{"--dangerously-bypass-hook-trust"}, ready: "scripted",
+			"[model_providers.local]\nname = 'local'\nbase_url = 'URL/v1'\n" +
+			"[projects.'HOME/api']\ntrust_level = 'trusted'\n[projects.'HOME/shop']\ntrust_level = 'trusted'\n"},
+		ready: "Ask Codex",
+		shell: turn{tool: "exec_command", arguments: `{"cmd":%q}`},
 		risky: turn{tool: "exec_command", arguments: `{"cmd":"touch ../x","sandbox_permissions":"require_escalated","justification":"x"}`},
+		asks:  turn{tool: "request_user_input", arguments: fmt.Sprintf(choices, `"id":"a",`)},
 	},
 	"gemini": {
-		files: map[string]string{".gemini/settings.json": `{"security":{"auth":{"selectedType":"gemini-api-key"}}}`},
-		env:   []string{"GOOGLE_GEMINI_BASE_URL=URL", "GEMINI_API_KEY=placeholder", "GEMINI_CLI_TRUST_WORKSPACE=true"},
-		args:  []string{"--model", "gemini-2.5-pro"}, ready: "Type your message",
-		risky: turn{tool: "run_shell_command", arguments: `{"command":"touch x"}`},
+		files: map[string]string{
+			".gemini/settings.json":       `{"security":{"auth":{"selectedType":"gemini-api-key"}},"model":{"name":"gemini-2.5-pro"}}`,
+			".gemini/trustedFolders.json": `{"HOME/api":"TRUST_FOLDER","HOME/shop":"TRUST_FOLDER"}`,
+		},
+		env: []string{"GOOGLE_GEMINI_BASE_URL=URL", "GEMINI_API_KEY=placeholder"}, ready: "Type your message",
+		shell: turn{tool: "run_shell_command", arguments: `{"command":%q}`},
+		risky: turn{tool: "run_shell_command", arguments: `{"command":"touch ../x"}`},
+		asks:  turn{tool: "ask_user", arguments: fmt.Sprintf(choices, `"type":"choice",`)},
 	},
 	"qwen": {
 		files: map[string]string{".qwen/settings.json": `{"security":{"auth":{"selectedType":"openai"}},"tools":{"approvalMode":"default"},` +
 			`"ui":{"enableFollowupSuggestions":false},"memory":{"enableManagedAutoMemory":false}}`},
 		env: []string{"OPENAI_BASE_URL=URL/v1", "OPENAI_API_KEY=placeholder", "OPENAI_MODEL=scripted"}, ready: "Type your message",
-		risky: turn{tool: "run_shell_command", arguments: `{"command":"touch x"}`},
+		shell: turn{tool: "run_shell_command", arguments: `{"command":%q}`},
+		risky: turn{tool: "run_shell_command", arguments: `{"command":"touch ../x"}`},
+		asks:  turn{tool: "ask_user_question", arguments: fmt.Sprintf(choices, "")},
 	},
 	"copilot": {
-		files: map[string]string{".copilot/config.json": `{"trustedFolders":["PROJECT"]}`},
+		files: map[string]string{".copilot/config.json": `{"trustedFolders":["HOME/api","HOME/shop"]}`},
 		env:   []string{"COPILOT_PROVIDER_BASE_URL=URL/v1", "COPILOT_MODEL=scripted", "COPILOT_OFFLINE=true"},
 		ready: "scripted", escapes: 2,
-		risky: turn{tool: "bash", arguments: `{"command":"touch x","description":"x"}`},
+		shell: turn{tool: "bash", arguments: `{"command":%q,"description":"x"}`},
+		risky: turn{tool: "bash", arguments: `{"command":"touch ../x","description":"x"}`},
+		asks:  turn{tool: "ask_user", arguments: `{"message":"Which store?","requestedSchema":{"properties":{"a":{"type":"string"}}}}`},
 	},
 	"opencode": {
 		env: []string{"npm_config_offline=true"},
 		files: map[string]string{".config/opencode/opencode.json": `{"model":"local/scripted","permission":{"bash":"ask"},"provider":{"local":` +
 			`{"npm":"@ai-sdk/openai-compatible","options":{"baseURL":"URL/v1"},"models":{"scripted":{}}}}}`},
 		ready: "scripted", escapes: 2,
-		risky: turn{tool: "bash", arguments: `{"command":"touch x","description":"x"}`},
+		shell: turn{tool: "bash", arguments: `{"command":%q,"description":"x"}`},
+		risky: turn{tool: "bash", arguments: `{"command":"touch ../x","description":"x"}`},
+		asks:  turn{tool: "question", arguments: fmt.Sprintf(choices, "")},
 	},
 }
 
-// `make hosts` runs this with no account, in a network that has only loopback.
+// `make hosts` runs this with no account, in a network that has only loopback. Each host is started by its bare name.
 func TestRealHosts(t *testing.T) {
 	if *hostPackages == "" {
 		t.Skip("`make hosts` runs this")
@@ -76,80 +89,131 @@ func TestRealHosts(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			b := newSerialBox(t)
 			m := b.model()
-			fill := strings.NewReplacer("=URL", "="+m.url, "URL/", m.url+"/", "PROJECT", b.dir).Replace
-			b = b.with("PATH=" + b.path("bin") + ":" + prefix + "/bin:" + filepath.Dir(b.optional("node")) + ":/usr/bin:/bin")
-			b.write("tl/config.toml", "fleet.sources = ['"+name+"']")
-			for _, setting := range host.env {
-				b = b.with(fill(setting))
-			}
-			for file, text := range host.files {
-				b.write(file, fill(text))
-			}
-			program := *hostPackages + "/.bin/" + name
-			if name == "opencode" { // Its launcher is made by an install script, which is not run.
-				program = must(filepath.Glob(*hostPackages + "/opencode-*-*/bin/opencode"))[0]
-			}
-			b.ok("install", "--host", name)
-			t.Log(b.exec(nil, program, "--version").stdout)
+			b = b.withHost(name, host, m)
 			term := b.terminal()
-			term.open("w", append([]string{program}, host.args...)...)
-			term.drive(m, name, host)
+			api, shop := term.startHost(m, name, host, "api"), term.startHost(m, name, host, "shop")
+			both := []*hostWindow{api, shop}
+			for _, w := range both {
+				w.publishes()
+			}
+			api.prompt("question", "Postgres or SQLite?", turn{text: "I looked at both. Postgres or SQLite?"})
+			shop.prompt("finished", "It is done.", turn{text: "It is done."})
+			api.comesToNeed("question", "Postgres or SQLite?")
+			for _, w := range both {
+				w.isJumpedTo()
+				w.stopsAndFails()
+				w.runsChecks()
+				w.asksInADialog()
+			}
+			b.endHosts(api, shop)
 		})
 	}
 }
 
-// drive takes a host through a publish, each reason, Esc in a dialog and in the middle of a turn, and a kill.
-func (t terminal) drive(m *model, source string, host realHost) {
-	t.Cleanup(func() {
-		if t.Failed() {
-			screen, _ := exec.Command("tmux", "-S", t.socket, "capture-pane", "-p", "-t", "w").Output()
-			t.Log(string(screen))
-		}
-	})
-	prompts := 0
-	ask := func(turns ...turn) {
-		t.Helper()
-		prompts++
-		m.will(turns...)
-		t.keys("w", "C-u") // Some hosts put back a prompt that was interrupted.
-		t.enter("w", fmt.Sprint("prompt number ", prompts))
+func (b box) withHost(name string, host realHost, m *model) box {
+	fill := strings.NewReplacer("=URL", "="+m.url, "URL/", m.url+"/", "HOME/", b.home+"/").Replace
+	b = b.with("PATH=" + b.path("bin") + ":" + prefix + "/bin:" + filepath.Dir(b.optional("node")) + ":/usr/bin:/bin")
+	b.write("tl/config.toml", "fleet.sources = ['"+name+"']\nchecks.tests = ['sh check.sh']")
+	for _, setting := range host.env {
+		b = b.with(fill(setting))
 	}
-	state := func() string { return gjson.Get(t.try("fleet", "--json").stdout, "members.0.[state,reason]").Raw }
-	prompt := func(reason, said string, turns ...turn) {
-		t.Helper()
-		ask(turns...)
-		t.comesToHave(t.members, fmt.Sprintf(`[[%q,%q,"%s`, source, reason, said))
+	for file, text := range host.files {
+		b.write(file, fill(text))
 	}
-	t.shows("w", host.ready)
-	t.comesToHave(t.processes, "topicline-mcp")
-	time.Sleep(3 * time.Second) // No host shows when it has listed the server's tools.
-	prompt("finished", "", turn{tool: "publish_status", arguments: `{"topic":"ci","value":"passed","scope":"project"}`},
-		turn{tool: "publish_status", arguments: `{"topic":"step","value":"2 of 3","scope":"window"}`}, turn{text: "It is published."})
-	pid := gjson.Get(t.ok("fleet", "--json"), "members.0.pid").Raw
-	t.contains(gjson.Get(t.ok("list", "--all", "--json"), "#.[value,project,window]").Raw, `["2 of 3",`+pid+`]`, `["passed","`+t.dir+`"]`)
-	t.lacks(t.plain(), "2 of 3")
-	t.contains(t.ok("jump"), "attach -t %0")
+	program := *hostPackages + "/.bin/" + name
+	if name == "opencode" { // Its launcher is made by an install script, which is not run.
+		program = must(filepath.Glob(*hostPackages + "/opencode-*-*/bin/opencode"))[0]
+	}
+	b.script(name, "exec '"+program+`' "$@"`)
+	b.ok("install", "--host", name)
+	b.Log(b.exec(nil, program, "--version").stdout)
+	b.Cleanup(b.stopCodexServer)
+	return b
+}
 
-	prompt("question", "Postgres or SQLite?", turn{text: "I looked at both. Postgres or SQLite?"})
-	t.contains(t.ok("recap"), "Postgres or SQLite?")
-	prompt("error", "", turn{failure: noCredit})
-	t.comesToHave(t.members, noCredit)
-	for _, next := range []struct {
-		turn
-		state string
-	}{{host.risky, `"waiting","permission"`}, {turn{thinks: true}, `"busy",""`}} {
-		ask(next.turn)
-		t.becomes(state, "["+next.state+"]")
-		time.Sleep(2 * time.Second) // A host ignores keys for a moment after a dialog has opened.
-		for i := 0; i == 0 || next.thinks && i < host.escapes; i++ {
-			t.keys("w", "Escape")
-			time.Sleep(300 * time.Millisecond)
+// stopCodexServer ends what Codex leaves running in this home after its last window, if anything.
+func (b box) stopCodexServer() {
+	for _, link := range must(filepath.Glob("/proc/[0-9]*/exe")) {
+		if program, _ := os.Readlink(link); strings.HasPrefix(program, b.path(".codex")+"/") {
+			_ = syscall.Kill(must(strconv.Atoi(filepath.Base(filepath.Dir(link)))), syscall.SIGKILL) // It may have ended meanwhile.
 		}
-		t.becomes(state, `["idle",""]`)
 	}
-	prompt("permission", "", host.risky)
+}
 
-	check(syscall.Kill(must(strconv.Atoi(pid)), syscall.SIGKILL))
-	t.becomes(t.members, "[]")
-	t.lacks(t.ok("list", "--all"), "2 of 3")
+func (t terminal) startHost(m *model, source string, host realHost, name string) *hostWindow {
+	t.write(name+"/.git/HEAD", "ref: refs/heads/main\n")
+	t.dir = t.path(name)
+	t.open(name, source)
+	w := t.window(m, source, host, name)
+	if source == "codex" && name == "api" {
+		t.shows(name, "Trust all and continue")
+		time.Sleep(time.Second)
+		t.keys(name, "2", "Enter")
+	}
+	w.becomesReady()
+	if source == "codex" {
+		// F2 shows the warnings of its start, one at a time. One that is about hooks could only be about ours.
+		t.keys(name, "F2")
+		for range 4 {
+			time.Sleep(500 * time.Millisecond)
+			t.lacks(strings.ToLower(t.screen(name)), "hook")
+			t.keys(name, "Right")
+		}
+		t.keys(name, "Escape")
+	}
+	return w
+}
+
+// runsChecks has the agent run a check that fails, and then passes. The other window's folder has no verdict of this one's.
+func (w *hostWindow) runsChecks() {
+	for _, run := range []struct{ script, verdict string }{{"echo boom; exit 3", "✗ tests"}, {"echo fine", "✓ tests"}} {
+		w.write(w.name+"/check.sh", "sleep 4; "+run.script)
+		command := turn{tool: w.host.shell.tool, arguments: fmt.Sprintf(w.host.shell.arguments, "sh check.sh")}
+		w.ask(command, turn{text: "It has run."})
+		// Codex runs it in its sandbox with no dialog. Gemini CLI tells nobody of an approval.
+		if w.source != "codex" {
+			w.comesToNeed("permission", "sh check.sh")
+			w.press("Enter")
+		}
+		if w.source != "gemini" {
+			w.comesToHave(func() string { return w.member("doing") }, "sh check.sh")
+		}
+		w.comesToNeed("finished", "It has run.")
+		w.comesToHave(func() string { return gjson.Get(w.ok("list", "--json"), `#(topic=="tests")#.value`).Raw }, run.verdict)
+	}
+}
+
+func (w *hostWindow) asksInADialog() {
+	if w.source == "codex" {
+		w.keys(w.name, "BTab") // It has the tool only in Plan mode.
+	}
+	w.ask(w.host.asks, turn{text: "It is chosen."})
+	w.comesToNeed("question", "Which store?")
+	w.press("a", "Enter")
+	w.comesToNeed("finished", "It is chosen.")
+}
+
+// isJumpedTo checks that jump names the window's own pane. Codex's background server hides that, and jump then says so.
+func (w *hostWindow) isJumpedTo() {
+	name := w.member("name")
+	got := w.try("jump", name)
+	if w.source == "codex" {
+		// A window's name ends as its session's id does.
+		w.contains(got.stdout+got.stderr, "--no-daemon", "codex resume ", name[len(name)-2:]+"\n")
+		w.lacks(got.stdout+got.stderr, "attach")
+		return
+	}
+	w.contains(got.stdout+got.stderr, "attach -t "+strings.TrimSpace(w.tmux("display-message", "-p", "-t", w.name, "#{pane_id}")))
+}
+
+// endHosts quits one window and kills the other.
+func (b box) endHosts(quit, killed *hostWindow) {
+	quit.enter(quit.name, "/quit")
+	// Codex keeps a session for a minute after its terminal has gone.
+	for deadline := time.Now().Add(time.Minute); quit.member("name") != "" && time.Now().Before(deadline); {
+		time.Sleep(time.Second)
+	}
+	quit.isGone()
+	b.contains(b.ok("list", "--all"), "2 of "+killed.name)
+	killed.isKilled()
 }

@@ -86,6 +86,9 @@ func (c hostCheck) checkHooks() {
 	if source := c.host.Hooks.Source; !slices.Contains(c.config.Fleet.Sources, source) {
 		c.print("!", "fleet", fmt.Sprintf("sources under [fleet] lacks %q, so fleet, the board and alerts leave out its windows", source))
 	}
+	if c.host.HidesPanes() {
+		c.print("!", "jump", c.host.Hooks.PaneCure)
+	}
 	if len(missing) == 0 {
 		c.print("✓", "hooks", c.host.Hooks.File)
 		return

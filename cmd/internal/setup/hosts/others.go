@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/BurntSushi/toml"
 	"github.com/tidwall/gjson"
 
 	"github.com/topicline/topicline/cmd/internal/paths"
@@ -38,6 +39,21 @@ func codex(home string) Host {
 			Note: "Codex runs new hooks only once you have reviewed them: type /hooks there.",
 		},
 	}
+}
+
+// HidesPanes reports whether the host's windows run in a background server, so that their terminals cannot be known.
+func (h Host) HidesPanes() bool {
+	if h.Hooks.PaneCure == "" {
+		return false
+	}
+	var settings struct {
+		Features struct {
+			StartsServer *bool `toml:"daemon_auto_start"`
+		}
+	}
+	text, _ := files.ReadStored(h.ServerFile, 16*files.MiB)
+	_ = toml.Unmarshal(text, &settings) // Doctor's other checks tell of a file that is broken.
+	return settings.Features.StartsServer == nil || *settings.Features.StartsServer
 }
 
 func gemini(home string) Host {

@@ -91,7 +91,7 @@ func (s session) installHooks(p programs) error {
 	if changed && hooks.Note != "" {
 		s.note("%s", hooks.Note)
 	}
-	if changed && hooks.PaneCure != "" {
+	if changed && s.host.HidesPanes() {
 		s.note("%s", hooks.PaneCure)
 	}
 	return nil

@@ -41,7 +41,7 @@ func codexTells(world *world, w *window, h happening) {
 		}
 		w.stopAwaitingShells()
 		if w.isUnannounced {
-			tell("SessionStart", `,"source":"startup"`)
+			world.hook(w, "SessionStart", fmt.Sprintf(`{"session_id":%q,"source":"startup"}`, w.session))
 		}
 		w.isUnannounced = false
 		tell("UserPromptSubmit", fmt.Sprintf(`,"prompt":%q`, world.fresh("prompt")))

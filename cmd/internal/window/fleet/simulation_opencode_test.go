@@ -39,6 +39,9 @@ func opencodeTells(world *world, w *window, h happening) {
 		tell("StopFailure", fmt.Sprintf(`,"error":%q`, h.text))
 	case "interrupted":
 		for _, c := range h.stopped {
+			if c.isAsking {
+				tellOfCall("PermissionReply", c, "")
+			}
 			tellOfCall("PostToolUse", c, "")
 		}
 		tell("Interrupt", "")

@@ -23,7 +23,8 @@ func recordedHooks(source string) (hooks []toldHook) {
 }
 
 func TestTheModelsSendOnlyFieldsThatTheRealHostsDo(t *testing.T) {
-	// No recording has a subagent's dialog or Esc in these two. Their subagents' other events have the field.
+	// No recording has a subagent's dialog or Esc in two hosts, whose subagents' other events have the field.
+	// The stamp of opencode's model stands for its plugin, which waits for each hook.
 	unrecorded := []string{"codex agent_id", "qwen agent_id", "opencode timestamp"}
 	for _, h := range hosts()[1:] {
 		real := map[string]bool{}

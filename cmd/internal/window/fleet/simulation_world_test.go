@@ -54,7 +54,11 @@ type world struct {
 	asked int
 	// log is nil unless the history is being played to be shown.
 	log []string
+	// told has the hooks that the host has run, if a log is kept.
+	told []toldHook
 }
+
+type toldHook struct{ name, input string }
 
 type arrival struct {
 	at     time.Duration
@@ -131,6 +135,9 @@ func (world *world) pass(d time.Duration) {
 // It can then take seconds to store its event, and some hooks run twice.
 func (world *world) hook(w *window, name, input string) {
 	id, pid := world.host.id(w), cmp.Or(world.host.server, w.pid)
+	if world.log != nil {
+		world.told = append(world.told, toldHook{name, input})
+	}
 	dialect, transcript := world.dialect, w.transcript
 	dialect.ReadTail = func(string) []byte { return transcript }
 	for range 1 + world.random.IntN(8)/7 {
