@@ -58,12 +58,12 @@ PUT /topics/NAME and DELETE /topics/NAME.`,
 					}
 				}()
 			}
-			b.ShowAgents(fleet.Report{}, false)
+			b.ShowWindows(fleet.Report{IsAsking: true})
 			var following sync.WaitGroup
 			defer following.Wait()
 			defer stop()
 			following.Go(func() {
-				fleet.Follow(ctx, p, func(r fleet.Report, c config.Config) { b.ShowAgents(r.Chosen(c), !r.IsAsking) })
+				fleet.Follow(ctx, p, func(r fleet.Report, c config.Config) { b.ShowWindows(r.Chosen(c)) })
 			})
 			return b.Serve(ctx, listener)
 		}),

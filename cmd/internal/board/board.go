@@ -155,6 +155,7 @@ func (b *Board) routes() http.Handler {
 		mux.HandleFunc("GET /"+file, func(w http.ResponseWriter, _ *http.Request) { serveFile(w, http.StatusOK, file) })
 	}
 	mux.HandleFunc("POST /clear/{key}", b.clear)
+	mux.HandleFunc("POST /dismiss/{key}", b.dismiss)
 	mux.HandleFunc("POST /notes", b.addNote)
 	mux.HandleFunc("POST /undo/{id}", b.undo)
 	mux.HandleFunc("GET /events", b.events)

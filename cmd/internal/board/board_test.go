@@ -20,6 +20,7 @@ import (
 	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/paths/testhome"
 	"github.com/topicline/topicline/cmd/internal/topic/publish"
+	"github.com/topicline/topicline/cmd/internal/topic/store"
 	"github.com/topicline/topicline/cmd/internal/window/fleet"
 	"github.com/topicline/topicline/cmd/internal/window/roster"
 	"github.com/topicline/topicline/core"
@@ -107,11 +108,43 @@ func TestAClearedCardLeavesTheFeed(t *testing.T) {
 	next := func(value string) string {
 		test.Must(b.Publisher.Publish(t.Context(), publish.Request{Topic: "ci", Value: value}))
 		b.update(b.store(), time.Now())
-		return gjson.GetBytes(bytes.TrimPrefix(<-page, []byte("data: ")), "[set.#,gone.#,unsure]").Raw
+		return gjson.GetBytes(bytes.TrimPrefix(<-page, []byte("data: ")), `{"set":set.#,"gone":gone.#}`).Raw
 	}
-	test.Prints(t, "[1] [1] 0", next("x"), next(""), len(b.feed.cards))
-	b.ShowAgents(fleet.Report{Errors: []string{"exit 1"}}, true)
-	test.Prints(t, "[true] [The board cannot see the agents: exit 1]", next(""), b.feed.last.Troubles)
+	test.Equal(t, "the event for a publish", next("x"), `{"set":1}`)
+	test.Equal(t, "the event for a clear", next(""), `{"gone":1}`)
+	test.Equal(t, "the cards that are kept", len(b.feed.cards), 0)
+}
+
+func TestTheBoardIsUnsureWhileItCannotKnow(t *testing.T) {
+	for name, c := range map[string]struct {
+		report fleet.Report
+		want   event
+	}{
+		"all is known":        {fleet.Report{}, event{}},
+		"a source is silent":  {fleet.Report{IsAsking: true}, event{Unsure: true}},
+		"a source has failed": {fleet.Report{Errors: []string{"x"}}, event{Unsure: true, Troubles: []string{"The board cannot see the agents: x"}}},
+		"hooks are missing":   {fleet.Report{Unknown: []string{"run install"}}, event{Unsure: true, Unknown: []string{"run install"}}},
+	} {
+		b := &Board{Publisher: &publish.Publisher{Paths: testhome.New(t, "")}}
+		b.ShowWindows(c.report)
+		b.update(b.store(), time.Time{})
+		test.Equal(t, "the event when "+name, b.feed.last, c.want)
+	}
+}
+
+func TestAWindowsCardHasItsOwnTopicsAndItsProjects(t *testing.T) {
+	p := testhome.New(t, "")
+	topics := []core.Topic{
+		{Name: "tests", Value: "x", Project: p.Project}, {Name: "step", Value: "x", Window: 7},
+		{Name: "note", Value: "x"}, {Name: "step", Value: "x", Window: 8}, {Name: "tests", Value: "x", Project: testhome.Worktree(p).Project},
+	}
+	asks := roster.Member{Name: "shop-1", Label: "shop", PID: 7, Folder: p.Project, Reason: roster.Question, Need: 1}
+	cards := windowCards([]roster.Member{asks, {Name: "idle"}}, topics)
+	test.Equal(t, "the count of cards", len(cards), 1)
+	test.Equal(t, "the name", cards[0].Name, "shop")
+	test.Equal(t, "the topics", cards[0].Topics, []string{store.Key(topics[1]), store.Key(topics[0])})
+	asks.Need++
+	test.Equal(t, "whether its next question has the same key", windowKey(asks) == cards[0].Key, false)
 }
 
 func TestNotesAddedAtOnceAllStayAndShowWhole(t *testing.T) {
@@ -125,7 +158,8 @@ func TestNotesAddedAtOnceAllStayAndShowWhole(t *testing.T) {
 	}
 	pages.Wait()
 	notes := test.Must(b.store().All(time.Now()))
-	test.Prints(t, "8 24", len(notes), notes[0].Size)
+	test.Equal(t, "the count of notes", len(notes), 8)
+	test.Equal(t, "the size", notes[0].Size, 24)
 }
 
 func TestGroupsCanBeToldApart(t *testing.T) {
@@ -136,11 +170,11 @@ func TestGroupsCanBeToldApart(t *testing.T) {
 	for _, topic := range topics {
 		titles += groups[placeOf(topic)].Title + "|"
 	}
-	test.Prints(t, "shop (/a)|shop (/b) › wt|web|api-3|process 8|", filepath.ToSlash(titles))
+	test.Equal(t, "the titles", filepath.ToSlash(titles), "shop (/a)|shop (/b) › wt|web|api-3|process 8|")
 }
 
 func TestAStoredTokenStays(t *testing.T) {
 	state := t.TempDir()
 	test.Check(os.CopyFS(state, os.DirFS("testdata")))
-	test.Prints(t, "BOARDBOARDBOARDBOARDBOARDB", test.Must(LocalToken(state)))
+	test.Equal(t, "the token", test.Must(LocalToken(state)), "BOARDBOARDBOARDBOARDBOARDB")
 }

@@ -68,28 +68,3 @@ func progress(text string) *float64 {
 	}
 	return nil
 }
-
-// An agent is a member of the fleet that needs a person.
-type agent struct {
-	Key string `json:"key"`
-	// Rank is its place in the order in which the windows need a person.
-	Rank   int    `json:"rank"`
-	Name   string `json:"name"`
-	Reason string `json:"reason"`
-	// Words are what it said, or what its dialog is about.
-	Words  string    `json:"words"`
-	Folder string    `json:"folder"`
-	Since  time.Time `json:"since"`
-}
-
-func agentsInNeed(members []roster.Member) (agents []agent) {
-	for _, m := range members {
-		if m.NeedsPerson() {
-			agents = append(agents, agent{
-				Key: files.Key(m.Key()), Rank: len(agents), Name: render.Clean(m.Name), Reason: cmp.Or(string(m.Reason), roster.Waiting),
-				Words: render.Clean(cmp.Or(m.Said, m.WaitingFor, m.Why())), Folder: render.Clean(m.Folder), Since: m.Since,
-			})
-		}
-	}
-	return agents
-}

@@ -38,8 +38,10 @@ type event struct {
 	Whole    bool              `json:"whole,omitempty"`
 	Set      []json.RawMessage `json:"set,omitempty"`
 	Gone     []string          `json:"gone,omitempty"`
-	Agents   []agent           `json:"agents,omitempty"`
+	Windows []windowCard          `json:"agents,omitempty"`
 	Troubles []string          `json:"troubles,omitempty"`
+	// Unknown says what cannot be known of the windows, each with its cure.
+	Unknown []string `json:"unknown,omitempty"`
 	// Unsure says that something may need a person without the board knowing it.
 	Unsure bool `json:"unsure,omitempty"`
 }
@@ -57,16 +59,7 @@ type feed struct {
 	// last is the latest event without its cards, and whole all the cards as one event, once a page has asked.
 	last  event
 	whole []byte
-	fleet fleet.Report
-	// isAsking is set until every source of the fleet has answered.
-	isAsking bool
-}
-
-// ShowAgents puts the members that need a person on the page. complete is as in fleet.Follow.
-func (b *Board) ShowAgents(r fleet.Report, complete bool) {
-	b.feed.mutex.Lock()
-	defer b.feed.mutex.Unlock()
-	b.feed.fleet, b.feed.isAsking = r, !complete
+	windows fleet.Report
 }
 
 func (b *Board) watch(ctx context.Context) {
@@ -102,17 +95,19 @@ func (b *Board) update(s store.Store, now time.Time) {
 	if !b.Publisher.Syncs {
 		err = errors.Join(err, autosync.Want(s.Paths, s.Config, now))
 	}
-	for _, failure := range f.fleet.Errors {
+	for _, failure := range f.windows.Errors {
 		err = errors.Join(err, errors.New("The board cannot see the agents: "+failure))
 	}
 	for _, name := range offline {
 		err = errors.Join(err, fmt.Errorf("what is shared with %s may be out of date", name))
 	}
-	f.last = event{Now: now, Agents: agentsInNeed(f.fleet.Members), Unsure: f.isAsking || err != nil}
-	if err = errors.Join(s.Config.Err, err); err != nil {
+	err = errors.Join(s.Config.Err, err)
+	f.last = event{Now: now, Windows: windowCards(f.windows.Members, topics), Unknown: f.windows.Unknown}
+	f.last.Unsure = f.windows.IsAsking || len(f.windows.Unknown) > 0 || err != nil
+	if err != nil {
 		f.last.Troubles = strings.Split(strings.TrimSpace(printable.Lines("", err.Error())), "\n")
 	}
-	e, cards, groups := f.last, make(map[string]json.RawMessage, len(topics)), groupsOf(topics, f.fleet.Members)
+	e, cards, groups := f.last, make(map[string]json.RawMessage, len(topics)), groupsOf(topics, f.windows.Members)
 	for _, t := range topics {
 		if t.Value == "" {
 			continue

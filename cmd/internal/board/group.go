@@ -48,7 +48,7 @@ func groupsOf(topics []core.Topic, members []roster.Member) map[place]group {
 		case at.window != 0:
 			name := fmt.Sprint("process ", at.window)
 			if i := slices.IndexFunc(members, func(m roster.Member) bool { return m.Number() == at.window }); i >= 0 {
-				name = render.Clean(members[i].Name)
+				name = render.Clean(members[i].Shown())
 			}
 			groups[at] = group{Rank: 2, Title: name, Kind: "window"}
 		case at.channel != "":

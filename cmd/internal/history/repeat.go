@@ -54,7 +54,7 @@ func setRepeatsAside(file string, entries []Entry) (rest []Entry, err error) {
 			files.Prune(repeatsOf(file), 2*limits.Topics)
 		}
 		line, encodeErr := encode(e)
-		err = errors.Join(err, encodeErr, files.ReplaceCached(path, line))
+		err = errors.Join(err, encodeErr, files.WriteCached(path, line))
 	}
 	return rest, err
 }

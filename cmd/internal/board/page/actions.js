@@ -43,18 +43,27 @@ function undoOf({topic, undo}, done, byHand) {
 }
 
 /**
- * Clears a topic. Its message waits for shown to settle, and is returned if the topic was cleared.
- * @type {(topic: Topic, shown: Promise<void>, leave: () => void) => Promise<HTMLElement | undefined>}
+ * Clears a topic. Its message waits until the card has gone.
+ * @type {(topic: Topic, gone: Promise<void>, leave: () => void) => Promise<{isDone: boolean, button?: HTMLElement}>}
  */
-export async function clear(topic, shown, leave) {
+export async function clear(topic, gone, leave) {
   const name = topic.topic, value = topic.text ?? topic.value, detail = `${topic.group.title} · ${value}`;
-  const [outcome] = await Promise.allSettled([ask(`clear/${topic.key}`, {method: "POST"}), shown]);
+  const [outcome] = await Promise.allSettled([ask(`clear/${topic.key}`, {method: "POST"}), gone]);
   if (outcome.status === "rejected") {
     toast(explain(outcome.reason, `${name} was not cleared`, `${name} may not be cleared. Look again once the page is live.`), {detail});
-    return undefined;
+    return {isDone: false};
   }
   const undo = undoOf(outcome.value, `Put ${name} back.`, `If ${name} is gone, publish it again. Its value was: ${value}`);
-  return toast(`Cleared ${name}.${whenSent(outcome.value)}`, {detail, undo, leave});
+  return {isDone: true, button: toast(`Cleared ${name}.${whenSent(outcome.value)}`, {detail, undo, leave})};
+}
+
+/** @type {(agent: import("./topics.js").AgentWindow, gone: Promise<void>) => Promise<{isDone: boolean}>} */
+export async function dismiss({key, name}, gone) {
+  const [outcome] = await Promise.allSettled([ask(`dismiss/${key}`, {method: "POST"}), gone]);
+  if (outcome.status === "rejected") {
+    toast(explain(outcome.reason, `${name} was not dismissed`, `${name} may not be dismissed. Look again once the page is live.`));
+  }
+  return {isDone: outcome.status === "fulfilled"};
 }
 
 /** The note that was last sent and not confirmed. The server takes each id once, so sending it again is safe. */

@@ -1,13 +1,13 @@
 // @ts-check
 // This file keeps the page in step with the server, and passes on what a person presses.
-import {addNote, clear, loadTimeline, showOlder} from "./actions.js";
-import {backTo, cardsOf, layOut, remove, rows, setTopic, setWindows, state, tick} from "./layout.js";
+import {addNote, clear, dismiss, loadTimeline, showOlder} from "./actions.js";
+import {backTo, cardsOf, layOut, remove, rows, setTopic, setWindows, state, tick, windows} from "./layout.js";
 import {follow} from "./stream.js";
 import {$, write} from "./topics.js";
 
 /**
  * @typedef {{now?: string, whole?: boolean, set?: import("./topics.js").Topic[], gone?: string[],
- *   agents?: import("./topics.js").AgentWindow[], troubles?: string[], unsure?: boolean}} Update
+ *   agents?: import("./topics.js").AgentWindow[], troubles?: string[], unknown?: string[], unsure?: boolean}} Update
  */
 
 let title = "", isHub = false, lastHeard = Date.now(), lastWindows = "";
@@ -42,9 +42,10 @@ function receive(event) {
     for (const card of cardsOf(setTopic(topic))) if (!$(".timeline", card).hidden) setTimeout(loadTimeline, 100, card, topic);
   }
   write($("#troubles"), event.troubles?.join("\n") ?? "");
-  const windows = JSON.stringify([event.agents, event.unsure]);
-  if (event.whole || event.set || event.gone || windows !== lastWindows) {
-    lastWindows = windows;
+  write($("#unknown"), event.unknown ? `This board may miss a window that needs you: ${event.unknown.join(". Also, ")}.` : "");
+  const ofWindows = JSON.stringify([event.agents, event.unsure]);
+  if (event.whole || event.set || event.gone || ofWindows !== lastWindows) {
+    lastWindows = ofWindows;
     state.isUnsure = event.unsure ?? false;
     setWindows(event.agents ?? []);
     layOut();
@@ -85,13 +86,15 @@ function toggle(card, event) {
 
 $("main").addEventListener("click", (/** @type {MouseEvent} */ event) => {
   const target = /** @type {HTMLElement} */ (event.target), card = /** @type {HTMLElement | null} */ (target.closest(".card"));
-  const key = card?.dataset.key ?? "", topic = rows.get(key)?.topic;
-  if (!card || !topic || card.classList.contains("leaving")) return;
-  if (target.closest(".older")) {
-    showOlder(card, topic, event);
-  } else if (target.closest(".clear")) {
+  const key = card?.dataset.key ?? "", topic = rows.get(key)?.topic, agent = windows.get(key)?.agent;
+  if (!card || card.classList.contains("leaving")) return;
+  if (agent && target.closest(".dismiss")) {
+    remove(key, event, gone => dismiss(agent, gone));
+  } else if (topic && target.closest(".clear")) {
     remove(key, event, gone => clear(topic, gone, () => backTo(key)));
-  } else if (!target.closest("a, .more") && toggle(card, event)) {
+  } else if (topic && target.closest(".older")) {
+    showOlder(card, topic, event);
+  } else if (!target.closest("a, .more") && toggle(card, event) && topic) {
     loadTimeline(card, topic);
   }
 });

@@ -54,7 +54,10 @@ export function setWindows(agents) {
 }
 
 function tickWindows() {
-  for (const {agent, card} of windows.values()) drawWindow(card, agent, Date.now() + state.skew);
+  for (const {agent, card} of windows.values()) {
+    const topics = (agent.topics ?? []).flatMap(key => rows.get(key)?.topic ?? []);
+    drawWindow(card, agent, topics, Date.now() + state.skew);
+  }
 }
 
 export function tick() {
@@ -129,7 +132,8 @@ export function layOut() {
   const shown = topics.filter(({topic, card}) =>
     matches(topic.topic, topic.text ?? topic.value, card.dataset.level, topic.group.title, topic.channel));
   layOutGroups(shown);
-  const urgent = urgentCards(shown, agents.filter(({agent}) => matches(agent.name, agent.reason, agent.words, agent.folder, "waiting")));
+  const urgent = urgentCards(shown, agents.filter(({agent}) =>
+    matches(agent.name, agent.title, agent.reason, agent.words, agent.folder, "waiting")));
   arrange($("#needs ul"), urgent);
   write($("#needs .count"), String(urgent.length));
 
@@ -169,8 +173,8 @@ function keepSections() {
 
 /**
  * Takes a card off the page a moment after a press, however long the server takes. request is given that
- * moment, and returns the button that should get the focus if it succeeded. Otherwise the card comes back.
- * @type {(key: string, event: MouseEvent, request: (gone: Promise<void>) => Promise<HTMLElement | undefined>) => Promise<void>}
+ * moment, and says whether it succeeded and which button should get the focus. After a failure the card comes back.
+ * @type {(key: string, event: MouseEvent, request: (gone: Promise<void>) => Promise<{isDone: boolean, button?: HTMLElement}>) => Promise<void>}
  */
 export async function remove(key, event, request) {
   const row = rows.get(key) ?? windows.get(key), pressed = /** @type {Element} */ (event.target);
@@ -179,7 +183,7 @@ export async function remove(key, event, request) {
   keepSections();
   const cards = cardsOf(row);
   let hadFocus = false;
-  const button = await request(hold(cards, event).then(() => {
+  const {isDone, button} = await request(hold(cards, event).then(() => {
     hadFocus = document.activeElement === pressed;
     for (const card of cards) card.classList.remove("leaving");
     kept.delete(key);
@@ -191,5 +195,5 @@ export async function remove(key, event, request) {
   setTimeout(() => {
     hidden.delete(key);
     layOut();
-  }, button && (rows.has(key) || windows.has(key)) ? 1000 : 0);
+  }, isDone && (rows.has(key) || windows.has(key)) ? 1000 : 0);
 }

@@ -6,7 +6,8 @@
  * @typedef {{key: string, topic: string, value: string, text?: string, level: string, overdue?: boolean, size: number,
  *   last_updated: string, last_seen?: string, since: string, ttl?: string, expect?: string, until?: string, url?: string, link?: string,
  *   project?: string, repo?: string, channel?: string, group: Group, done?: number, out_of_date?: boolean}} Topic
- * @typedef {{key: string, rank: number, name: string, reason: string, words: string, folder: string, since: string, seen?: boolean}} AgentWindow
+ * @typedef {{key: string, rank: number, name: string, title?: string, reason: string, sign: string, words: string, folder: string,
+ *   since: string, seen?: boolean, topics?: string[]}} AgentWindow
  * @typedef {{time: string, value: string, level: string, publisher: string, overdue?: boolean, restored?: boolean, repeated?: boolean}} Moment
  */
 
@@ -58,20 +59,37 @@ function span(milliseconds) {
   return `${Math.floor(seconds / 86400)}d`;
 }
 
-/** @type {(card: HTMLElement, agent: AgentWindow, now: number) => void} */
-export function drawWindow(card, agent, now) {
-  write($(".name", card), agent.name);
-  card.dataset.level = {error: "error", finished: "ok"}[agent.reason] ?? "waiting";
+/** @type {(topic: Topic) => string} */
+const levelOf = topic => topic.overdue ? "overdue" : topic.level;
+
+/** @type {(card: HTMLElement, agent: AgentWindow, topics: Topic[], now: number) => void} */
+export function drawWindow(card, agent, topics, now) {
+  card.dataset.key = agent.key;
+  card.dataset.level = {error: "error", finished: "ok", question: "question"}[agent.reason] ?? "waiting";
+  card.classList.toggle("seen", Boolean(agent.seen));
+  $(".level", card).dataset.sign = agent.sign;
   write($(".level", card), agent.reason);
+  write($(".name", card), agent.name);
   write($(".value", card), agent.words);
   write($(".place", card), agent.folder);
+  write($(".title", card), agent.title ?? "");
+  write($(".was-seen", card), agent.seen ? "seen" : "");
   write($(".age", card), `for ${span(now - Date.parse(agent.since))}`);
+  $(".dismiss", card).ariaLabel = $(".dismiss", card).title = `Dismiss ${agent.name} until something new happens there`;
+  const list = $(".more", card), items = topics.map((_, i) => list.children[i] ?? stamp("brief"));
+  for (const [i, topic] of topics.entries()) {
+    items[i].dataset.level = levelOf(topic);
+    write($(".level", items[i]), levelOf(topic));
+    write($("bdi", items[i]), topic.topic);
+    write($("p", items[i]), topic.text ?? topic.value);
+  }
+  arrange(list, items);
 }
 
 /** @type {(card: HTMLElement, topic: Topic) => void} */
 export function drawTopic(card, topic) {
   card.dataset.key = topic.key;
-  card.dataset.level = topic.overdue ? "overdue" : topic.level;
+  card.dataset.level = levelOf(topic);
   write($(".level", card), card.dataset.level);
   write($(".name", card), topic.topic);
   write($(".value", card), topic.text ?? topic.value);

@@ -121,9 +121,9 @@ func TestAForwardGoesOnlyWhereItsOwnConfigSays(t *testing.T) {
 }
 
 func TestAnAlertThatCannotBeWrittenIsSentOnce(t *testing.T) {
-	// A folder with something in it, where a file's temporary copy would be, fails that write as a full disk does.
+	// A folder in the place of a file, or the reverse, fails a write as a full disk does.
 	for name, block := range map[string]func(queue){
-		"the note that it was raised": func(q queue) { test.Write(q.raisedFile()+".topicline.tmp/x", "") },
+		"the note that it was raised": func(q queue) { test.Write(filepath.Join(q.raisedFile(), "x"), "") },
 		"anything":                    func(q queue) { test.Write(filepath.Dir(q.folder), "") },
 	} {
 		q, tried := queueWith(t), ""

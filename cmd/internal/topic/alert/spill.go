@@ -1,6 +1,9 @@
 package alert
 
 import (
+	"errors"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -14,11 +17,31 @@ var spilled sync.Map
 
 // save writes a file. After an error, the other functions here find its contents in memory.
 func save(file string, data []byte) error {
-	err := files.Replace(file, data)
+	err := create(file, data)
+	if errors.Is(err, fs.ErrExist) {
+		err = files.Replace(file, data)
+	}
 	if err != nil {
 		spilled.Store(file, data)
 	} else {
 		spilled.Delete(file)
+	}
+	return err
+}
+
+// create writes a new file in place, because no later writer would take over the temporary file of a message whose writer was killed.
+// A reader skips a message that is not yet whole.
+func create(file string, data []byte) error {
+	if err := files.MakeFolder(filepath.Dir(file)); err != nil {
+		return err
+	}
+	f, _, err := files.Open(file, os.O_WRONLY|os.O_CREATE|os.O_EXCL)
+	if err != nil {
+		return err
+	}
+	_, err = f.Write(data)
+	if err = errors.Join(err, f.Sync(), f.Close()); err != nil {
+		_ = os.Remove(file)
 	}
 	return err
 }

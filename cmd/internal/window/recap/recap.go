@@ -27,6 +27,8 @@ type Recap struct {
 	Broken    []Item          `json:"broken"`
 	Recovered []Item          `json:"recovered"`
 	Finished  []Item          `json:"finished"`
+	// Expired has the topics that were still broken, or had missed a promise, when they expired.
+	Expired []Item `json:"expired"`
 	// Unfinished has the windows that have ended in the middle of a turn.
 	Unfinished []Item `json:"unfinished"`
 	// Unknown says what cannot be known of the windows, each with its cure.
@@ -45,7 +47,7 @@ type Item struct {
 	Error string `json:"error,omitempty"`
 	// Where is its project or its shared channel.
 	Where string `json:"where,omitempty"`
-	// Since is when it broke, and At when it recovered or finished.
+	// Since is when it broke, and At when it recovered, finished or expired.
 	Since time.Time `json:"since,omitzero"`
 	At    time.Time `json:"at,omitzero"`
 	// Output is the last lines of a check that failed.
@@ -60,7 +62,8 @@ func Gather(ctx context.Context, p paths.Paths, period time.Duration) Recap {
 	now := time.Now()
 	topics, topicsErr := s.All(now)
 	entries, historyErr := history.NewReader(p, time.Time{}).WithOverdue().Next()
-	r := build(report.Members, topics, entries, now.Add(-period), now, func(t core.Topic) string { return checks.Failure(p, t) })
+	output := func(t core.Topic) string { return checks.Failure(p, t) }
+	r := build(report.Members, past{topics, entries, s.Reader(), output}, now.Add(-period), now)
 	r.Errors = report.Errors
 	r.Unknown = report.Unknown
 	r.Unfinished = unfinished(report.Unfinished, r.Since)
@@ -85,49 +88,8 @@ func unfinished(windows []roster.Member, since time.Time) []Item {
 	return items
 }
 
-type topicKey struct {
-	name, project, channel string
-	window                 int
-}
-
-func keyOf(t core.Topic) topicKey { return topicKey{t.Name, t.Project, t.Channel, t.Window} }
-
-// A story is what the history tells of one topic.
-type story struct {
-	// broke is the first of the errors that it is in, or was last in. recovered is what ended those.
-	broke, recovered, last history.Entry
-	lastError              string
-}
-
-func (s story) isBroken() bool { return s.broke.Topic != "" && s.recovered.Topic == "" }
-
-func stories(entries []history.Entry) map[topicKey]story {
-	all := map[topicKey]story{}
-	for _, e := range entries {
-		s := all[keyOf(e.AsTopic())]
-		switch isError := e.Level == core.Error && e.Value != ""; {
-		case isError && !s.isBroken():
-			s.broke, s.recovered, s.lastError = e, history.Entry{}, e.Text()
-		case isError:
-			s.lastError = e.Text()
-		// A run that is going on, or has no verdict, does not show that anything is mended.
-		case s.isBroken() && (e.Level == core.OK || e.Value == "" || e.Publisher != "run" && e.Publisher != "check"):
-			s.recovered = e
-		}
-		s.last = e
-		all[keyOf(e.AsTopic())] = s
-	}
-	return all
-}
-
-func build(
-	members []roster.Member,
-	topics []core.Topic,
-	entries []history.Entry,
-	since, now time.Time,
-	output func(core.Topic) string,
-) Recap {
-	r := Recap{Since: since.UTC(), NeedsYou: []roster.Member{}, Broken: []Item{}, Recovered: []Item{}, Finished: []Item{}}
+func build(members []roster.Member, topics past, since, now time.Time) Recap {
+	r := Recap{Since: since.UTC(), NeedsYou: []roster.Member{}, Broken: []Item{}, Expired: []Item{}, Recovered: []Item{}, Finished: []Item{}}
 	windows := map[int]roster.Member{}
 	for _, m := range members {
 		if m.PID != 0 {
@@ -146,39 +108,6 @@ func build(
 	item := func(t core.Topic) Item {
 		return Item{Topic: t.Name, Window: windows[t.Window].Name, Label: windows[t.Window].Label, Value: t.Value, Where: cmp.Or(t.Project, t.Channel)}
 	}
-	told := stories(entries)
-	for _, t := range topics {
-		if isBroken := t.LevelAt(now) == core.Error || checks.IsBroken(t); t.Value == "" || !isBroken {
-			continue
-		}
-		i := item(t)
-		i.Since, i.Output = t.Updated, output(t)
-		if s := told[keyOf(t)]; s.isBroken() {
-			i.Since = s.broke.Time
-		} else if t.Overdue(now) {
-			i.Since = t.LastSeen().Add(t.Promise())
-		}
-		if t.Overdue(now) {
-			i.Value += " (overdue)"
-		}
-		r.Broken = append(r.Broken, i)
-		delete(told, keyOf(t))
-	}
-	for _, s := range told {
-		switch i := item(s.last.AsTopic()); {
-		case s.recovered.Time.After(since):
-			i.Error, i.Since, i.At = s.lastError, s.broke.Time, s.recovered.Time
-			r.Recovered = append(r.Recovered, i)
-		case s.last.Level == core.OK && s.last.Time.After(since):
-			i.At = s.last.Time
-			r.Finished = append(r.Finished, i)
-		}
-	}
-	latestFirst := func(a, b Item) int {
-		return cmp.Or(b.At.Compare(a.At), a.Since.Compare(b.Since), cmp.Compare(a.Topic, b.Topic))
-	}
-	for _, items := range [][]Item{r.Broken, r.Recovered, r.Finished} {
-		slices.SortFunc(items, latestFirst)
-	}
+	r.addTopics(topics, item, now)
 	return r
 }

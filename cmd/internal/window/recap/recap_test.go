@@ -22,16 +22,15 @@ func TestARecapTellsEachTopicsStory(t *testing.T) {
 			{Name: "shop", State: roster.Waiting, Reason: roster.Question, Said: "Which?", Since: ago(12)},
 			{Name: "web", Reason: roster.Finished, Said: "Deployed.", Since: ago(3)}, {Name: "idle"},
 		},
-		[]core.Topic{
+		past{live: []core.Topic{
 			{Name: "ci", Value: "40/50", Level: core.Error, Updated: ago(5)},
 			{Name: "job", Value: "running", Updated: ago(30), Expect: core.Duration(10 * time.Minute)},
-		},
-		[]history.Entry{
+		}, entries: []history.Entry{
 			entry(900, "ci", "41/50", core.Error), entry(800, "old", "✗", core.Error), entry(700, "old", "✓", core.OK),
 			entry(50, "lint", "✗ lint", core.Error), entry(45, "lint", "lint ran", core.Info), entry(40, "lint", "✓ lint", core.OK),
 			entry(20, "build", "✓ build", core.OK), entry(5, "ci", "40/50", core.Error),
-		}, ago(60), test.Noon, func(t core.Topic) string { return map[string]string{"ci": "1\n2\n3\n4"}[t.Name] })
-	test.Prints(t, `Needs you
+		}, output: func(t core.Topic) string { return map[string]string{"ci": "1\n2\n3\n4"}[t.Name] }}, ago(60), test.Noon)
+	test.Equal(t, "the recap", r.Text(80, test.Noon), `Needs you
   ? shop  for 12m  question: Which?
 Still broken
   ✗ ci   for 15h  40/50
@@ -44,15 +43,16 @@ Broke and recovered
 Finished
   ✓ web    3m ago   Deployed.
   ✓ build  20m ago  ✓ build
-`, r.Text(80, test.Noon))
+`)
 }
 
 func TestARecapFitsOneScreenAndIsCalmOnlyWhenItKnows(t *testing.T) {
 	many := slices.Repeat([]Item{{Topic: "t", Output: "1\n2\n3\n4"}}, 50)
 	text := Recap{NeedsYou: make([]roster.Member, 50), Broken: many, Recovered: many, Finished: many}.Text(80, test.Noon)
-	test.Prints(t, "true 4", strings.Count(text, "\n") <= 30, strings.Count(text, "more, which --json lists"))
+	test.Equal(t, "whether it fits", strings.Count(text, "\n") <= 30, true)
+	test.Equal(t, "the sections that are cut", strings.Count(text, "more, which --json lists"), 4)
 	test.Has(t, Recap{}.Text(80, test.Noon), "Nobody needs you")
-	test.Prints(t, "error: no answer\n", Recap{Errors: []string{"no answer"}}.Text(80, test.Noon))
+	test.Equal(t, "a recap that does not know", Recap{Errors: []string{"no answer"}}.Text(80, test.Noon), "error: no answer\n")
 }
 
 func TestAWindowThatFinishedWhileYouWereAwayIsInTheRecap(t *testing.T) {
@@ -61,6 +61,6 @@ func TestAWindowThatFinishedWhileYouWereAwayIsInTheRecap(t *testing.T) {
 	}
 	members := roster.InOrder([]roster.Member{finished("web", 3), finished("docs", 13)},
 		roster.Limits{StaleAfter: core.Duration(time.Hour)}, roster.Moment{Time: test.Noon})
-	r := build(members, nil, nil, test.Noon.Add(-UsualPeriod), test.Noon, nil)
-	test.Prints(t, "Finished\n  ✓ web  3h ago  Deployed.\n", r.Text(80, test.Noon))
+	r := build(members, past{}, test.Noon.Add(-UsualPeriod), test.Noon)
+	test.Equal(t, "the recap", r.Text(80, test.Noon), "Finished\n  ✓ web  3h ago  Deployed.\n")
 }

@@ -18,7 +18,7 @@ const maxWaiting, maxBroken, maxOthers, maxOutputLines = 6, 4, 3, 3
 // Text is the recap for a person, cut to a width.
 func (r Recap) Text(columns int, now time.Time) string {
 	age := func(t time.Time) string { return render.Age(now.Sub(t)) }
-	var waiting, broken, recovered, finished [][]string
+	var waiting, broken, expired, recovered, finished [][]string
 	for _, m := range r.NeedsYou {
 		waiting = append(waiting, []string{m.Sign() + " " + m.Shown(), "for " + age(m.Since), strings.TrimSuffix(m.Why()+": "+m.Words(), ": ")})
 	}
@@ -30,6 +30,9 @@ func (r Recap) Text(columns int, now time.Time) string {
 	for _, i := range r.Broken {
 		broken, outputs = append(broken, []string{"✗ " + i.name(), "for " + age(i.Since), i.Value}), append(outputs, i.Output)
 	}
+	for _, i := range r.Expired {
+		expired = append(expired, []string{"✗ " + i.name(), age(i.At) + " ago", i.Value})
+	}
 	for _, i := range r.Recovered {
 		was := fmt.Sprintf("%s, after %s of %s", cmp.Or(i.Value, "cleared"), render.Age(i.At.Sub(i.Since)), i.Error)
 		recovered = append(recovered, []string{"✓ " + i.name(), age(i.At) + " ago", was})
@@ -38,7 +41,7 @@ func (r Recap) Text(columns int, now time.Time) string {
 		finished = append(finished, []string{"✓ " + i.name(), age(i.At) + " ago", i.Value})
 	}
 	lines := slices.Concat(section("Needs you", waiting, maxWaiting, nil), section("Ended in the middle of a turn", ended, maxOthers, nil),
-		section("Still broken", broken, maxBroken, outputs),
+		section("Still broken", broken, maxBroken, outputs), section("Expired unmended", expired, maxOthers, nil),
 		section("Broke and recovered", recovered, maxOthers, nil), section("Finished", finished, maxOthers, nil))
 	if len(lines) == 0 && len(r.Errors)+len(r.Unknown) == 0 {
 		return "Nobody needs you, nothing is broken, and nothing has recovered or finished in that time.\n"
