@@ -11,11 +11,8 @@ import (
 
 	"github.com/topicline/topicline/cmd/internal/text/printable"
 	"github.com/topicline/topicline/cmd/internal/topic/store"
-	"github.com/topicline/topicline/cmd/internal/window/roster"
 	"github.com/topicline/topicline/core"
-	"github.com/topicline/topicline/internal/files"
 	"github.com/topicline/topicline/internal/link"
-	"github.com/topicline/topicline/render"
 )
 
 // newRecord is a topic as GET /topics gives it, which is always with a level.

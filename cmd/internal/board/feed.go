@@ -38,7 +38,7 @@ type event struct {
 	Whole    bool              `json:"whole,omitempty"`
 	Set      []json.RawMessage `json:"set,omitempty"`
 	Gone     []string          `json:"gone,omitempty"`
-	Windows []windowCard          `json:"agents,omitempty"`
+	Windows  []windowCard      `json:"agents,omitempty"`
 	Troubles []string          `json:"troubles,omitempty"`
 	// Unknown says what cannot be known of the windows, each with its cure.
 	Unknown []string `json:"unknown,omitempty"`
@@ -57,8 +57,8 @@ type feed struct {
 	pages map[chan []byte]bool
 	cards map[string]json.RawMessage
 	// last is the latest event without its cards, and whole all the cards as one event, once a page has asked.
-	last  event
-	whole []byte
+	last    event
+	whole   []byte
 	windows fleet.Report
 }
 

@@ -19,7 +19,9 @@ func TestWhatBecameOfATopicThatBroke(t *testing.T) {
 		t.Updated = ago(hours)
 		return t
 	}
-	said := func(t core.Topic, hours time.Duration) history.Entry { return history.NewEntry(t, "", "cli", ago(hours)) }
+	said := func(t core.Topic, hours time.Duration) history.Entry {
+		return history.NewEntry(t, "", "cli", ago(hours))
+	}
 	repeated := func(t core.Topic, hours time.Duration) history.Entry {
 		e := said(t, hours)
 		e.Repeated = true
