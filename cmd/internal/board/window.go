@@ -60,7 +60,7 @@ func topicsOf(m roster.Member, topics []core.Topic) []string {
 	for _, t := range topics {
 		switch {
 		case t.Value == "":
-		case t.Window != 0 && t.Window == m.PID:
+		case t.Window != 0 && t.Window == m.Number():
 			own = append(own, store.Key(t))
 		case t.Project != "" && files.SamePath(t.Project, project):
 			ofProject = append(ofProject, store.Key(t))
