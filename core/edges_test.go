@@ -15,17 +15,22 @@ func TestAScopeIsReadFromTheRecordAndSetByAChange(t *testing.T) {
 	scopeAfter := func(scope core.Scope) core.Scope {
 		return test.Must(r.Publish(core.Change{Topic: "t", Value: "v", Scope: scope, Project: "/p", Repo: "/p/.git"}, test.Noon)).After.Scope()
 	}
-	test.Prints(t, "global repo repo project window", scopeAfter(""), scopeAfter(core.Repo), scopeAfter(""), scopeAfter(core.Project),
-		core.Topic{Window: 1}.Scope())
+	test.Equal(t, "a new topic's scope", scopeAfter(""), core.Global)
+	test.Equal(t, "the scope that is given", scopeAfter(core.Repo), core.Repo)
+	test.Equal(t, "the scope when none is given", scopeAfter(""), core.Repo)
+	test.Equal(t, "a narrower scope", scopeAfter(core.Project), core.Project)
+	test.Equal(t, "a window's scope", core.Topic{Window: 1}.Scope(), core.Window)
 }
 
 func TestALevelIsKeptUnlessItIsInfoOrThePromiseIsMissed(t *testing.T) {
 	r := core.Registry{Path: filepath.Join(t.TempDir(), "topics.json")}
 	change := core.Change{Topic: "t", Value: "v", Level: core.OK, Expect: new(core.Duration(time.Minute))}
 	topic := test.Must(r.Publish(change, test.Noon)).After
-	test.Prints(t, "ok error", topic.LevelAt(test.Noon.Add(time.Minute)), topic.LevelAt(test.Noon.Add(time.Minute+1)))
+	test.Equal(t, "the level at the deadline", topic.LevelAt(test.Noon.Add(time.Minute)), core.OK)
+	test.Equal(t, "the level after it", topic.LevelAt(test.Noon.Add(time.Minute+1)), core.Error)
 	change.Level = core.Info
-	test.Prints(t, " info", test.Must(r.Publish(change, test.Noon)).After.Level, core.Topic{Level: "loud"}.LevelAt(test.Noon))
+	test.Equal(t, "the stored level for info", test.Must(r.Publish(change, test.Noon)).After.Level, "")
+	test.Equal(t, "a misspelt level", core.Topic{Level: "loud"}.LevelAt(test.Noon), core.Info)
 }
 
 func TestAFullRegistryTakesOnlyItsOwnTopics(t *testing.T) {
@@ -43,7 +48,8 @@ func TestAFullRegistryTakesOnlyItsOwnTopics(t *testing.T) {
 	_, err := r.Publish(core.Change{Topic: "new", Value: "v"}, test.Noon)
 	test.Has(t, err, "limit of 1000")
 	test.Has(t, add(1), "limit of 1000")
-	test.Prints(t, "", test.Must(r.Register("new", test.Noon)).After.Name)
+	test.Equal(t, "what a full registry registers", test.Must(r.Register("new", test.Noon)).After.Name, "")
 	cleared := test.Must(r.Clear(func(live []core.Topic) []core.Topic { return live[:1] }, test.Noon))
-	test.Prints(t, "again new", cleared[0].Value, test.Must(r.Register("new", test.Noon)).After.Name)
+	test.Equal(t, "the value that was cleared", cleared[0].Value, "again")
+	test.Equal(t, "what is registered then", test.Must(r.Register("new", test.Noon)).After.Name, "new")
 }

@@ -108,14 +108,16 @@ func TestWhatIsAChange(t *testing.T) {
 		}
 		return texts
 	}
-	test.Prints(t, "[] [] [0s info (cleared)]", after(0, "running", false), after(0, "50%", true), after(0, "", false))
-	test.Prints(t, "[1m0s error running (overdue) 5m0s info running]", after(5, "running", false))
+	test.Equal(t, "the entries for the same value", after(0, "running", false), nil)
+	test.Equal(t, "the entries for a run's progress", after(0, "50%", true), nil)
+	test.Equal(t, "the entries for a clear", after(0, "", false), []string{"0s info (cleared)"})
+	test.Equal(t, "the entries for a late repeat", after(5, "running", false), []string{"1m0s error running (overdue)", "5m0s info running"})
 }
 
 func TestAnEntryTellsWhereItsTopicShows(t *testing.T) {
 	for _, topic := range []core.Topic{{}, {Project: "/a"}, {Project: "/a", Repo: "/a/.git"}, {Window: 7}, {Channel: "team"}} {
 		topic.Name, topic.Value, topic.Level, topic.Updated = "t", "v", core.OK, test.Noon
-		test.Prints(t, fmt.Sprint(topic), NewEntry(topic, "/elsewhere", "cli", test.Noon).AsTopic())
+		test.Equal(t, "the topic", NewEntry(topic, "/elsewhere", "cli", test.Noon).AsTopic(), topic)
 	}
 }
 
@@ -134,7 +136,8 @@ func TestAReaderMergesEveryHistoryAndKeepsToWhatItWasAsked(t *testing.T) {
 		}
 		return all
 	}
-	test.Prints(t, "[1 2 3] [1 3 4]", seconds(NewReader(p, test.Noon)), seconds(NewReader(p, test.Noon).Only("a").WithOverdue()))
+	test.Equal(t, "the entries", seconds(NewReader(p, test.Noon)), []int{1, 2, 3})
+	test.Equal(t, "those of one topic, with overdue", seconds(NewReader(p, test.Noon).Only("a").WithOverdue()), []int{1, 3, 4})
 	test.Check(Erase(p))
-	test.Prints(t, "[]", seconds(NewReader(p, test.Noon)))
+	test.Equal(t, "the entries once erased", seconds(NewReader(p, test.Noon)), nil)
 }

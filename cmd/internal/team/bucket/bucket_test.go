@@ -51,19 +51,30 @@ func contents(v *View) (all []string) {
 func TestAnItemIsSentOnceAndNeverOverANewerValue(t *testing.T) {
 	_, c, box := open(t)
 	other := outbox.In(t.TempDir())
-	send := func(box outbox.Box, item outbox.Item) string {
+	type outcome struct {
+		value     string
+		revision  uint64
+		overtaken bool
+	}
+	send := func(box outbox.Box, item outbox.Item) outcome {
 		_, err := c.Send(t.Context(), box, item, core.Registry{})
 		e := test.Must(c.Get(t.Context(), "ci"))
-		return fmt.Sprintln(err, e.Value, e.revision)
+		if !errors.Is(err, outbox.ErrOvertaken) {
+			test.Check(err)
+		}
+		return outcome{e.Value, e.revision, err != nil}
 	}
-	test.Prints(t, " {false 0}", test.Must(c.Get(t.Context(), "ci")).Value, test.Must(c.Check(t.Context())))
+	test.Equal(t, "the value with no bucket", test.Must(c.Get(t.Context(), "ci")).Value, "")
+	test.Equal(t, "the health then", test.Must(c.Check(t.Context())), Health{})
 	first := put(box, "ci", "1", time.Minute)
-	test.Prints(t, "<nil> 1 1\n <nil> 1 1\n", send(box, first), send(box, first))
-	test.Prints(t, "a newer value is there 1 1\n", send(other, put(other, "ci", "older", time.Hour)))
-	test.Prints(t, "<nil> its own clock went back 2\n", send(box, put(box, "ci", "its own clock went back", time.Hour)))
+	test.Equal(t, "the first send", send(box, first), outcome{"1", 1, false})
+	test.Equal(t, "the same again", send(box, first), outcome{"1", 1, false})
+	test.Equal(t, "another's older value", send(other, put(other, "ci", "older", time.Hour)), outcome{"1", 1, true})
+	test.Equal(t, "its own after its clock went back", send(box, put(box, "ci", "2", time.Hour)), outcome{"2", 2, false})
 	replaced := put(other, "ci", "replaced", 0)
 	latest := put(other, "ci", "3", 0)
-	test.Prints(t, "<nil> its own clock went back 2\n <nil> 3 3\n", send(other, replaced), send(other, latest))
+	test.Equal(t, "an item that was replaced", send(other, replaced), outcome{"2", 2, false})
+	test.Equal(t, "the latest", send(other, latest), outcome{"3", 3, false})
 }
 
 func TestAnItemKeepsTheOptionsOfALiveTopicOnly(t *testing.T) {
@@ -76,41 +87,54 @@ func TestAnItemKeepsTheOptionsOfALiveTopicOnly(t *testing.T) {
 			test.Must(c.Send(t.Context(), box, i, core.Registry{TTL: core.Duration(time.Hour)}))
 			test.Check(box.Done(i))
 		}
-		test.Prints(t, want, test.Must(c.Get(t.Context(), want)).Size)
+		test.Equal(t, fmt.Sprint("the size after ", age), fmt.Sprint(test.Must(c.Get(t.Context(), want)).Size), want)
 	}
 }
 
 func TestAViewFollowsTheBucketAndNoticesWhatNoMessageTells(t *testing.T) {
 	n, c, _ := open(t)
 	js, wants := n.Client(t), func(name string) bool { return name != "unwanted" }
-	check := func(v *View) string { return fmt.Sprint(v.Check(t.Context())) }
+	check := func(v *View) string {
+		changed, err := v.Check(t.Context())
+		if err != nil {
+			return err.Error()
+		}
+		return map[bool]string{false: "right", true: "changed"}[changed]
+	}
 	write := func(name string) { test.Must(js.Publish(t.Context(), "$KV.topicline."+name, []byte("x"))) }
-	const stale = "false unreachable: the bucket changed while it was being read"
+	const stale = "unreachable: the bucket changed while it was being read"
 	none := test.Must(c.Open(t.Context(), wants))
-	test.Prints(t, "false <nil>", check(none))
+	test.Equal(t, "the view of no bucket", check(none), "right")
 	test.Check(c.Prepare(t.Context()))
-	test.Prints(t, stale, check(none))
+	test.Equal(t, "that view once there is one", check(none), stale)
 	for _, name := range []string{"a", "unwanted", "b"} {
 		write(name)
 	}
 	v := test.Must(c.Open(t.Context(), wants))
 	defer v.Close()
-	test.Prints(t, "[a=x b=x] 2 false <nil>", contents(v), len(v.News), check(v))
+	test.Equal(t, "the contents", contents(v), []string{"a=x", "b=x"})
+	test.Equal(t, "the count of news", len(v.News), 2)
+	test.Equal(t, "the new view", check(v), "right")
 	write("c")
 	message := <-v.Messages
-	test.Prints(t, "false <nil> "+stale, check(v), check(v)) // Until it is applied, the message counts as lost.
+	test.Equal(t, "the view with a message on its way", check(v), "right")
+	test.Equal(t, "the view at the next check", check(v), stale) // Until it is applied, the message counts as lost.
 	test.Check(v.Apply(message))
-	test.Prints(t, "[a=x b=x c=x] false <nil> true", contents(v), check(v), time.Since(v.Through) < time.Hour)
+	test.Equal(t, "the contents then", contents(v), []string{"a=x", "b=x", "c=x"})
+	test.Equal(t, "the view then", check(v), "right")
+	test.Equal(t, "whether its time is recent", time.Since(v.Through) < time.Hour, true)
 
 	stream := test.Must(js.Stream(t.Context(), "KV_topicline"))
 	test.Check(stream.Purge(t.Context(), jetstream.WithPurgeSequence(3)))
-	test.Prints(t, "true <nil> [b=x c=x]", check(v), contents(v))
+	test.Equal(t, "the view once the oldest are purged", check(v), "changed")
+	test.Equal(t, "the contents after that", contents(v), []string{"b=x", "c=x"})
 	test.Check(stream.Purge(t.Context(), jetstream.WithPurgeSubject("$KV.topicline.c")))
-	test.Prints(t, stale+" "+ErrStale.Error(), check(v), v.Apply(message))
+	test.Equal(t, "the view once the newest is purged", check(v), stale)
+	test.Has(t, v.Apply(message), stale)
 }
 
 func TestAFullViewForgetsClearsFirstAndThenTheOldest(t *testing.T) {
-	for topics, want := range map[int]string{maxEntries: "true false", maxEntries + 1: "false true"} {
+	for topics, isPartial := range map[int]bool{maxEntries: false, maxEntries + 1: true} {
 		v := &View{entries: map[string]Entry{}}
 		for i := range 2 * maxEntries {
 			v.entries[fmt.Sprint(i)] = Entry{
@@ -119,7 +143,10 @@ func TestAFullViewForgetsClearsFirstAndThenTheOldest(t *testing.T) {
 			}
 		}
 		v.shrink()
-		test.Prints(t, want+" 2000 x", v.entries["0"].Value != "", v.Partial, len(v.entries), v.entries["1"].Value)
+		test.Equal(t, "whether the oldest is kept", v.entries["0"].Value != "", !isPartial)
+		test.Equal(t, "whether it is partial", v.Partial, isPartial)
+		test.Equal(t, "the count of entries", len(v.entries), maxEntries)
+		test.Equal(t, "the second oldest", v.entries["1"].Value, "x")
 	}
 }
 
@@ -138,23 +165,28 @@ func TestTheBucketIsMadeWithinAnAccountsLimits(t *testing.T) {
 func TestLessIsAskedForOnlyWhileThereIsLess(t *testing.T) {
 	settings := jetstream.StreamConfig{Replicas: 3, MaxConsumers: 5, MaxBytes: 2 * files.MiB}
 	for _, refusal := range []jetstream.ErrorCode{replicasNotSupported, tooManyReaders, tooManyStreamBytes} {
-		test.Prints(t, "true false", askForLess(&settings, refusal), askForLess(&settings, refusal))
+		test.Equal(t, fmt.Sprint("whether there is less after ", refusal), askForLess(&settings, refusal), true)
+		test.Equal(t, fmt.Sprint("whether there is less after a second ", refusal), askForLess(&settings, refusal), false)
 	}
-	test.Prints(t, "1 0 1048576", settings.Replicas, settings.MaxConsumers, settings.MaxBytes)
+	test.Equal(t, "the settings", settings, jetstream.StreamConfig{Replicas: 1, MaxBytes: files.MiB})
 }
 
 func TestABucketOfRelease02StopsDroppingTopics(t *testing.T) {
 	n, c, _ := open(t)
 	settings := jetstream.StreamConfig{Name: "KV_topicline", Subjects: []string{"$KV.topicline.>"}, MaxMsgs: 2000}
 	test.Must(n.Client(t).CreateStream(t.Context(), settings))
-	test.Prints(t, "{true 2000} <nil> {true 0}", test.Must(c.Check(t.Context())), c.Prepare(t.Context()), test.Must(c.Check(t.Context())))
+	test.Equal(t, "the health before", test.Must(c.Check(t.Context())), Health{Exists: true, DropsAt: 2000})
+	test.Check(c.Prepare(t.Context()))
+	test.Equal(t, "the health after", test.Must(c.Check(t.Context())), Health{Exists: true})
 }
 
 func TestANewBucketKeepsTopicsForAMonthAndRefusesWhenFull(t *testing.T) {
 	_, c, _ := open(t)
 	test.Check(errors.Join(c.Create(t.Context()), c.Create(t.Context())))
 	settings := test.Must(c.stream(t.Context())).CachedInfo().Config
-	test.Prints(t, "720h0m0s DiscardNew 1", settings.MaxAge, settings.Discard, settings.Replicas)
+	test.Equal(t, "the age limit", settings.MaxAge, 30*24*time.Hour)
+	test.Equal(t, "what is discarded", settings.Discard, jetstream.DiscardNew)
+	test.Equal(t, "the replicas", settings.Replicas, 1)
 }
 
 func TestAServersTimesBecomeThisMachines(t *testing.T) {
@@ -162,7 +194,7 @@ func TestAServersTimesBecomeThisMachines(t *testing.T) {
 	test.Must(c.Send(t.Context(), box, put(box, "ci", "x", 10*time.Minute), core.Registry{}))
 	ahead := test.Must(Connect(Login{URL: n.ClientURL()}, "topicline", func() time.Time { return time.Now().Add(time.Hour) }))
 	defer ahead.Close()
-	test.Prints(t, "50m0s", time.Until(test.Must(ahead.Get(t.Context(), "ci")).Updated).Round(5*time.Minute))
+	test.Equal(t, "the time by a clock that is ahead", time.Until(test.Must(ahead.Get(t.Context(), "ci")).Updated).Round(5*time.Minute), 50*time.Minute)
 }
 
 func TestALoginSaysWhatIsWrongWithItsFiles(t *testing.T) {
@@ -181,7 +213,7 @@ func TestALoginSaysWhatIsWrongWithItsFiles(t *testing.T) {
 		test.Has(t, fmt.Sprintln(err, login.Invitation.Name), want)
 	}
 	_, err := Connect(Login{CA: filepath.Join(t.TempDir(), "missing")}, "topicline", time.Now)
-	test.Prints(t, string(Misconfigured), KindOf(err))
+	test.Equal(t, "the trouble with a missing file", KindOf(err), Misconfigured)
 }
 
 func TestAServersAnswerIsToldFromAnOutage(t *testing.T) {
@@ -189,7 +221,7 @@ func TestAServersAnswerIsToldFromAnOutage(t *testing.T) {
 		&jetstream.APIError{Code: 400}: Rejected, &jetstream.APIError{Code: 500}: Unreachable, nats.ErrTimeout: Unreachable,
 		&jetstream.APIError{Code: 503, ErrorCode: storeFailed}: Rejected, errWrongPin: ChangedCertificate, nats.ErrAuthRevoked: Revoked,
 	} {
-		test.Prints(t, string(want), KindOf(explain(err)))
+		test.Equal(t, "the kind of "+err.Error(), KindOf(explain(err)), want)
 	}
 }
 
@@ -200,7 +232,7 @@ func TestAClearAndAValueThatWasPutBackKeepTheirTimes(t *testing.T) {
 		{Topic: core.Topic{Name: "ci", Value: "v", From: "a", Updated: hourAgo}, ID: "x.2", At: minuteAgo, Tick: true},
 	} {
 		header, body := encode(sent, noon)
-		test.Prints(t, fmt.Sprint(sent), decode("ci", header, body, noon))
+		test.Equal(t, "the entry", decode("ci", header, body, noon), sent)
 	}
-	test.Prints(t, "a.b=2E =2Ea a.=2Eb", encodeKey("a.b."), encodeKey(".a"), encodeKey("a..b"))
+	test.Equal(t, "the keys", []string{encodeKey("a.b."), encodeKey(".a"), encodeKey("a..b")}, []string{"a.b=2E", "=2Ea", "a.=2Eb"})
 }

@@ -35,7 +35,10 @@ func TestOnlyAMemberWithItsOwnNameAndSecretGetsIn(t *testing.T) {
 	d := Dir(t.TempDir())
 	h := start(t, d)
 	alice, token := test.Must(d.Invite("alice", "")), test.Must(d.Add("ci", Token))
-	test.Prints(t, h.Address+" token member ", alice.Address, roleOf(h, token), roleOf(h, alice.Secret), roleOf(h, "x"))
+	test.Equal(t, "the invitation's address", alice.Address, h.Address)
+	test.Equal(t, "a token's role", roleOf(h, token), Token)
+	test.Equal(t, "a member's role", roleOf(h, alice.Secret), Machine)
+	test.Equal(t, "a stranger's role", roleOf(h, "x"), "")
 	for want, change := range map[bucket.Kind][]func(*invitation.Invitation){
 		"":                        {func(*invitation.Invitation) {}},
 		bucket.ChangedCertificate: {func(i *invitation.Invitation) { i.Pin = "0" }},
@@ -48,7 +51,7 @@ func TestOnlyAMemberWithItsOwnNameAndSecretGetsIn(t *testing.T) {
 			i := alice
 			alter(&i)
 			_, err := enter(t, i)
-			test.Prints(t, string(want), bucket.KindOf(err))
+			test.Equal(t, "the trouble of "+i.Name, bucket.KindOf(err), want)
 		}
 	}
 }
@@ -62,7 +65,9 @@ func TestRevokingEndsAConnectionAndEverySecretOfTheName(t *testing.T) {
 	stays := test.Must(enter(t, bob))
 	test.Check(d.Revoke("ALICE"))
 	<-view.Lost
-	test.Prints(t, " {true 0} 1", roleOf(h, token), test.Must(stays.Check(t.Context())), len(test.Must(d.Members())))
+	test.Equal(t, "the token's role", roleOf(h, token), "")
+	test.Equal(t, "what another member finds", test.Must(stays.Check(t.Context())), bucket.Health{Exists: true})
+	test.Equal(t, "the count of members", len(test.Must(d.Members())), 1)
 	test.Has(t, d.Revoke("alice"), "is not a member")
 }
 
@@ -115,8 +120,9 @@ func TestWhatCannotBeAdded(t *testing.T) {
 func TestTheCertificateIsKeptAndNeverReplaced(t *testing.T) {
 	d := Dir(t.TempDir())
 	first := test.Must(d.certificate()).Leaf
-	test.Prints(t, "true true <nil>", first.Equal(test.Must(d.certificate()).Leaf), first.NotBefore.Before(time.Now().Add(-time.Hour)),
-		first.VerifyHostname("127.0.0.1"))
+	test.Equal(t, "whether it is kept", first.Equal(test.Must(d.certificate()).Leaf), true)
+	test.Equal(t, "whether it suits a slow clock", first.NotBefore.Before(time.Now().Add(-time.Hour)), true)
+	test.Check(first.VerifyHostname("127.0.0.1"))
 	test.Write(d.path("key.pem"), "")
 	_, err := d.certificate()
 	test.Has(t, err, "restore them from a backup")
@@ -141,7 +147,7 @@ func TestAHubWhoseStoreHasFailedSaysSoAndThenRecovers(t *testing.T) {
 	test.Eventually(t, health, "{true 0} <nil>")
 	stop()
 	keeping.Wait()
-	test.Prints(t, "<nil>", storeTrouble(h.gate.server))
+	test.Equal(t, "the store's trouble", storeTrouble(h.gate.server), nil)
 	h.shutDown()
 }
 
@@ -152,7 +158,7 @@ func TestOnlyAFailureThatLastsCounts(t *testing.T) {
 			return answer
 		})
 	}
-	test.Prints(t, "<nil>", after(""))
-	test.Prints(t, "<nil>", after("not current", ""))
-	test.Prints(t, "no space left", after("not current", "no space left"))
+	test.Equal(t, "the failure of a healthy store", after(""), nil)
+	test.Equal(t, "the failure of one that recovers", after("not current", ""), nil)
+	test.Has(t, after("not current", "no space left"), "no space left")
 }

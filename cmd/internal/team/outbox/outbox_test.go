@@ -72,7 +72,8 @@ func TestItemsWaitInTheOrderOfPublishing(t *testing.T) {
 		order += item.Topic
 		test.Check(box.Done(item))
 	}
-	test.Prints(t, "1234 []", order, test.Must(box.Items()))
+	test.Equal(t, "the order", order, "1234")
+	test.Equal(t, "what is left", test.Must(box.Items()), nil)
 }
 
 func TestAnUndoReplacesOnlyWhatItUndoes(t *testing.T) {
@@ -80,12 +81,16 @@ func TestAnUndoReplacesOnlyWhatItUndoes(t *testing.T) {
 	done := test.Must(box.Put(Item{Topic: "ci"}))
 	undo := test.Must(box.Put(Item{Topic: "ci", Undoes: done.ID, ID: "THEIRS.1"}))
 	_, err := box.Put(Item{Topic: "ci", Undoes: done.ID})
-	test.Prints(t, "THEIRS a newer value is there", OriginOf(undo.ID), err)
-	test.Prints(t, "true false", box.Follows(undo, done.ID), box.Follows(undo, "other"))
+	test.Equal(t, "the undo's origin", OriginOf(undo.ID), "THEIRS")
+	test.Has(t, err, ErrOvertaken.Error())
+	test.Equal(t, "whether it follows what it undoes", box.Follows(undo, done.ID), true)
+	test.Equal(t, "whether it follows another", box.Follows(undo, "other"), false)
 
 	test.Write(string(twin)+".origin", box.Origin())
 	copied := test.Must(twin.Put(Item{Topic: "ci"}))
-	test.Prints(t, "true true false", OriginOf(copied.ID) == box.Origin(), box.Follows(Item{}, done.ID), box.Follows(Item{}, copied.ID))
+	test.Equal(t, "a twin's origin", OriginOf(copied.ID), box.Origin())
+	test.Equal(t, "whether an item follows its own box's", box.Follows(Item{}, done.ID), true)
+	test.Equal(t, "whether it follows a twin's", box.Follows(Item{}, copied.ID), false)
 }
 
 func TestAFullOutboxTakesOnlyItsOwnTopics(t *testing.T) {
@@ -101,5 +106,6 @@ func TestAFullOutboxTakesOnlyItsOwnTopics(t *testing.T) {
 
 func TestNeverEndsAPromise(t *testing.T) {
 	old := core.Topic{Value: "1", Expect: core.Duration(time.Minute)}
-	test.Prints(t, "1m0s 0s", Item{}.Over(old).Promise(), Item{Expect: new(time.Duration(core.Never))}.Over(old).Promise())
+	test.Equal(t, "the promise that is kept", Item{}.Over(old).Promise(), time.Minute)
+	test.Equal(t, "the promise after never", Item{Expect: new(time.Duration(core.Never))}.Over(old).Promise(), 0)
 }

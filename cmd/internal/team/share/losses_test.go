@@ -23,7 +23,8 @@ func TestFaultClearsPushOutNoTopic(t *testing.T) {
 		deletion := &nats.Msg{Subject: fmt.Sprint("$KV.topicline.n", i), Header: nats.Header{"KV-Operation": {"DEL"}}}
 		test.Must(js.PublishMsg(t.Context(), deletion))
 	}
-	test.Prints(t, "keep=me false", a.sync().sees(), a.mirror.Partial())
+	test.Equal(t, "what is left", a.sync().sees(), "keep=me")
+	test.Equal(t, "whether the mirror is partial", a.mirror.Partial(), false)
 }
 
 func TestFaultATwinsOlderValueLoses(t *testing.T) {
@@ -34,7 +35,7 @@ func TestFaultATwinsOlderValueLoses(t *testing.T) {
 	for round := range *faultRounds {
 		test.Must(a.Queue(core.Change{Topic: "ci", Value: "older"}, ""))
 		test.Check(twin.publish("ci", fmt.Sprint("newer ", round)))
-		test.Prints(t, fmt.Sprint("ci=newer ", round), a.sync().sees())
+		test.Equal(t, "what stays", a.sync().sees(), fmt.Sprint("ci=newer ", round))
 	}
 }
 
@@ -54,7 +55,8 @@ func TestFaultTheServerIsRestoredFromABackup(t *testing.T) {
 	defer n.Stop()
 	// The mirror was not written just now by another process.
 	test.Check(os.Chtimes(a.mirror.File(), time.Time{}, time.Now().Add(-time.Minute)))
-	test.Prints(t, "ci=old same=x [b:ci=old b:same=x b:ci=new b:later=y b:ci=old team:later=]", a.sync().sees(), a.log())
+	test.Equal(t, "what a sees", a.sync().sees(), "ci=old same=x")
+	test.Equal(t, "its history", a.log(), []string{"b:ci=old", "b:same=x", "b:ci=new", "b:later=y", "b:ci=old", "team:later="})
 }
 
 func TestNamesGoBeyondTheMirror(t *testing.T) {
@@ -65,5 +67,8 @@ func TestNamesGoBeyondTheMirror(t *testing.T) {
 		test.Must(js.Publish(t.Context(), fmt.Sprint("$KV.topicline.big-", i), bytes.Repeat([]byte("x"), 4000)))
 	}
 	names, more, err := a.sync().Names(t.Context(), []string{"big-*"})
-	test.Prints(t, "141 false <nil> true", len(names), more, err, a.mirror.Partial())
+	test.Check(err)
+	test.Equal(t, "the count of names", len(names), 141)
+	test.Equal(t, "whether there are more", more, false)
+	test.Equal(t, "whether the mirror is partial", a.mirror.Partial(), true)
 }

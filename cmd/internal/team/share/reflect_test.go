@@ -43,17 +43,21 @@ func TestEachChangeIsInTheHistoryOnceUnderItsPublisher(t *testing.T) {
 	test.Check(errors.Join(a.publish("ci", "1"), b.publish("ci-2", "2"), b.publish("hidden", "3")))
 	a.sync().sync()
 	test.Check(b.publish("ci", ""))
-	test.Prints(t, "ci-2=2 [test:ci=1 b:ci-2=2 b:ci=]", a.sync().sees(), a.log())
-	test.Prints(t, "b", test.Must(a.Ask(t.Context(), "ci-2")).From)
-	test.Prints(t, "[  2]", []string{test.Must(b.Ask(t.Context(), "ci-2")).From, test.Must(a.Ask(t.Context(), "hidden")).Value, "2"})
+	test.Equal(t, "what a sees", a.sync().sees(), "ci-2=2")
+	test.Equal(t, "its history", a.log(), []string{"test:ci=1", "b:ci-2=2", "b:ci="})
+	test.Equal(t, "the sender for a", test.Must(a.Ask(t.Context(), "ci-2")).From, "b")
+	test.Equal(t, "the sender for b itself", test.Must(b.Ask(t.Context(), "ci-2")).From, "")
+	test.Equal(t, "a topic that a does not show", test.Must(a.Ask(t.Context(), "hidden")).Value, "")
 }
 
 func TestARunningCommandsProgressIsInNoHistory(t *testing.T) {
 	_, a, b := pair(t, "")
 	running := core.Topic{Name: "build", Value: "▶ 5s", Updated: time.Now(), Seen: time.Now(), Run: core.Run{Live: true}}
 	a.share(running, false)
-	test.Prints(t, "1", test.Must(a.Once(t.Context())))
-	test.Prints(t, "build=▶ 5s [] 1m", b.sync().sees(), b.log(), test.Must(b.Ask(t.Context(), "build")).Expect)
+	test.Equal(t, "the count of what was sent", test.Must(a.Once(t.Context())), 1)
+	test.Equal(t, "what b sees", b.sync().sees(), "build=▶ 5s")
+	test.Equal(t, "its history", b.log(), nil)
+	test.Equal(t, "the promise", test.Must(b.Ask(t.Context(), "build")).Promise(), time.Minute)
 }
 
 func TestWhatWaitsShowsHereUnlessTheTeamHasSomethingNewer(t *testing.T) {
@@ -66,9 +70,9 @@ func TestWhatWaitsShowsHereUnlessTheTeamHasSomethingNewer(t *testing.T) {
 	conn := test.Must(a.connect())
 	defer conn.Close()
 	test.Check(a.copyOnce(t.Context(), conn))
-	test.Prints(t, "mine=waiting newer=theirs older=waiting", a.sees())
-	test.Prints(t, "2", test.Must(a.Once(t.Context())))
-	test.Prints(t, "mine=waiting newer=theirs older=waiting", b.sync().sees())
+	test.Equal(t, "what a sees before sending", a.sees(), "mine=waiting newer=theirs older=waiting")
+	test.Equal(t, "the count of what was sent", test.Must(a.Once(t.Context())), 2)
+	test.Equal(t, "what b sees", b.sync().sees(), "mine=waiting newer=theirs older=waiting")
 }
 
 func TestUndoPutsBackWhoAndWhenUnlessThereIsSomethingNewer(t *testing.T) {
@@ -85,9 +89,13 @@ func TestUndoPutsBackWhoAndWhenUnlessThereIsSomethingNewer(t *testing.T) {
 	}
 	test.Check(clearAndUndo(func() {}))
 	back := test.Must(a.Ask(t.Context(), "job"))
-	test.Prints(t, "running b true 0", back.Value, back.From, back.Overdue(time.Now()), back.Size)
-	test.Prints(t, "", test.Must(b.Ask(t.Context(), "job")).From)
-	test.Prints(t, "a newer value is there job=again", clearAndUndo(func() { test.Check(b.publish("job", "again")) }), a.sync().sees())
+	test.Equal(t, "the value", back.Value, "running")
+	test.Equal(t, "the sender", back.From, "b")
+	test.Equal(t, "whether it is overdue", back.Overdue(time.Now()), true)
+	test.Equal(t, "the size", back.Size, 0)
+	test.Equal(t, "the sender for b itself", test.Must(b.Ask(t.Context(), "job")).From, "")
+	test.Has(t, clearAndUndo(func() { test.Check(b.publish("job", "again")) }), "a newer value is there")
+	test.Equal(t, "what stays", a.sync().sees(), "job=again")
 }
 
 func TestTheMirrorStandsInForWhatHasNotBeenSent(t *testing.T) {
@@ -95,7 +103,12 @@ func TestTheMirrorStandsInForWhatHasNotBeenSent(t *testing.T) {
 	test.Check(a.publish("ci", "sent"))
 	before, after, err := a.Show(test.Must(a.Queue(core.Change{Topic: "ci", Value: "unsent"}, "")), "")
 	present := a.Present(t.Context(), "ci")
-	test.Prints(t, "sent unsent <nil> unsent a [test:ci=sent]", before.Value, after.Value, err, present.Value, present.From, a.log())
+	test.Check(err)
+	test.Equal(t, "the value before", before.Value, "sent")
+	test.Equal(t, "the value after", after.Value, "unsent")
+	test.Equal(t, "the present value", present.Value, "unsent")
+	test.Equal(t, "its sender", present.From, "a")
+	test.Equal(t, "the history", a.log(), []string{"test:ci=sent"})
 }
 
 func TestAnItemThatIsRejectedHoldsUpNoOther(t *testing.T) {
@@ -106,14 +119,17 @@ func TestAnItemThatIsRejectedHoldsUpNoOther(t *testing.T) {
 	sent, err := a.Once(t.Context())
 	test.Has(t, fmt.Sprint(sent, err, a.Refusal(), a.state()), "1 large: rejected", "allows rejected", "waiting: 1")
 	test.Must(a.Queue(core.Change{Topic: "large"}, ""))
-	test.Prints(t, "<nil> {true 0}", a.sync().Refusal(), test.Must(a.Check(t.Context())))
+	test.Equal(t, "the refusal once it is gone", a.sync().Refusal(), nil)
+	test.Equal(t, "the bucket's health", test.Must(a.Check(t.Context())), bucket.Health{Exists: true})
 }
 
 func TestOnlyATroubleThatLastsIsKept(t *testing.T) {
 	n, a, _ := pair(t, "")
 	n.Stop()
 	_, err := a.Once(t.Context())
-	test.Prints(t, "unreachable <nil> true", bucket.KindOf(err), a.mirror.LastingTrouble(), a.mirror.FailedSince(time.Time{}))
+	test.Equal(t, "the trouble", bucket.KindOf(err), bucket.Unreachable)
+	test.Equal(t, "the trouble that is kept", a.mirror.LastingTrouble(), nil)
+	test.Equal(t, "whether it has failed", a.mirror.FailedSince(time.Time{}), true)
 	unset := newMachine(t, "c", "", "")
 	_, err = unset.Once(t.Context())
 	test.Has(t, unset.mirror.LastingTrouble(), "neither url nor url_env", err.Error())
@@ -128,11 +144,12 @@ func TestRunFollowsTheChannelsUntilItIsDone(t *testing.T) {
 	go func() {
 		ended <- Run(ctx, a.store.Paths, func(s string) { told <- s }, func(config.Config) bool { return false })
 	}()
-	test.Prints(t, "team: in step", <-told)
+	test.Equal(t, "the first news", <-told, "team: in step")
 	test.Check(b.publish("theirs", "1"))
 	test.Must(a.Queue(core.Change{Topic: "mine", Value: "2"}, ""))
 	test.Eventually(t, func() string { return a.sees() + a.state() }, "early=0 mine=2 theirs=1"+settled)
 	stop()
-	test.Prints(t, "<nil> 0", <-ended, len(told))
-	test.Prints(t, ErrNoChannel.Error(), Run(t.Context(), testhome.New(t, ""), nil, nil))
+	test.Check(<-ended)
+	test.Equal(t, "the count of further news", len(told), 0)
+	test.Has(t, Run(t.Context(), testhome.New(t, ""), nil, nil), ErrNoChannel.Error())
 }

@@ -7,6 +7,7 @@ import (
 	"net/http/httptest"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/topicline/topicline/cmd/internal/config"
 	"github.com/topicline/topicline/cmd/internal/paths/testhome"
@@ -20,15 +21,15 @@ func TestOneTrySaysWhetherAnotherMayHelp(t *testing.T) {
 		status     int
 		body, want string
 	}{
-		{"slack", 200, "ok", "<nil> false 0s"},
-		{"slack", 410, "channel_is_archived", "HTTP 410 channel_is_archived true 0s"},
-		{"slack", 429, "", "HTTP 429, retry after 7s false 7s"},
-		{"slack", 503, "<html>", "HTTP 503 false 0s"},
-		{"slack", 302, "", "HTTP 302, a redirect, which is not followed true 0s"},
-		{"slack", 404, "hush", "HTTP 404 true 0s"},
-		{"ntfy", 403, `{"error":"see http://127.0.0.1/docs"}`, "HTTP 403 see http://127.0.0.1/docs true 0s"},
-		{"ntfy", 403, `{"error":"the topic hush is closed"}`, "HTTP 403 true 0s"},
-		{"discord", 400, `{"message":"Unknown Webhook"}`, "HTTP 400 Unknown Webhook true 0s"},
+		{"slack", 200, "ok", "<nil>"},
+		{"slack", 410, "channel_is_archived", "HTTP 410 channel_is_archived (final)"},
+		{"slack", 429, "", "HTTP 429, retry after 7s"},
+		{"slack", 503, "<html>", "HTTP 503"},
+		{"slack", 302, "", "HTTP 302, a redirect, which is not followed (final)"},
+		{"slack", 404, "hush", "HTTP 404 (final)"},
+		{"ntfy", 403, `{"error":"see http://127.0.0.1/docs"}`, "HTTP 403 see http://127.0.0.1/docs (final)"},
+		{"ntfy", 403, `{"error":"the topic hush is closed"}`, "HTTP 403 (final)"},
+		{"discord", 400, `{"message":"Unknown Webhook"}`, "HTTP 400 Unknown Webhook (final)"},
 	} {
 		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 			if c.status == http.StatusTooManyRequests {
@@ -40,15 +41,21 @@ func TestOneTrySaysWhetherAnotherMayHelp(t *testing.T) {
 		hook := config.Load(testhome.New(t, "channels."+c.kind+".url = '"+server.URL+"/hush'")).Channels[c.kind]
 		err := Try(t.Context(), hook, "", Event{Topic: "t"})
 		refusal, _ := errors.AsType[Refusal](err)
-		test.Prints(t, c.want, err, refusal.Final, refusal.RetryAfter)
+		got := fmt.Sprint(err)
+		if refusal.Final {
+			got += " (final)"
+		}
+		test.Equal(t, fmt.Sprint("the outcome of ", c.status, " from ", c.kind), got, c.want)
+		test.Equal(t, "whether it asks for a pause", refusal.RetryAfter == 7*time.Second, c.status == http.StatusTooManyRequests)
 		server.Close()
 		refusal, _ = errors.AsType[Refusal](Try(t.Context(), hook, "", Event{}))
-		test.Prints(t, "false", refusal.Final || refusal.error == nil)
+		test.Has(t, refusal.error, "connection")
+		test.Equal(t, "whether a failed connection is final", refusal.Final, false)
 	}
 }
 
 func TestAnAddressReachesDiscordUnchanged(t *testing.T) {
-	test.Prints(t, `see https://ci.example.com/web_app/7. a\_b`, escapeMarkdown("see https://ci.example.com/web_app/7. a_b"))
+	test.Equal(t, "the text", escapeMarkdown("see https://ci.example.com/web_app/7. a_b"), `see https://ci.example.com/web_app/7. a\_b`)
 }
 
 func TestALinkGoesWhereTheServiceHasRoomForIt(t *testing.T) {
@@ -56,6 +63,7 @@ func TestALinkGoesWhereTheServiceHasRoomForIt(t *testing.T) {
 		return test.Must(messageFor(kind, "https://example.com/t", Event{Status: status.Status{Value: "v", URL: url}})).body.(map[string]any)
 	}
 	test.Has(t, body("discord", "https://a.example")["content"], "v\n<https://a.example>")
-	test.Prints(t, `\[\] : v`, body("discord", "https://a.example/"+strings.Repeat("x", 1000))["content"])
-	test.Prints(t, "https://a.example <nil>", body("ntfy", "https://a.example")["click"], body("ntfy", "")["click"])
+	test.Equal(t, "the text for a link that is too long", body("discord", "https://a.example/"+strings.Repeat("x", 1000))["content"], `\[\] : v`)
+	test.Equal(t, "ntfy's click", body("ntfy", "https://a.example")["click"], "https://a.example")
+	test.Equal(t, "ntfy's click without a link", body("ntfy", "")["click"], nil)
 }

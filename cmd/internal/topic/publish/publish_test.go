@@ -80,7 +80,7 @@ func TestWhatAPublishSays(t *testing.T) {
 		},
 		{Request{Topic: "a", Value: "x", Channel: "log"}, "a: written to " + filepath.Join(p.Paths.State, "topics.log")},
 	} {
-		test.Prints(t, step.want, p.says(step.Request))
+		test.Equal(t, fmt.Sprintf("the result of %+v", step.Request), p.says(step.Request), step.want)
 	}
 	test.Write(p.Paths.Registry(), "{")
 	test.Write(p.Paths.UserConfig, "ttl = 1")
@@ -93,17 +93,13 @@ func TestOptionsReachTheTopic(t *testing.T) {
 	first := test.Must(store.Open(p.Paths).All(time.Now()))[0]
 	p.says(Request{Topic: "a", Value: "y", TTL: "default"})
 	second := test.Must(store.Open(p.Paths).All(time.Now()))[0]
-	test.Prints(
-		t,
-		"1h 5m https://a.example 2030 true 5m []",
-		first.TTL,
-		first.Expect,
-		first.URL,
-		first.Until.Year(),
-		second.TTL == 0,
-		second.Expect,
-		p.log(),
-	)
+	test.Equal(t, "the ttl", first.TTL.String(), "1h")
+	test.Equal(t, "the promise", first.Expect.String(), "5m")
+	test.Equal(t, "the link", first.URL, "https://a.example")
+	test.Equal(t, "the countdown's year", first.Until.Year(), 2030)
+	test.Equal(t, "the ttl after default", second.TTL, 0)
+	test.Equal(t, "the promise that is kept", second.Expect, first.Expect)
+	test.Equal(t, "the history while it is off", p.log(), nil)
 	for _, wrong := range []Request{{TTL: "x"}, {Expect: "x"}, {Until: "x"}} {
 		wrong.Topic, wrong.Value = "a", "x"
 		test.Has(t, wrong.Check(""), `"x"`)
@@ -112,7 +108,8 @@ func TestOptionsReachTheTopic(t *testing.T) {
 
 func TestArgumentsThatAHostAddsAreIgnored(t *testing.T) {
 	r, err := ParseArguments([]byte(`{"topic":"a","value":7,"wait_for_previous":true}`))
-	test.Prints(t, "7 <nil>", r.Value, err)
+	test.Check(err)
+	test.Equal(t, "the value", r.Value, "7")
 	for arguments, want := range map[string]string{
 		`{"topic":"a","vaule":1}`: `did you mean "value"`, ``: "topic is missing", `[`: "not a JSON object",
 	} {
@@ -127,13 +124,14 @@ func TestWorktreesKeepTheirOwnUnderADefaultScope(t *testing.T) {
 	other.says(Request{Topic: "build", Value: "✗", Level: "error"})
 	test.Has(t, p.says(Request{Topic: "build", Value: "✓"}), `this replaced the error "✗" of the worktree wt`)
 	p.says(Request{Topic: "build", Value: "✗", Level: "error"})
-	test.Prints(t, "build: ✓", p.says(Request{Topic: "build", Value: "✓"}))
+	test.Equal(t, "the result over its own error", p.says(Request{Topic: "build", Value: "✓"}), "build: ✓")
 
 	test.Write(p.Paths.UserConfig, "default_scope = 'repo'")
 	other.says(Request{Topic: "tests", Value: "theirs"})
-	test.Prints(t, "tests: ours (this repository's worktrees) [ours theirs ✓]", p.says(Request{Topic: "tests", Value: "ours"}), p.sees())
-	test.Prints(t, "g: x", p.says(Request{Topic: "g", Value: "x", Scope: "global"}))
-	test.Prints(t, "outside: x", p.says(Request{Topic: "outside", Value: "x", Project: t.TempDir()}))
+	test.Equal(t, "the result under the default scope", p.says(Request{Topic: "tests", Value: "ours"}), "tests: ours (this repository's worktrees)")
+	test.Equal(t, "what shows", p.sees(), []string{"ours", "theirs", "✓"})
+	test.Equal(t, "the result with a scope", p.says(Request{Topic: "g", Value: "x", Scope: "global"}), "g: x")
+	test.Equal(t, "the result outside a repository", p.says(Request{Topic: "outside", Value: "x", Project: t.TempDir()}), "outside: x")
 }
 
 func TestAWindowsTopicShowsOnlyThere(t *testing.T) {
@@ -142,13 +140,20 @@ func TestAWindowsTopicShowsOnlyThere(t *testing.T) {
 	mine.Paths.Window, theirs.Paths.Window = os.Getpid(), os.Getppid()
 	outside.says(Request{Topic: "step", Value: "global"})
 	theirs.says(Request{Topic: "step", Value: "theirs", Scope: "window"})
-	test.Prints(t, "step: 1 (this window only)", mine.says(Request{Topic: "step", Value: "1", Scope: "window"}))
+	test.Equal(t, "the result", mine.says(Request{Topic: "step", Value: "1", Scope: "window"}), "step: 1 (this window only)")
 	mine.says(Request{Topic: "step", Value: "2"})
-	test.Prints(t, "[2] [theirs] [global]", mine.sees(), theirs.sees(), outside.sees())
+	test.Equal(t, "what shows here", mine.sees(), []string{"2"})
+	test.Equal(t, "what shows in another window", theirs.sees(), []string{"theirs"})
+	test.Equal(t, "what shows outside", outside.sees(), []string{"global"})
 	names, _, err := mine.Clear([]string{"s*"}, false)
-	test.Prints(t, "[step] <nil> [global] [theirs]", names, err, mine.sees(), theirs.sees())
+	test.Check(err)
+	test.Equal(t, "what a clear here takes", names, []string{"step"})
+	test.Equal(t, "what shows here then", mine.sees(), []string{"global"})
+	test.Equal(t, "what shows in the other then", theirs.sees(), []string{"theirs"})
 	names, _, err = outside.Clear([]string{"s*"}, true)
-	test.Prints(t, "[step step] <nil> []", names, err, theirs.sees())
+	test.Check(err)
+	test.Equal(t, "what a clear everywhere takes", names, []string{"step", "step"})
+	test.Equal(t, "what is left in the other", theirs.sees(), nil)
 }
 
 func TestClearTakesOnlyWhatIsThisProjects(t *testing.T) {
@@ -158,11 +163,15 @@ func TestClearTakesOnlyWhatIsThisProjects(t *testing.T) {
 	p.says(Request{Topic: "note", Value: "stays"})
 	test.Check(p.Register("ci-blank"))
 	names, warning, err := p.Clear([]string{"ci-*"}, false)
-	test.Prints(t, "[ci-2] <nil> <nil> [stays theirs] [theirs ours stays (cleared)]", names, warning, err, p.sees(), p.log())
+	test.Check(errors.Join(warning, err))
+	test.Equal(t, "what is cleared", names, []string{"ci-2"})
+	test.Equal(t, "what is left", p.sees(), []string{"stays", "theirs"})
+	test.Equal(t, "the history", p.log(), []string{"theirs", "ours", "stays", "(cleared)"})
 	_, _, err = p.Clear([]string{"["}, false)
 	test.Has(t, err, "pattern")
 	theirs := test.Must(store.Open(p.Paths).All(time.Now()))[1]
-	test.Prints(t, "ci-1: cleared [stays]", p.says(ClearOf(theirs)), p.sees())
+	test.Equal(t, "the result of clearing theirs", p.says(ClearOf(theirs)), "ci-1: cleared")
+	test.Equal(t, "what is left then", p.sees(), []string{"stays"})
 }
 
 func TestUndoRestoresTheRecordItself(t *testing.T) {
@@ -171,15 +180,19 @@ func TestUndoRestoresTheRecordItself(t *testing.T) {
 	before := test.Must(store.Open(p.Paths).Writer().Publish(job, time.Now().Add(-time.Hour).Round(0))).After
 	test.Check(test.Must(p.Publish(t.Context(), Request{Topic: "job", Undoable: true})).Undo(t.Context()))
 	after := test.Must(store.Open(p.Paths).All(time.Now()))[0]
-	test.Prints(t, "true true [(cleared) running (put back)]", after.Updated.Equal(before.Updated), after.Overdue(time.Now()), p.log())
+	test.Equal(t, "the record", after, before)
+	test.Equal(t, "the history", p.log(), []string{"(cleared)", "running (put back)"})
 
 	note := test.Must(p.Publish(t.Context(), Request{Topic: "note", Value: "mine", Undoable: true}))
-	test.Prints(t, "<nil> [running]", note.Undo(t.Context()), p.sees())
+	test.Check(note.Undo(t.Context()))
+	test.Equal(t, "what shows once a note is undone", p.sees(), []string{"running"})
 	note = test.Must(p.Publish(t.Context(), Request{Topic: "note", Value: "mine", Undoable: true}))
 	p.says(Request{Topic: "note", Value: "newer"})
-	test.Prints(t, "a newer value is there [newer running]", note.Undo(t.Context()), p.sees())
+	test.Has(t, note.Undo(t.Context()), ErrOvertaken.Error())
+	test.Equal(t, "what shows after a late undo", p.sees(), []string{"newer", "running"})
 	skipped := test.Must(p.Publish(t.Context(), Request{Topic: "note", Value: "x", OnlyOver: []string{""}, Undoable: true}))
-	test.Prints(t, "false true", skipped.Changed, skipped.Undo == nil)
+	test.Equal(t, "whether a skipped publish changed anything", skipped.Changed, false)
+	test.Equal(t, "whether it has an undo", skipped.Undo != nil, false)
 }
 
 func TestOnlyNewsOfAChannelsLevelsIsForwarded(t *testing.T) {
@@ -236,7 +249,8 @@ func TestASlowWebhookHoldsUpNoCallerAndItsQueueIsBounded(t *testing.T) {
 		close(release)
 		p.Wait()
 	})
-	test.Prints(t, "101 101", inOrder, strings.Count(logged, "a: sent to webhook"))
+	test.Equal(t, "the posts that took their turn", inOrder, maxQueuedPosts+1)
+	test.Equal(t, "the posts that were logged", strings.Count(logged, "a: sent to webhook"), maxQueuedPosts+1)
 }
 
 func TestAStreamSkipsLinesButNeverTheLast(t *testing.T) {
@@ -250,7 +264,8 @@ func TestAStreamSkipsLinesButNeverTheLast(t *testing.T) {
 			}
 			feed.Close()
 		}()
-		test.Prints(t, "a: 5 [1 3 5]", test.Must(p.Stream(t.Context(), Request{Topic: "a"}, input)).Text, p.log())
+		test.Equal(t, "the result", test.Must(p.Stream(t.Context(), Request{Topic: "a"}, input)).Text, "a: 5")
+		test.Equal(t, "the values that were stored", p.log(), []string{"1", "3", "5"})
 		for want, input := range map[string]io.Reader{
 			"longer than": strings.NewReader(strings.Repeat("x", 9000)), "timeout": iotest.ErrReader(iotest.ErrTimeout),
 		} {
@@ -266,7 +281,7 @@ func TestAClockTimeInTheHourThatRepeats(t *testing.T) {
 	berlin := test.Must(time.LoadLocation("Europe/Berlin"))
 	for utc, want := range map[string]string{"00:10": "20m0s", "00:40": "50m0s", "01:10": "20m0s", "01:40": "23h50m0s"} {
 		now := test.Must(time.Parse(time.RFC3339, "2026-10-25T"+utc+":00Z")).In(berlin)
-		test.Prints(t, want, test.Must(parseUntil("2:30", now)).Sub(now))
+		test.Equal(t, "the time left at "+utc, test.Must(parseUntil("2:30", now)).Sub(now).String(), want)
 	}
 }
 

@@ -1,6 +1,7 @@
 package publish
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -36,37 +37,48 @@ func waiting(m share.Client) (all []string) {
 
 func TestPublishingToATeam(t *testing.T) {
 	n, p, m := newMember(t, "")
-	test.Prints(t, "ci: 1 (sent to team) [1]", p.says(Request{Topic: "ci", Value: "1", Channel: "Team"}), p.sees())
+	test.Equal(t, "the result", p.says(Request{Topic: "ci", Value: "1", Channel: "Team"}), "ci: 1 (sent to team)")
+	test.Equal(t, "what shows", p.sees(), []string{"1"})
 	test.Has(t, p.says(Request{Topic: "ci", Value: "1", Channel: "team", Scope: "project"}), "takes no scope project")
 	p.says(Request{Topic: "ci", Value: "local"})
 	test.Has(t, p.says(Request{Topic: "ci", Value: "2", Channel: "team"}), "hidden here by a local topic")
 	test.Has(t, p.says(Request{Topic: "ci"}), `stays until it is cleared with channel "team"`)
 
 	cleared := test.Must(p.Publish(t.Context(), Request{Topic: "ci", Channel: "team", Undoable: true}))
-	test.Prints(t, "[] <nil> [2]", p.sees(), cleared.Undo(t.Context()), p.sees())
+	test.Equal(t, "what shows after a clear", p.sees(), nil)
+	test.Check(cleared.Undo(t.Context()))
+	test.Equal(t, "what shows after its undo", p.sees(), []string{"2"})
 	p.says(Request{Topic: "other", Value: "3", Channel: "team"})
 	results := test.Must(p.ClearShared(t.Context(), "team", []string{"c*"}))
-	test.Prints(t, "1 ci: cleared (sent to team) [3]", len(results), results[0].Text, p.sees())
+	test.Equal(t, "the count of clears", len(results), 1)
+	test.Equal(t, "the clear's result", results[0].Text, "ci: cleared (sent to team)")
+	test.Equal(t, "what is left", p.sees(), []string{"3"})
 	_, err := p.ClearShared(t.Context(), "log", []string{"*"})
 	test.Has(t, err, "not a shared channel")
 
 	n.Stop()
 	offline := test.Must(p.Publish(t.Context(), Request{Topic: "other", Channel: "team", Undoable: true}))
-	test.Prints(t, "true [] [other=]", offline.Queued, p.sees(), waiting(m))
-	test.Prints(t, "<nil> [3] [other=3]", offline.Undo(t.Context()), p.sees(), waiting(m))
+	test.Equal(t, "whether an offline clear is queued", offline.Queued, true)
+	test.Equal(t, "what shows then", p.sees(), nil)
+	test.Equal(t, "the outbox then", waiting(m), []string{"other="})
+	test.Check(offline.Undo(t.Context()))
+	test.Equal(t, "what shows after an offline undo", p.sees(), []string{"3"})
+	test.Equal(t, "the outbox after it", waiting(m), []string{"other=3"})
 }
 
 func TestShareCopiesGlobalTopicsAndTheirClears(t *testing.T) {
 	_, p, m := newMember(t, "share = ['ci-*']")
-	test.Prints(t, "ci-1: x (sharing with team)", p.says(Request{Topic: "ci-1", Value: "x"}))
-	test.Prints(t, "note: x", p.says(Request{Topic: "note", Value: "x"}))
+	test.Equal(t, "the result for a shared name", p.says(Request{Topic: "ci-1", Value: "x"}), "ci-1: x (sharing with team)")
+	test.Equal(t, "the result for another", p.says(Request{Topic: "note", Value: "x"}), "note: x")
 	p.says(Request{Topic: "ci-2", Value: "private", Scope: "project"})
 	p.says(Request{Topic: "ci-3"})
 	p.says(Request{Topic: "ci-4", OnlyOver: []string{"x"}})
-	test.Prints(t, "[ci-1=x ci-3=]", waiting(m))
+	test.Equal(t, "the outbox", waiting(m), []string{"ci-1=x", "ci-3="})
 	test.Must(m.Once(t.Context()))
 	_, warning, err := p.Clear([]string{"ci-*"}, false)
-	test.Prints(t, "<nil> <nil> [ci-1=] [x]", warning, err, waiting(m), p.sees())
+	test.Check(errors.Join(warning, err))
+	test.Equal(t, "the outbox after a clear", waiting(m), []string{"ci-1="})
+	test.Equal(t, "what is left", p.sees(), []string{"x"})
 }
 
 func TestALocalPublishDoesNotWaitForTheOutbox(t *testing.T) {
@@ -75,9 +87,9 @@ func TestALocalPublishDoesNotWaitForTheOutbox(t *testing.T) {
 	var sharing sync.WaitGroup
 	sharing.Go(func() { p.says(Request{Topic: "ci", Value: "old"}) })
 	test.Eventually(t, func() string { return fmt.Sprint(p.sees()) }, "[old]")
-	test.Prints(t, "note: x", p.says(Request{Topic: "note", Value: "x"}))
+	test.Equal(t, "the result meanwhile", p.says(Request{Topic: "note", Value: "x"}), "note: x")
 	test.Must(store.Open(p.Paths).Writer().Publish(core.Change{Topic: "ci", Value: "new"}, time.Time{}))
 	unlock()
 	sharing.Wait()
-	test.Prints(t, "[ci=new]", waiting(m))
+	test.Equal(t, "the outbox", waiting(m), []string{"ci=new"})
 }

@@ -46,18 +46,20 @@ func TestARunShowsItsTimeAndLeavesAValueFromAPersonAlone(t *testing.T) {
 		r := newReporter(newRun(t))
 		p, value := r.Publisher, func() string { return topicOf(r.Publisher.Paths).Value }
 		test.Must(p.Publish(t.Context(), publish.Request{Topic: "job", Value: "x", Run: core.Run{ID: "9000000000000000000"}}))
-		test.Prints(t, "▶ job running 59s ▶ job running 1m5s", r.running(59*time.Second).Value, r.running(69*time.Second).Value)
+		test.Equal(t, "the value within a minute", r.running(59*time.Second).Value, "▶ job running 59s")
+		test.Equal(t, "the value after a minute", r.running(69*time.Second).Value, "▶ job running 1m5s")
 		go r.report()
 		<-r.announced
-		test.Prints(t, "▶ job running 9000000000000000001", value(), topicOf(p.Paths).Run.ID)
+		test.Equal(t, "the first value", value(), "▶ job running")
+		test.Equal(t, "the run's id", topicOf(p.Paths).Run.ID, "9000000000000000001")
 		time.Sleep(2500 * time.Millisecond)
-		test.Prints(t, "▶ job running 2s", value())
+		test.Equal(t, "the value after two seconds", value(), "▶ job running 2s")
 		test.Must(p.Publish(t.Context(), publish.Request{Topic: "job", Value: "by hand"}))
 		time.Sleep(2 * time.Second)
-		test.Prints(t, "by hand", value())
+		test.Equal(t, "the value after a person's", value(), "by hand")
 		r.ended <- 0
 		<-r.forwarded
-		test.Prints(t, "✓ job 5s", value())
+		test.Equal(t, "the last value", value(), "✓ job 5s")
 	})
 }
 
@@ -67,14 +69,16 @@ func TestARunWarnsOfOneTroubleOnce(t *testing.T) {
 		r.publish(publish.Request{Topic: "job", Value: "x", Level: "loud"})
 		r.publish(publish.Request{Topic: "job", Value: "y", Level: "loud"})
 	})
-	test.Prints(t, "1 ", strings.Count(warnings, "loud"), r.shown)
+	test.Equal(t, "the count of warnings", strings.Count(warnings, "loud"), 1)
+	test.Equal(t, "what counts as shown", r.shown, "")
 }
 
 func TestProgressIsTheLastMatchAndOutputPassesThrough(t *testing.T) {
 	p := &progress{pattern: regexp.MustCompile(`\d+/50`)}
 	rest := p.scan([]byte("1/50 2/50\r\x1b[1m3/50 4/50\nno match\n4"))
-	test.Prints(t, "4/50 4", p.last(), string(rest))
-	test.Prints(t, fmt.Sprint(tailBytes), len(p.scan(make([]byte, 3*tailBytes))))
+	test.Equal(t, "the last match", p.last(), "4/50")
+	test.Equal(t, "the unfinished line", string(rest), "4")
+	test.Equal(t, "what is kept of a long line", len(p.scan(make([]byte, 3*tailBytes))), tailBytes)
 
 	var stdout, stderr strings.Builder
 	child := exec.Command("sh", "-c", "echo 41/50; echo note >&2")
@@ -82,16 +86,21 @@ func TestProgressIsTheLastMatchAndOutputPassesThrough(t *testing.T) {
 	finish := test.Must(p.start(child))
 	test.Check(child.Wait())
 	finish()
-	test.Prints(t, "41/50 41/50\n note\n", p.last(), stdout.String(), stderr.String())
+	test.Equal(t, "the child's last match", p.last(), "41/50")
+	test.Equal(t, "its stdout", stdout.String(), "41/50\n")
+	test.Equal(t, "its stderr", stderr.String(), "note\n")
 }
 
 func TestAPollsValueIsItsLastLineOrWhyItFailed(t *testing.T) {
 	for command, want := range map[string]string{
-		`printf 'a\nb\n\n'`: "b <nil>", "echo out; echo why >&2; exit 2": " exit 2: why", "exit 1": " exit 1", "kill $$": " signal: terminated",
-		"yes | head -c 100000; echo end": "end <nil>",
+		`printf 'a\nb\n\n'`: "b", "echo out; echo why >&2; exit 2": "failed: exit 2: why", "exit 1": "failed: exit 1",
+		"kill $$": "failed: signal: terminated", "yes | head -c 100000; echo end": "end",
 	} {
 		line, err := lastLine(config.Poll{Command: command, Timeout: core.Duration(test.Patience)}, t.TempDir())
-		test.Prints(t, want, line, err)
+		if err != nil {
+			line += "failed: " + err.Error()
+		}
+		test.Equal(t, "the outcome of "+command, line, want)
 	}
 	_, err := lastLine(config.Poll{Command: "sleep 60", Timeout: core.Duration(time.Millisecond)}, t.TempDir())
 	test.Has(t, err, "timed out after 1ms")
@@ -100,8 +109,8 @@ func TestAPollsValueIsItsLastLineOrWhyItFailed(t *testing.T) {
 func TestAPollGetsTheWorstLevelThatMatches(t *testing.T) {
 	poll := config.Poll{OK: "CI", Error: "failure"}
 	for value, want := range map[string]string{"CI failure": "error", "CI success": "ok", "other": ""} {
-		test.Prints(t, want, test.Must(levelOf(poll, value)))
+		test.Equal(t, "the level of "+value, test.Must(levelOf(poll, value)), want)
 	}
-	test.Prints(t, "<nil>", CheckPolls(config.Config{Polls: map[string]config.Poll{"ci": poll}}))
+	test.Equal(t, "the trouble with good patterns", CheckPolls(config.Config{Polls: map[string]config.Poll{"ci": poll}}), nil)
 	test.Has(t, CheckPolls(config.Config{Polls: map[string]config.Poll{"ci": {Warn: "("}}}), "poll.ci.warn: ")
 }

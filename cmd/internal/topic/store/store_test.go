@@ -81,9 +81,10 @@ func TestTheNearestTopicOfANameIsPicked(t *testing.T) {
 		for j := range topics {
 			topics[j].Name = "a"
 		}
-		test.Prints(t, nearestFirst[i].Value, NewView(p).Pick(slices.Clone(topics), "a").Value)
+		test.Equal(t, "what is picked", NewView(p).Pick(slices.Clone(topics), "a").Value, nearestFirst[i].Value)
 		slices.Reverse(topics)
-		test.Prints(t, nearestFirst[i].Value+" ", NewView(p).Pick(topics, " a").Value, NewView(p).Pick(topics, "b").Value)
+		test.Equal(t, "what is picked in the other order", NewView(p).Pick(topics, " a").Value, nearestFirst[i].Value)
+		test.Equal(t, "what is picked for another name", NewView(p).Pick(topics, "b").Value, "")
 	}
 }
 
@@ -103,20 +104,28 @@ func TestEveryPlaceIsReadIntoOneListNewestFirst(t *testing.T) {
 		}
 		return all
 	}
-	test.Prints(t, "4321 431 [team]", values(s.All(at(9))), values(s.Visible(at(9))), s.Options(0).Offline)
-	test.Prints(t, fmt.Sprint([]string{p.State, p.State, p.State, p.Shared("team")}), s.Folders())
+	test.Equal(t, "all topics", values(s.All(at(9))), "4321")
+	test.Equal(t, "those that show outside the window", values(s.Visible(at(9))), "431")
+	test.Equal(t, "the channels that are offline", s.Options(0).Offline, []string{"team"})
+	test.Equal(t, "the folders", s.Folders(), []string{p.State, p.State, p.State, p.Shared("team")})
 	s.Paths.Window = os.Getpid()
 	own, found, _ := s.Find("w", at(9))
 	_, foundOther, _ := s.Find("x", at(9))
 	byKey, _ := s.ByKey(Key(own), at(9))
 	_, foundInNoWindow := s.ByKey(Key(core.Topic{Name: "w"}), at(9))
-	test.Prints(t, "4321 true false 2 false 5", values(s.Visible(at(9))), found, foundOther, byKey.Value, foundInNoWindow, len(s.Folders()))
+	test.Equal(t, "those that show in the window", values(s.Visible(at(9))), "4321")
+	test.Equal(t, "whether its topic is found", found, true)
+	test.Equal(t, "whether another name is found", foundOther, false)
+	test.Equal(t, "the topic of its key", byKey.Value, "2")
+	test.Equal(t, "whether a key without the window finds it", foundInNoWindow, false)
+	test.Equal(t, "the count of its folders", len(s.Folders()), 5)
 }
 
 func TestWhatMakesTwoRecordsOneTopic(t *testing.T) {
 	a := core.Topic{Name: "a"}
-	test.Prints(t, "true", SameTopic(a, core.Topic{Name: "a", Value: "x"}))
+	test.Equal(t, "whether another value is the same topic", SameTopic(a, core.Topic{Name: "a", Value: "x"}), true)
 	for _, other := range []core.Topic{{Name: "b"}, {Name: "a", Channel: "team"}, {Name: "a", Window: 1}, {Name: "a", Project: "/p"}} {
-		test.Prints(t, "false false", SameTopic(a, other), Key(a) == Key(other))
+		test.Equal(t, fmt.Sprintf("whether %+v is the same topic", other), SameTopic(a, other), false)
+		test.Equal(t, fmt.Sprintf("whether %+v has the same key", other), Key(a) == Key(other), false)
 	}
 }

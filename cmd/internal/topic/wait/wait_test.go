@@ -2,6 +2,7 @@ package wait
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"path/filepath"
 	"regexp"
@@ -66,12 +67,13 @@ func shared(value string, level core.Level) core.Topic {
 func TestWhatMeetsACondition(t *testing.T) {
 	green := core.Topic{Value: "50/50", Level: core.OK}
 	for want, c := range map[string][]Condition{
-		"true false":  {{}, {Level: core.OK}, {Match: regexp.MustCompile("^50")}},
-		"false false": {{Level: core.Error}, {Level: core.OK, Match: regexp.MustCompile("41")}},
-		"false true":  {{Cleared: true}},
+		"green":   {{}, {Level: core.OK}, {Match: regexp.MustCompile("^50")}},
+		"neither": {{Level: core.Error}, {Level: core.OK, Match: regexp.MustCompile("41")}},
+		"cleared": {{Cleared: true}},
 	} {
 		for _, condition := range c {
-			test.Prints(t, want, condition.holds(green, test.Noon), condition.holds(core.Topic{}, test.Noon))
+			test.Equal(t, fmt.Sprintf("whether %+v holds for a green topic", condition), condition.holds(green, test.Noon), want == "green")
+			test.Equal(t, fmt.Sprintf("whether %+v holds for no topic", condition), condition.holds(core.Topic{}, test.Noon), want == "cleared")
 		}
 	}
 }
@@ -79,10 +81,11 @@ func TestWhatMeetsACondition(t *testing.T) {
 func TestAValueThatCameAndWentCounts(t *testing.T) {
 	s := newScene(t, "", Condition{Level: core.OK})
 	s.publish(testhome.Worktree(s.store.Paths), "elsewhere", "ok", "project")
-	test.Prints(t, "waits", s.verdict())
+	test.Equal(t, "the verdict on another worktree's value", s.verdict(), "waits")
 	s.publish(s.store.Paths, "green", "ok", "")
 	s.publish(s.store.Paths, "red", "error", "")
-	test.Prints(t, "done:green waits", s.verdict(), s.verdict())
+	test.Equal(t, "the verdict after both", s.verdict(), "done:green")
+	test.Equal(t, "the next verdict", s.verdict(), "waits")
 }
 
 func TestAValueThatIsPutBackHasNotBeenReported(t *testing.T) {
@@ -99,26 +102,28 @@ func TestAClearCountsOnlyOnceNoTopicOfTheNameShows(t *testing.T) {
 	here, there := s.store.Paths, testhome.Worktree(s.store.Paths)
 	s.publish(there, "theirs", "", "repo")
 	s.publish(here, "ours", "", "repo")
-	test.Prints(t, "waits", s.verdict())
+	test.Equal(t, "the verdict while both show", s.verdict(), "waits")
 	s.publish(here, "", "", "repo")
-	test.Prints(t, "waits", s.verdict())
+	test.Equal(t, "the verdict while theirs shows", s.verdict(), "waits")
 	s.publish(there, "", "", "repo")
-	test.Prints(t, "done:", s.verdict())
-	test.Prints(t, "waits", newScene(t, "ttl = 5", Condition{Cleared: true}).verdict())
+	test.Equal(t, "the verdict once none shows", s.verdict(), "done:")
+	test.Equal(t, "the verdict with a broken config", newScene(t, "ttl = 5", Condition{Cleared: true}).verdict(), "waits")
 }
 
 func TestAMirrorIsBelievedOnlyOnceTheServerAgrees(t *testing.T) {
 	s := newScene(t, team, Condition{Level: core.OK})
 	s.mirrors(false, shared("green", core.OK))
 	s.down = io.EOF
-	test.Prints(t, "waits 2s", s.verdict(), s.pause(s.store, time.Now()))
+	test.Equal(t, "the verdict while the server is down", s.verdict(), "waits")
+	test.Equal(t, "the pause then", s.pause(s.store, time.Now()), askEvery)
 	s.down, s.server = nil, shared("red", core.Error)
-	test.Prints(t, "waits 10s", s.verdict(), s.pause(s.store, time.Now()))
+	test.Equal(t, "the verdict while the server disagrees", s.verdict(), "waits")
+	test.Equal(t, "the pause then", s.pause(s.store, time.Now()), lookEvery)
 	s.server = shared("green again", core.OK)
-	test.Prints(t, "done:green again", s.verdict())
+	test.Equal(t, "the verdict once it agrees", s.verdict(), "done:green again")
 	s.down = io.EOF
 	s.publish(s.store.Paths, "local", "ok", "")
-	test.Prints(t, "done:local", s.verdict())
+	test.Equal(t, "the verdict on a local topic", s.verdict(), "done:local")
 }
 
 func TestATopicBeyondTheMirrorIsNotCleared(t *testing.T) {
@@ -127,19 +132,19 @@ func TestATopicBeyondTheMirrorIsNotCleared(t *testing.T) {
 	s.server = shared("freeze", core.Info)
 	s.publish(s.store.Paths, "local", "", "")
 	s.publish(s.store.Paths, "", "", "")
-	test.Prints(t, "waits", s.verdict())
+	test.Equal(t, "the verdict while the server has it", s.verdict(), "waits")
 	s.server = core.Topic{}
-	test.Prints(t, "done:", s.verdict())
+	test.Equal(t, "the verdict once it has not", s.verdict(), "done:")
 	s = newScene(t, team+"\nchannels.team.show = ['other']", Condition{Cleared: true})
 	s.down = io.EOF
-	test.Prints(t, "done:", s.verdict())
+	test.Equal(t, "the verdict on a name that is not shown", s.verdict(), "done:")
 }
 
 func TestAWaitWakesWhenATopicChangesByItself(t *testing.T) {
 	s := newScene(t, "ttl = '9s'", Condition{})
 	s.reliable, s.known = true, []core.Topic{{Updated: test.Noon, Expect: core.Duration(4 * time.Second)}}
 	for after, want := range map[time.Duration]string{-5: "4.001s", 1: "3.001s", 4: "1ms", 5: "8.001s", 14: "10s"} {
-		test.Prints(t, want, s.pause(s.store, test.Noon.Add(after*time.Second)))
+		test.Equal(t, fmt.Sprint("the pause at second ", int(after)), s.pause(s.store, test.Noon.Add(after*time.Second)).String(), want)
 	}
 }
 
@@ -149,5 +154,6 @@ func TestForEndsWithTheTopicOrItsContext(t *testing.T) {
 	cancel()
 	_, err := For(ctx, s.store.Paths, "ci", Condition{})
 	s.publish(s.store.Paths, "there", "", "")
-	test.Prints(t, "context canceled there", err, test.Must(For(t.Context(), s.store.Paths, " ci ", Condition{})).Value)
+	test.Has(t, err, "context canceled")
+	test.Equal(t, "the value", test.Must(For(t.Context(), s.store.Paths, " ci ", Condition{})).Value, "there")
 }
