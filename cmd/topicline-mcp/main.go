@@ -16,6 +16,7 @@ import (
 
 	"github.com/mark3labs/mcp-go/server"
 
+	"github.com/topicline/topicline/cmd/internal/background"
 	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/setup/hosts"
 	"github.com/topicline/topicline/cmd/internal/setup/install"
@@ -81,7 +82,11 @@ func serve(p paths.Paths, topicsOnly bool) error {
 
 	publisher := &publish.Publisher{Paths: p, Name: "agent", WebhookWait: 2 * time.Second}
 	defer publisher.Wait()
-	defer fleet.KeepWatcher(ctx, p, !topicsOnly)()
+	purpose := background.ForRemotes
+	if topicsOnly {
+		purpose = background.ForChannels
+	}
+	defer fleet.KeepWatcher(ctx, p, purpose)()
 	s := server.NewMCPServer("topicline", version.Number, server.WithRecovery(), server.WithInstructions(instructions),
 		server.WithToolCapabilities(false), server.WithResourceCapabilities(false, false))
 	t := &transport{server: s, out: os.Stdout}

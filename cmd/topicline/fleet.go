@@ -1,14 +1,18 @@
 package main
 
 import (
+	"cmp"
+	"time"
+
 	"github.com/spf13/cobra"
 
 	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/window/fleet"
+	"github.com/topicline/topicline/cmd/internal/window/remote"
 )
 
 func fleetCommand(g *globals) *cobra.Command {
-	var asJSON bool
+	var asJSON, follow bool
 	cmd := &cobra.Command{
 		Use:   "fleet",
 		Short: "List your agents, and publish their summary",
@@ -18,6 +22,9 @@ a person, and publish their summary to the fleet topic. It exits 1 if a source f
   topicline fleet --json | jq .members`,
 		Args: cobra.NoArgs,
 		RunE: g.withPaths(func(cmd *cobra.Command, p paths.Paths, _ []string) (err error) {
+			if follow {
+				return followFleet(p, asJSON)
+			}
 			publisher := newPublisher(p)
 			defer publisher.Wait()
 			report := fleet.Status(cmd.Context(), publisher)
@@ -33,5 +40,22 @@ a person, and publish their summary to the fleet topic. It exits 1 if a source f
 		}),
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print a JSON object with summary, members and errors")
+	cmd.Flags().BoolVar(&follow, "follow", false, "print this machine's windows again at each change, until interrupted")
 	return cmd
+}
+
+// followFleet also repeats its JSON every few seconds, by which another machine tells calm from a lost connection.
+func followFleet(p paths.Paths, asJSON bool) error {
+	ctx, stop := untilInterrupted()
+	defer stop()
+	return fleet.Stream(ctx, p, func(r fleet.Report, isNews bool) error {
+		if asJSON {
+			line := remote.Report{Now: time.Now().UTC(), Summary: r.Summary, Members: remote.MembersOf(r.Members), Errors: r.Errors, Unknown: r.Unknown}
+			return cmp.Or(printJSON(line), stdout.err)
+		}
+		if isNews {
+			printLine(r.String() + "\n")
+		}
+		return stdout.err
+	})
 }

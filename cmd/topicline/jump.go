@@ -15,12 +15,14 @@ import (
 	"github.com/topicline/topicline/cmd/internal/text/say"
 	"github.com/topicline/topicline/cmd/internal/window/fleet"
 	"github.com/topicline/topicline/cmd/internal/window/jump"
+	"github.com/topicline/topicline/cmd/internal/window/remote"
 	"github.com/topicline/topicline/cmd/internal/window/roster"
 	"github.com/topicline/topicline/render"
 )
 
 func jumpCommand(g *globals) *cobra.Command {
-	return &cobra.Command{
+	var asJSON bool
+	cmd := &cobra.Command{
 		Use:   "jump [NAME]",
 		Short: "Go to the next window that needs you, or to a named one",
 		Long: `Go to an agent's window, which then counts as seen. Without a name, each jump
@@ -32,7 +34,7 @@ prints where the window is, or the command that attaches.`,
   tmux bind-key j run-shell -b 'topicline jump'`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: g.withPaths(func(cmd *cobra.Command, p paths.Paths, args []string) (err error) {
-			c := config.Load(p)
+			c := withoutRemotesForHandle(config.Load(p), args)
 			report := fleet.Look(cmd.Context(), p, c, fleet.AskDue)
 			for _, failure := range report.Errors {
 				say.Warning(errors.New(failure))
@@ -47,11 +49,25 @@ prints where the window is, or the command that attaches.`,
 			if !found {
 				return sayNobody(report)
 			}
-			directions, err := jump.To(cmd.Context(), p, c, m)
-			fmt.Fprint(stdout, printable.Lines("", directions))
+			outcome, err := jump.Go(cmd.Context(), p, c, m)
+			if asJSON {
+				return errors.Join(err, printJSON(remote.Jump{Directions: outcome.Directions, Attach: outcome.Attach}))
+			}
+			fmt.Fprint(stdout, printable.Lines("", outcome.Directions))
 			return err
 		}),
 	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "answer the machine of which this one is a remote")
+	_ = cmd.Flags().MarkHidden("json")
+	return cmd
+}
+
+// withoutRemotesForHandle spares a command that another machine has sent the asking of this one's own remotes.
+func withoutRemotesForHandle(c config.Config, args []string) config.Config {
+	if len(args) == 1 && roster.IsHandle(args[0]) {
+		c.Remotes = nil
+	}
+	return c
 }
 
 // sayNobody is for a report in which no other window is known to need a person.
@@ -83,7 +99,7 @@ there. NAME is as for jump. Without one, it is the window that you are in.`,
 			if all && len(args) > 0 {
 				return errors.New("give either a name or --all, not both")
 			}
-			report := fleet.Look(cmd.Context(), p, config.Load(p), fleet.AskDue)
+			report := fleet.Look(cmd.Context(), p, withoutRemotesForHandle(config.Load(p), args), fleet.AskDue)
 			members := report.Members
 			if !all {
 				m, err := oneWindow(cmd.Context(), p, members, args)

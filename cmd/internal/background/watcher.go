@@ -3,7 +3,6 @@ package background
 import (
 	"cmp"
 	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -12,15 +11,29 @@ import (
 	"github.com/topicline/topicline/internal/task"
 )
 
-// WatcherIdleTime is how long the watcher stays after it was last wanted. It outlasts the 15 seconds between two drawings of tmux's bar.
-const WatcherIdleTime = 25 * time.Second
+// watcherIdleTime is how long the watcher stays after it was last wanted. It outlasts the 15 seconds between two drawings of tmux's bar.
+const watcherIdleTime = 25 * time.Second
 
 // Watcher follows the windows, raises alerts and sends what is queued for channels.
 func Watcher(p paths.Paths) Service { return Service{task.Watch, p.WatcherFolder(), p.Override} }
 
-// WindowsWanted is the wish that makes the watcher follow the windows. Without it, the watcher only serves the channels.
-func WindowsWanted(p paths.Paths) Wish {
-	return Wish(filepath.Join(p.WatcherFolder(), "windows-wanted"))
+// A Purpose is what the watcher is wanted for. Each includes those before it.
+type Purpose int
+
+// The purposes.
+const (
+	ForChannels Purpose = iota
+	ForWindows
+	ForRemotes
+)
+
+func (purpose Purpose) wish(p paths.Paths) Wish {
+	return Watcher(p).Wanted() + Wish([]string{"", "-for-windows", "-for-remotes"}[purpose])
+}
+
+// IsWanted reports whether anyone has lately wanted the watcher for a purpose.
+func (purpose Purpose) IsWanted(p paths.Paths, now time.Time) bool {
+	return purpose.wish(p).Age(now) < watcherIdleTime
 }
 
 // WantWatcher keeps the watcher running for the channels, if any of them forwards something. It waits for nothing.
@@ -33,16 +46,24 @@ func WantWatcher(p paths.Paths, c config.Config, now time.Time) error {
 	return nil
 }
 
-// WantWindows keeps the watcher running, and following the windows. programs are those that the caller has found on its PATH.
-func WantWindows(p paths.Paths, c config.Config, now time.Time, programs ...string) error {
-	return cmp.Or(WindowsWanted(p).Make(now), Watcher(p).Want(now, append(Variables(c), programs...)...))
+// WantFor keeps the watcher running for a purpose. programs are those that the caller has found on its PATH.
+func WantFor(purpose Purpose, p paths.Paths, c config.Config, now time.Time, programs ...string) (err error) {
+	if purpose == ForRemotes && len(c.Remotes) == 0 {
+		purpose = ForWindows
+	}
+	for ; purpose > ForChannels; purpose-- {
+		err = cmp.Or(err, purpose.wish(p).Make(now))
+	}
+	return cmp.Or(err, Watcher(p).Want(now, append(Variables(c), programs...)...))
 }
 
 // Withdraw is for a process that has wanted the watcher and is ending. The watcher then leaves in a moment, unless another wants it.
 func Withdraw(p paths.Paths, now time.Time) {
-	longAgo := now.Add(-WatcherIdleTime + wishEvery)
-	for _, wish := range []Wish{Watcher(p).Wanted(), WindowsWanted(p)} {
-		_ = os.Chtimes(string(wish), longAgo, longAgo) // A wish that was never made needs no withdrawing.
+	longAgo := now.Add(-watcherIdleTime + wishEvery)
+	for purpose := range ForRemotes + 1 {
+		if purpose.IsWanted(p, now) {
+			_ = os.Chtimes(string(purpose.wish(p)), longAgo, longAgo) // Failing that, it leaves a little later.
+		}
 	}
 }
 

@@ -28,8 +28,10 @@ const (
 
 // The alerts, which forward takes beside the levels.
 const (
-	Overdue = "overdue"
-	Waiting = "waiting"
+	Overdue  = "overdue"
+	Waiting  = "waiting"
+	Finished = "finished"
+	Quiet    = "quiet"
 )
 
 // DefaultBucket is the bucket of a shared channel that names none, and the hub's.
@@ -127,7 +129,7 @@ func (c *Config) setChannels(f *file) setter {
 			"token":     text(&channel.token),
 			"token_env": text(&channel.TokenEnv),
 			"path":      f.filePath(&channel.Path),
-			"forward":   list(&channel.Forward, []string{"info", "ok", "warn", "error", Overdue, Waiting}),
+			"forward":   list(&channel.Forward, []string{"info", "ok", "warn", "error", Overdue, Waiting, Finished, Quiet}),
 			"quote":     boolean(&channel.Quote),
 			"creds":     f.filePath(&channel.Creds),
 			"ca":        f.filePath(&channel.CA),

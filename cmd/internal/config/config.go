@@ -37,6 +37,7 @@ type Config struct {
 	Formatter      Formatter               `toml:"formatter"`
 	Fleet          Fleet                   `toml:"fleet"`
 	Jump           Jump                    `toml:"jump"`
+	Remotes        map[string][]string     `toml:"remotes,omitempty"`
 	Polls          map[string]Poll         `toml:"poll,omitempty"`
 	// Channels are keyed by their names in lower case.
 	Channels map[string]Channel `toml:"channels"`
@@ -56,24 +57,6 @@ type Config struct {
 	isChosen bool
 }
 
-// Fleet is the [fleet] table.
-type Fleet struct {
-	Sources    []string      `toml:"sources"`
-	AlertAfter core.Duration `toml:"alert_after"`
-	QuietAfter core.Duration `toml:"quiet_after"`
-}
-
-// The sources of the fleet's members.
-const (
-	ClaudeCode = "claude-code"
-	ApraFleet  = "apra-fleet"
-)
-
-// sources has the other hosts too, under the names that --host takes.
-func sources() []string {
-	return []string{ClaudeCode, ApraFleet, "codex", "gemini", "qwen", "copilot", "opencode"}
-}
-
 // Defaults are the settings of someone who has no config.
 func Defaults() Config {
 	return Config{
@@ -82,7 +65,7 @@ func Defaults() Config {
 		Separator: " | ", TTL: core.Duration(24 * time.Hour), Size: core.DefaultSize, Ellipsis: "…",
 		StaleAfter: core.Duration(2 * time.Hour), Pin: []string{}, MaxRows: 1, Margin: 4, AmbiguousWidth: 1,
 		Links: true, History: true, ProjectConfig: true,
-		Formatter: defaultFormatter(), Fleet: Fleet{Sources: sources(), AlertAfter: core.Never, QuietAfter: core.Duration(10 * time.Minute)},
+		Formatter: defaultFormatter(), Fleet: defaultFleet(), Remotes: map[string][]string{},
 		Polls: map[string]Poll{}, Channels: map[string]Channel{Log: {Type: Log, Forward: []string{}}},
 	}
 }
@@ -138,9 +121,8 @@ func (c *Config) userKeys(f *file) keys {
 	k["links"] = boolean(&c.Links)
 	k["history"] = boolean(&c.History)
 	k["project_config"] = boolean(&c.ProjectConfig)
-	k["fleet"] = f.table(keys{
-		"sources": list(&c.Fleet.Sources, sources()), "alert_after": duration(&c.Fleet.AlertAfter), "quiet_after": duration(&c.Fleet.QuietAfter),
-	})
+	k["fleet"] = c.Fleet.setter(f)
+	k["remotes"] = c.setRemotes(f)
 	k["jump"] = c.Jump.setter(f)
 	k["poll"] = c.setPolls(f)
 	k["channels"] = c.setChannels(f)

@@ -93,7 +93,7 @@ func (d *Drawing) compose() *Drawing {
 func (d *Drawing) input() *segment.Input {
 	return &segment.Input{
 		Host: d.host, Paths: d.Paths, Frame: d.Frame, Icons: d.Config.Icons, Options: d.Config.Segments,
-		Windows: d.windows, QuietAfter: d.Config.Fleet.QuietAfter,
+		Windows: d.windows, QuietAfter: d.Config.Fleet.QuietAfter, Remotes: d.Config.Remotes,
 	}
 }
 

@@ -15,8 +15,8 @@ func (d *Drawing) AddWindows() {
 
 // wantWatcher keeps the watcher running for a line that has shown windows, and otherwise only for the channels.
 func (d *Drawing) wantWatcher() error {
-	if d.windows != nil && d.Paths.HasWindows() {
-		return background.WantWindows(d.Paths, d.Config, d.Frame.Now)
+	if d.windows != nil && (d.Paths.HasWindows() || len(d.Config.Remotes) > 0) {
+		return background.WantFor(background.ForRemotes, d.Paths, d.Config, d.Frame.Now)
 	}
 	return background.WantWatcher(d.Paths, d.Config, d.Frame.Now)
 }

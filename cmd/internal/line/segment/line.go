@@ -43,6 +43,8 @@ type Input struct {
 	Windows *roster.Summary
 	// QuietAfter is as under [fleet] in the config.
 	QuietAfter core.Duration
+	// Remotes is the table of that name in the config.
+	Remotes map[string][]string
 
 	// options are those of the segment that is being drawn.
 	options look.Options

@@ -3,12 +3,15 @@ package segment
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"slices"
 	"strconv"
 	"time"
 
 	"github.com/topicline/topicline/cmd/internal/config/look"
+	"github.com/topicline/topicline/cmd/internal/line/fault"
 	"github.com/topicline/topicline/cmd/internal/window/roster"
+	"github.com/topicline/topicline/core"
 	"github.com/topicline/topicline/internal/proc"
 	"github.com/topicline/topicline/render"
 )
@@ -101,6 +104,11 @@ func agents(in *Input, _ string) (all []drawn) {
 			all = append(all, d)
 		case m.Works():
 			working++
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(in.Remotes)) {
+		if state := in.windows().StateOf(name); state != "" {
+			all = append(all, drawn{long: []piece{{fault.Sign + " " + name + " " + state, core.Warn}}, counts: true})
 		}
 	}
 	if working > 0 {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -23,11 +24,16 @@ func (d *doctor) checkChannels(ctx context.Context) {
 	for _, name := range slices.Sorted(maps.Keys(d.config.Channels)) {
 		c := d.config.Channels[name]
 		if slices.Contains(c.Forward, config.Waiting) && d.config.Fleet.AlertAfter == core.Never {
-			d.print("!", "channel", name+` forwards "waiting", which needs a time such as alert_after = "5m" under [fleet]`)
+			d.print("!", "channel", name+` forwards "waiting", but alert_after under [fleet] is "never"; remove it, or give it a time`)
 		}
 		d.checkAlerts(name)
 		switch c.Type {
-		case config.Log, config.Desktop:
+		case config.Log:
+		case config.Desktop:
+			if runtime.GOOS == "darwin" {
+				d.print("!", "channel", "macOS shows nothing for "+name+" until you allow it once: in System Settings, under Notifications, "+
+					"turn on Script Editor, or terminal-notifier if you have that")
+			}
 		case config.NATS:
 			d.checkShared(ctx, share.In(d.paths, d.config, name))
 		default:

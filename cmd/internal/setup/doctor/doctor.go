@@ -50,6 +50,7 @@ func Run(ctx context.Context, out io.Writer, p paths.Paths, known []hosts.Host, 
 		d.checkFleet(ctx)
 		d.checkTerminal(ctx)
 	}
+	d.checkRemotes(ctx)
 	d.checkChannels(ctx)
 	d.showPastFailures()
 	d.explain(line)
@@ -57,7 +58,9 @@ func Run(ctx context.Context, out io.Writer, p paths.Paths, known []hosts.Host, 
 }
 
 func (d *doctor) checkFleet(ctx context.Context) {
-	report := fleet.Look(ctx, d.paths, d.config, fleet.AskAll).Chosen(d.config)
+	local := d.config
+	local.Remotes = nil // They have a check of their own.
+	report := fleet.Look(ctx, d.paths, local, fleet.AskAll).Chosen(local)
 	for _, failure := range report.Errors {
 		d.fault("fleet", "mend or upgrade that program, or leave it out of sources under [fleet]", "%s", failure)
 	}

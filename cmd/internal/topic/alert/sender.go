@@ -6,13 +6,19 @@ import (
 	"sync"
 	"time"
 
+	"github.com/topicline/topicline/cmd/internal/config"
+	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/text/say"
+	"github.com/topicline/topicline/cmd/internal/topic/channel"
 	"github.com/topicline/topicline/cmd/internal/topic/store"
 	"github.com/topicline/topicline/internal/files"
 )
 
 // A Sender raises and sends alerts, and sends the forwards that are queued, one pass at a time. Its zero value is ready.
 type Sender struct {
+	// Desktop, if set, shows the notifications, so that they can be clicked and withdrawn.
+	Desktop *channel.Desktop
+
 	lanes     map[string]*lane
 	sending   sync.WaitGroup
 	complaint say.Once
@@ -72,13 +78,20 @@ func (s *Sender) Pass(ctx context.Context, topics store.Store, now time.Time) (o
 		if l.busy.TryLock() {
 			s.sending.Go(func() {
 				defer l.busy.Unlock()
-				if err := q.send(ctx, tryWith(ctx, topics.Paths, c), time.Now); err != nil {
+				if err := q.send(ctx, s.tryWith(ctx, topics.Paths, c), time.Now); err != nil {
 					l.complaint.Warning(fmt.Errorf("a message for %s is unsent, and will be tried again: %w", name, err))
 				}
 			})
 		}
 	}
 	return o
+}
+
+func (s *Sender) tryWith(ctx context.Context, p paths.Paths, c config.Channel) func(channel.Event) error {
+	if c.Type == config.Desktop && s.Desktop != nil {
+		return func(e channel.Event) error { return s.Desktop.Show(ctx, e) }
+	}
+	return tryWith(ctx, p, c)
 }
 
 func (s *Sender) lane(name string) *lane {

@@ -17,12 +17,12 @@ import (
 	"github.com/topicline/topicline/internal/test"
 )
 
-// A notifier is the desktop's side of the bus.
-type notifier chan string
+// A server is the desktop's side of the bus.
+type server chan string
 
-func (notifier) GetCapabilities() ([]string, *dbus.Error) { return []string{"body-markup"}, nil }
+func (server) GetCapabilities() ([]string, *dbus.Error) { return []string{"body-markup"}, nil }
 
-func (n notifier) Notify(
+func (n server) Notify(
 	app string,
 	_ uint32,
 	_, title, body string,
@@ -50,14 +50,20 @@ func TestADesktopNotificationOnAPrivateBus(t *testing.T) {
 	t.Setenv("DBUS_SESSION_BUS_ADDRESS", address)
 	test.Has(t, Try(t.Context(), desktop, "", event), "no program on the session bus shows notifications")
 
-	conn, shown := test.Must(dbus.Connect(address)), make(notifier, 1)
+	conn, shown := test.Must(dbus.Connect(address)), make(server, 1)
 	defer func() { _ = conn.Close() }()
 	test.Check(conn.Export(shown, "/org/freedesktop/Notifications", "org.freedesktop.Notifications"))
 	test.Must(conn.RequestName("org.freedesktop.Notifications", 0))
-	test.Prints(
-		t,
-		"sent to desktop topicline|[error] ci|&lt;b&gt;a &amp; b&lt;/b&gt;|2",
-		test.Must(Post(t.Context(), "desktop", desktop, event)),
-		<-shown,
-	)
+	test.Equal(t, "the outcome", test.Must(Post(t.Context(), "desktop", desktop, event)), "sent to desktop")
+	test.Equal(t, "the notification", <-shown, "topicline|[error] ci|&lt;b&gt;a &amp; b&lt;/b&gt;|2")
+}
+
+func TestMacOSAndWindowsGetTheTextAsDataOnly(t *testing.T) {
+	t.Setenv("PATH", t.TempDir())
+	e := Event{Heading: `-e "x" has a question`, Need: "0123456789abcdef-1", Status: status.Status{Value: "$(boom)"}}
+	args := notifier(t.Context(), "darwin", e).Args
+	test.Equal(t, "the end of osascript's arguments", args[len(args)-3:], []string{"--", e.Heading, e.Value})
+	windows := notifier(t.Context(), "windows", e)
+	test.Equal(t, "PowerShell's script", windows.Args[3], balloon)
+	test.Equal(t, "its variables", windows.Env[len(windows.Env)-2:], []string{"TOPICLINE_TITLE=" + e.Heading, "TOPICLINE_BODY=$(boom)"})
 }

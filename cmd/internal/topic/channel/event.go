@@ -2,6 +2,7 @@
 package channel
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -15,14 +16,19 @@ type Event struct {
 	Topic string    `json:"topic"`
 	status.Status
 	Project string `json:"project"`
-	// Alert is config.Overdue or config.Waiting for an event that no publish caused.
+	// Alert is config.Overdue or the like, for an event that no publish caused.
 	Alert string `json:"alert,omitempty"`
+	// For an alert about a window, Heading names that in plain words, and Need is as in roster.Member.NeedID.
+	Heading string `json:"heading,omitempty"`
+	Need    string `json:"need,omitempty"`
 	// Delay is how long the event has lain in a queue.
 	Delay time.Duration `json:"-"`
 }
 
 // heading and body are a chat message's two parts. A chat has room for line breaks.
-func (e Event) heading() string { return "[" + string(e.Level) + "] " + render.Clean(e.Topic) + ": " }
+func (e Event) heading() string {
+	return cmp.Or(render.Clean(e.Heading), "["+string(e.Level)+"] "+render.Clean(e.Topic)) + ": "
+}
 
 func (e Event) body() string {
 	lines := strings.Split(strings.TrimSpace(e.Value), "\n")

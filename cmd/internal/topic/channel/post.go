@@ -31,7 +31,10 @@ var errWithdrawn = errors.New("it was withdrawn")
 // Post sends an event to a webhook, tries again for a while where that may help, and says how it went. No error repeats the URL.
 func Post(ctx context.Context, name string, c config.Channel, e Event) (string, error) {
 	if c.Type == config.Desktop {
-		return "sent to " + name, notify(ctx, e)
+		if !confirmsNotifications {
+			return "handed to the system for " + name + ", which does not confirm that it shows", showOnce(ctx, e)
+		}
+		return "sent to " + name, showOnce(ctx, e)
 	}
 	p, err := newPoster(c, e)
 	if err != nil {
@@ -194,7 +197,7 @@ func Try(ctx context.Context, c config.Channel, state string, e Event) error {
 		_, err := Append(c, state, e)
 		return err
 	case config.Desktop:
-		return notify(ctx, e)
+		return showOnce(ctx, e)
 	}
 	p, err := newPoster(c, e)
 	if err != nil {

@@ -25,9 +25,9 @@ func (p *Publisher) Forward(t core.Topic) error {
 }
 
 // forwardByLevel passes an event on to the channels that ask for its level.
-func (p *Publisher) forwardByLevel(cfg config.Config, e channel.Event, result *Result) {
+func (p *Publisher) forwardByLevel(cfg config.Config, e channel.Event, result *Result, except ...string) {
 	for _, name := range slices.Sorted(maps.Keys(cfg.Channels)) {
-		if c := cfg.Channels[name]; slices.Contains(c.Forward, string(e.Level)) {
+		if c := cfg.Channels[name]; slices.Contains(c.Forward, string(e.Level)) && !slices.Contains(except, name) {
 			err := p.forward(cfg, name, e)
 			result.Warning = errors.Join(result.Warning, err)
 			if err == nil && c.Type != config.Log {

@@ -53,7 +53,7 @@ func (p *Publisher) store(s store.Store, r Request, change core.Change) (Result,
 	}
 	isNews := receipt.Before.Value != receipt.After.Value || receipt.Before.Level != receipt.After.Level
 	if isNews && history.IsChange(receipt.Before, receipt.After) && !change.Clears() && !r.HoldsForward {
-		p.forwardByLevel(s.Config, newEvent(change), &result)
+		p.forwardByLevel(s.Config, newEvent(change), &result, r.NotForwardedTo...)
 	}
 	return result, nil
 }

@@ -31,6 +31,8 @@ type Request struct {
 	InPlace bool
 	// HoldsForward leaves it to the caller to forward the value, with Publisher.Forward.
 	HoldsForward bool
+	// NotForwardedTo names channels that are told of the same thing in another way.
+	NotForwardedTo []string
 	// Run is the command that the value reports on.
 	Run core.Run
 	// Publisher is who the history names.

@@ -1,8 +1,11 @@
 package fleet
 
 import (
+	"cmp"
 	"errors"
+	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/topicline/topicline/cmd/internal/config"
@@ -16,32 +19,70 @@ import (
 	"github.com/topicline/topicline/render"
 )
 
-// raiseWaiting raises an alert for each member that has waited for longer than alert_after.
-func raiseWaiting(p paths.Paths, c config.Config, members []roster.Member, watched map[string]bool, now time.Time) (err error) {
-	members = slices.DeleteFunc(slices.Clone(members), func(m roster.Member) bool { return m.Seen || watched[m.Key()] })
-	for _, name := range alert.Takers(c, core.Warn, config.Waiting) {
-		incidents := waiting(members, time.Duration(c.Fleet.AlertAfter), c.Channels[name].Quote, now)
+// unnoticed returns the windows that need a person who has not seen that, and is not looking at them now.
+func unnoticed(members []roster.Member, watched map[string]bool) []roster.Member {
+	return slices.DeleteFunc(slices.Clone(members), func(m roster.Member) bool { return !isUnseen(m) || watched[m.Key()] })
+}
+
+// raiseAlerts raises one for each window that has gone unnoticed for as long as a channel allows.
+func raiseAlerts(p paths.Paths, c config.Config, members []roster.Member, now time.Time) (err error) {
+	for name, channel := range c.Channels {
+		var incidents []alert.Incident
+		for _, m := range members {
+			if after, isWanted := c.AlertsAfter(channel, kindOfAlert(m)); isWanted && now.Sub(m.Since) > after {
+				incidents = append(incidents, incident(m, after, channel.Quote, now))
+			}
+		}
 		err = errors.Join(err, alert.Raise(p, []string{name}, incidents, now))
 	}
 	return err
 }
 
-// waiting leaves out what the agents said, unless it may quote them.
-func waiting(members []roster.Member, after time.Duration, quote bool, now time.Time) (all []alert.Incident) {
-	for _, m := range members {
-		waited := now.Sub(m.Since)
-		if !m.Waits() || waited <= after {
-			continue
-		}
-		e := channel.Event{Topic: Topic, Project: m.Folder, Alert: config.Waiting}
-		e.Value, e.Level = printable.Short(m.Name, 80)+" has waited "+render.Age(waited), core.Warn
-		if why := m.Why(); why != m.State {
-			e.Value += ": " + printable.Short(why, 200)
-		}
-		if quote && m.Said != "" {
-			e.Value += "\n" + m.Said
-		}
-		all = append(all, alert.Incident{Key: files.Key(m.Key() + " " + m.Name), Since: m.Since, After: after, Event: e})
+func kindOfAlert(m roster.Member) string {
+	switch m.Reason {
+	case roster.Finished:
+		return config.Finished
+	case roster.Quiet:
+		return config.Quiet
+	default:
+		return config.Waiting
 	}
-	return all
+}
+
+// incident leaves out the window's own words, unless it may quote them.
+func incident(m roster.Member, after time.Duration, quote bool, now time.Time) alert.Incident {
+	name, age := printable.Short(m.Name, 80), render.Age(now.Sub(m.Since))
+	e := channel.Event{Topic: Topic, Project: m.Folder, Alert: kindOfAlert(m), Heading: heading(m), Need: m.NeedID()}
+	e.Level = core.Warn
+	// This is the key of release 0.3, so that what that has sent is not sent again.
+	i := alert.Incident{Key: files.Key(m.Key() + " " + m.Name), Since: m.Since, After: max(after, time.Second)}
+	switch m.Reason {
+	case roster.Finished:
+		e.Value = name + " finished " + age + " ago"
+		e.Level = core.OK
+	case roster.Quiet:
+		e.Value = name + " has given no sign of life for " + age
+		// Its Since moves on while the machine sleeps, so the key tells one silence from the next.
+		i.Key = e.Need
+		i.Since = time.Unix(0, 0)
+	default:
+		e.Value = name + " has waited " + age
+		if m.Why() != m.State {
+			e.Value += ": " + printable.Short(m.Why(), 200)
+		}
+	}
+	if quote && m.Words() != "" {
+		e.Value += "\n" + m.Words()
+	}
+	i.Event = e
+	return i
+}
+
+// heading names the window and its project, and says what it needs.
+func heading(m roster.Member) string {
+	name := printable.Short(m.Shown(), 80)
+	if project := filepath.Base(cmp.Or(m.Project, m.Folder)); m.Folder != "" && !strings.Contains(name, project) {
+		name += " in " + printable.Short(project, 80)
+	}
+	return name + " " + m.Phrase()
 }

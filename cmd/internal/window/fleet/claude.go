@@ -136,6 +136,7 @@ func claudeListing(window gjson.Result) (l roster.Listing, hasEnded bool) {
 	case l.State == roster.Waiting || l.State == "blocked":
 		l.Reason = roster.Permission
 	}
+	l.InDialog = l.Reason != ""
 	return l, false
 }
 

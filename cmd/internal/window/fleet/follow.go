@@ -15,13 +15,12 @@ import (
 
 const (
 	wantEvery = 2 * time.Second
-	// followEvery is for what time alone changes, and for a process that has ended before the watcher has noticed.
+	// followEvery is for what time alone changes.
 	followEvery = 2 * time.Second
 )
 
-// KeepWatcher wants the watcher until stop is called, if there is anything for it to do.
-// Unless withWindows is set, it wants it only for the channels.
-func KeepWatcher(ctx context.Context, p paths.Paths, withWindows bool) (stop func()) {
+// KeepWatcher wants the watcher for a purpose until stop is called, if there is anything for it to do.
+func KeepWatcher(ctx context.Context, p paths.Paths, purpose background.Purpose) (stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
 	ended := make(chan struct{})
 	go func() {
@@ -32,8 +31,8 @@ func KeepWatcher(ctx context.Context, p paths.Paths, withWindows bool) (stop fun
 			if stamp := files.Stamps(p.Config()); stamp != seen {
 				c, seen = config.Load(p), stamp
 			}
-			if withWindows && (p.HasWindows() || len(sources(new(roster.Roster), c)) > 0) {
-				complaint.Warning(background.WantWindows(p, c, time.Now(), Programs()...))
+			if purpose != background.ForChannels && hasAnyToWatch(p, c) {
+				complaint.Warning(background.WantFor(purpose, p, c, time.Now(), Programs()...))
 			} else {
 				complaint.Warning(background.WantWatcher(p, c, time.Now()))
 			}
@@ -50,21 +49,32 @@ func KeepWatcher(ctx context.Context, p paths.Paths, withWindows bool) (stop fun
 	}
 }
 
+func hasAnyToWatch(p paths.Paths, c config.Config) bool {
+	return p.HasWindows() || len(c.Remotes) > 0 || len(sources(new(roster.Roster), c)) > 0
+}
+
 // Follow keeps the watcher running and calls looked with a report, at once and whenever the windows may have changed, until ctx ends.
 func Follow(ctx context.Context, p paths.Paths, looked func(Report, config.Config)) {
-	defer KeepWatcher(ctx, p, true)()
+	watchChanges(ctx, p, background.ForRemotes, followEvery, func(c config.Config) { looked(Look(ctx, p, c, AskNone), c) })
+}
+
+func watchChanges(ctx context.Context, p paths.Paths, purpose background.Purpose, atLeastEvery time.Duration, changed func(config.Config)) {
+	defer KeepWatcher(ctx, p, purpose)()
 	var changes <-chan struct{}
-	for ticks := time.Tick(followEvery); ctx.Err() == nil; {
-		// Watching would make the folder, and someone who has no windows gets none.
-		if changes == nil && p.HasWindows() {
+	for ticks := time.Tick(atLeastEvery); ctx.Err() == nil; {
+		// Watching would make the folder, and someone who has no windows gets none. Until there is one, it is looked for twice a second.
+		var soon <-chan time.Time
+		if !p.HasWindows() {
+			soon = time.After(500 * time.Millisecond)
+		} else if changes == nil {
 			changes = watch.Folders(ctx, p.Windows())
 		}
-		c := config.Load(p)
-		looked(Look(ctx, p, c, AskNone), c)
+		changed(config.Load(p))
 		select {
 		case <-ctx.Done():
 		case <-ticks:
 		case <-changes:
+		case <-soon:
 		}
 	}
 }

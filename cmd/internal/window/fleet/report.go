@@ -10,6 +10,7 @@ import (
 	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/text/printable"
 	"github.com/topicline/topicline/cmd/internal/window/roster"
+	"github.com/topicline/topicline/cmd/internal/window/terminal"
 	"github.com/topicline/topicline/render"
 )
 
@@ -46,14 +47,19 @@ func Look(ctx context.Context, p paths.Paths, c config.Config, asking Asking) Re
 	if asking == AskNone {
 		return report(r, c, roster.Now())
 	}
+	remotes := make(chan bool)
+	go func(r *roster.Roster) { remotes <- askRemotes(ctx, p, r, c) }(r)
 	for _, s := range sources(r, c) {
 		if asking == AskAll || s.isDue(r, roster.Now()) {
 			r = s.ask(ctx, p, r)
 		}
 	}
+	if <-remotes {
+		r = roster.Read(p, roster.Now())
+	}
 	r = transcripts{}.noteUntold(p, r, c, roster.Now())
 	if members := r.Members(roster.Now()); len(members) > 1 {
-		r, _ = lookAtTerminals(ctx, p, r, members)
+		r, _ = noteSights(p, r, members, terminal.Look(ctx, p, Places(members)))
 	}
 	return report(r, c, roster.Now())
 }
@@ -63,16 +69,27 @@ func report(r *roster.Roster, c config.Config, now roster.Moment) Report {
 	for i, m := range members {
 		members[i].Since = m.Since.UTC().Truncate(time.Second)
 	}
-	isUnasked := func(s source) bool { return now.Sub(r.LastAnswer(s.name, s.profile).Asked) > 2*askEvery }
-	return Report{
-		Summary: summarize(members).text, Members: members, Unfinished: r.Unfinished(),
-		Errors: append([]string{}, r.Troubles(c.Fleet.Sources, now)...), Unknown: append([]string{}, unknownOfClaude(r, c, now)...),
-		IsAsking: slices.ContainsFunc(sources(r, c), isUnasked),
+	made := Report{Summary: summarize(members).text, Members: members, Unfinished: r.Unfinished(), Errors: []string{}, Unknown: []string{}}
+	made.Unknown = append(made.Unknown, unknownOfClaude(r, c, now)...)
+	for _, a := range r.Recent(now) {
+		isConfigured := slices.Contains(c.Fleet.Sources, a.Source) || a.Source == roster.Remote && c.Remotes[a.Profile] != nil
+		if isConfigured && a.Trouble != "" && !slices.Contains(made.Errors, a.Trouble) {
+			made.Errors = append(made.Errors, a.Trouble)
+		} else if isConfigured {
+			made.Unknown = append(made.Unknown, a.Notes...)
+		}
 	}
+	isUnasked := func(source, profile string) bool { return now.Sub(r.LastAnswer(source, profile).Asked) > 2*askEvery }
+	made.IsAsking = slices.ContainsFunc(sources(r, c), func(s source) bool { return isUnasked(s.name, s.profile) })
+	for name := range c.Remotes {
+		made.IsAsking = made.IsAsking || isUnasked(roster.Remote, name)
+	}
+	return made
 }
 
 func inOrder(r *roster.Roster, c config.Config, now roster.Moment) []roster.Member {
-	return roster.InOrder(r.Members(now), roster.Limits{StaleAfter: c.StaleAfter, QuietAfter: c.Fleet.QuietAfter}, now)
+	members := slices.DeleteFunc(r.Members(now), func(m roster.Member) bool { return m.Remote != "" && c.Remotes[m.Remote] == nil })
+	return roster.InOrder(members, roster.Limits{StaleAfter: c.StaleAfter, QuietAfter: c.Fleet.QuietAfter}, now)
 }
 
 // Chosen leaves out the windows whose source is not under [fleet] in the config.
@@ -83,7 +100,9 @@ func (r Report) Chosen(c config.Config) Report {
 }
 
 func chosen(members []roster.Member, c config.Config) []roster.Member {
-	return slices.DeleteFunc(slices.Clone(members), func(m roster.Member) bool { return !slices.Contains(c.Fleet.Sources, m.Source) })
+	return slices.DeleteFunc(slices.Clone(members), func(m roster.Member) bool {
+		return m.Remote == "" && !slices.Contains(c.Fleet.Sources, m.Source)
+	})
 }
 
 // IsCalm reports whether it is known that nobody needs a person.

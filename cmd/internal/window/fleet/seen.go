@@ -1,7 +1,6 @@
 package fleet
 
 import (
-	"context"
 	"slices"
 	"time"
 
@@ -25,9 +24,9 @@ func Places(members []roster.Member) (places []terminal.Place) {
 	return places
 }
 
-// lookAtTerminals stores the names of the windows' tabs. It returns the roster as it then is, and the keys of those being looked at.
-func lookAtTerminals(ctx context.Context, p paths.Paths, r *roster.Roster, members []roster.Member) (*roster.Roster, map[string]bool) {
-	sights, watched, isRenamed := terminal.Look(ctx, p, Places(members)), map[string]bool{}, false
+// noteSights stores the names of the windows' tabs. It returns the roster as it then is, and the keys of those being looked at.
+func noteSights(p paths.Paths, r *roster.Roster, members []roster.Member, sights []terminal.Sight) (*roster.Roster, map[string]bool) {
+	watched, isRenamed := map[string]bool{}, false
 	for i, m := range members {
 		watched[m.Key()] = sights[i].Watched
 		w := r.Of(m)

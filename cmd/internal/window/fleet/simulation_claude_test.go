@@ -200,7 +200,6 @@ func lookAtClaude(world *world) {
 				}
 			}
 			world.note("    list %s", rows)
-			world.asked++
 			world.roster.List(a, test.Must(parseClaudeList([]byte("["+strings.Join(rows, ",")+"]"), before)))
 		})
 	})

@@ -50,8 +50,8 @@ type world struct {
 	pending []arrival
 	random  *rand.Rand
 	count   int
-	// asked counts the questions to the host's list.
-	asked int
+	// overhear, if set, is told of each hook as the host runs it.
+	overhear func(name, input string)
 	// log is nil unless the history is being played to be shown.
 	log []string
 	// told has the hooks that the host has run, if a log is kept.
@@ -134,6 +134,9 @@ func (world *world) pass(d time.Duration) {
 // hook runs one. Its process starts a moment late, so hooks that follow each other closely can start out of order.
 // It can then take seconds to store its event, and some hooks run twice.
 func (world *world) hook(w *window, name, input string) {
+	if world.overhear != nil {
+		world.overhear(name, input)
+	}
 	id, pid := world.host.id(w), cmp.Or(world.host.server, w.pid)
 	if world.log != nil {
 		world.told = append(world.told, toldHook{name, input})

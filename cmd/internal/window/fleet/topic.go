@@ -43,6 +43,12 @@ func publishSummary(p *publish.Publisher, s summary, news bool) error {
 		FitSize:   true,
 		Publisher: Topic,
 	}
+	c := config.Load(p.Paths)
+	for name, channel := range c.Channels {
+		if _, isAlerted := c.AlertsAfter(channel, config.Waiting); isAlerted && s.level == core.Warn {
+			request.NotForwardedTo = append(request.NotForwardedTo, name)
+		}
+	}
 	if !news || s.text == "" {
 		request.OnlyOver = []string{"", last}
 	}

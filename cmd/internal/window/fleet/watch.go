@@ -11,6 +11,7 @@ import (
 	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/topic/publish"
 	"github.com/topicline/topicline/cmd/internal/window/roster"
+	"github.com/topicline/topicline/cmd/internal/window/terminal"
 	"github.com/topicline/topicline/internal/files"
 )
 
@@ -23,6 +24,8 @@ type Watch struct {
 	keeper    keeper
 	read      transcripts
 	gazes     gazes
+	lookout   terminal.Lookout
+	remotes   followers
 
 	// Each source is asked in a goroutine, so that one that hangs holds up nothing else. The maps are by the sources' keys.
 	asking, answered map[string]bool
@@ -52,8 +55,12 @@ func StartWatch(ctx context.Context, p paths.Paths) *Watch {
 	return w
 }
 
-// Look does what is due. The watcher calls it once a second.
-func (w *Watch) Look(c config.Config) {
+// Look does what is due, and returns the needs that the person has yet to notice. The watcher calls it once a second.
+func (w *Watch) Look(c config.Config, withRemotes bool) (needs map[string]bool) {
+	if !withRemotes {
+		c.Remotes = nil
+	}
+	w.remotes.keep(w.ctx, w.paths, c.Remotes, w.wake)
 	p, now := w.paths, roster.Now()
 	w.lease.renew(now.Time)
 	r := roster.Read(p, now)
@@ -65,12 +72,18 @@ func (w *Watch) Look(c config.Config) {
 	members := inOrder(r, c, now)
 	var watched map[string]bool
 	if slices.ContainsFunc(members, isUnseen) {
-		_, watched = lookAtTerminals(w.ctx, p, r, members)
+		_, watched = noteSights(p, r, members, w.lookout.Look(w.ctx, p, Places(members)))
 	}
 	_ = roster.Apply(p, w.gazes.seen(members, watched, now), roster.See) // The next look tries again.
 	members = chosen(members, c)
-	_ = raiseWaiting(p, c, members, watched, now.Time) // So does this.
 	w.keeper.look(summarize(members), lastSummary(p), complete, now.Time)
+	members = unnoticed(members, watched)
+	_ = raiseAlerts(p, c, members, now.Time) // So does this.
+	needs = map[string]bool{}
+	for _, m := range members {
+		needs[m.NeedID()] = true
+	}
+	return needs
 }
 
 // askDue starts to ask each source that is due. It reports whether all have answered since the watch began.
@@ -104,10 +117,14 @@ func (w *Watch) ask(s source, isFirst bool) {
 	w.asking[s.key()] = false
 	w.answered[s.key()] = true
 	if isDue && r.LastAnswer(s.name, s.profile).Trouble == "" {
-		select {
-		case w.Answers <- struct{}{}:
-		default:
-		}
+		w.wake()
+	}
+}
+
+func (w *Watch) wake() {
+	select {
+	case w.Answers <- struct{}{}:
+	default:
 	}
 }
 
@@ -115,6 +132,8 @@ func (w *Watch) ask(s source, isFirst bool) {
 func (w *Watch) Stop(isReplaced bool) {
 	w.cancel()
 	w.askers.Wait()
+	w.remotes.keep(w.ctx, w.paths, nil, nil)
+	w.lookout.Close()
 	if !isReplaced {
 		_ = publishSummary(w.publisher, summary{}, false) // Nobody reads the watcher's errors.
 	}

@@ -43,7 +43,7 @@ func Named(members []roster.Member, text string) (roster.Member, error) {
 		return []string{strings.ToLower(m.Label), strings.ToLower(m.Name), strings.ToLower(m.Title)}
 	}
 	for _, fits := range []func(roster.Member) bool{
-		func(m roster.Member) bool { return names(m)[0] == wanted },
+		func(m roster.Member) bool { return names(m)[0] == wanted || m.Handle() == wanted },
 		func(m roster.Member) bool {
 			return slices.Contains(names(m), wanted) || m.PID != 0 && strconv.Itoa(m.PID) == wanted
 		},

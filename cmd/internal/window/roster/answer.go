@@ -5,6 +5,9 @@ import (
 	"slices"
 )
 
+// Remote is the source of all windows on other machines. Each of those machines is a profile.
+const Remote = "remote"
+
 // An Answer is how it went when a source was last asked for the windows of one profile.
 type Answer struct {
 	Source  string `json:"source"`
@@ -15,6 +18,11 @@ type Answer struct {
 	// HasList is false for a source that is not installed, or whose list is turned off.
 	HasList bool   `json:"has_list,omitempty"`
 	Trouble string `json:"trouble,omitempty"`
+	// These are for a remote. State is its Trouble in a word or two, and Notes say what it cannot know itself.
+	State string   `json:"state,omitempty"`
+	Notes []string `json:"notes,omitempty"`
+	// IsFollowed is set if the watcher stores each change, so that a reader need not ask.
+	IsFollowed bool `json:"followed,omitempty"`
 }
 
 // An Entry is one window in a source's list.
@@ -23,8 +31,10 @@ type Entry struct {
 	PID          int
 	Name, Folder string
 	IsNamed      bool
-	Attach       []string
-	Listing      Listing
+	// These are for a window of a remote.
+	Origin, Label, Title string
+	Attach               []string
+	Listing              Listing
 }
 
 // LastAnswer is zero for a source that has not been asked.
@@ -51,7 +61,11 @@ func (r *Roster) List(a Answer, entries []Entry) {
 	for _, e := range entries {
 		w := r.Window(a.Source, e.ID, e.PID)
 		listed[w] = true
-		if w.Facts().Heard.IsZero() {
+		if a.Source == Remote {
+			w.Origin = e.Origin
+			w.Label = e.Label
+			w.Title = e.Title
+		} else if w.Facts().Heard.IsZero() {
 			w.WorksIn(e.Folder)
 		}
 		w.Profile = a.Profile
@@ -71,13 +85,21 @@ func (r *Roster) List(a Answer, entries []Entry) {
 	})
 }
 
-// Troubles says why each of the given sources that has lately failed did.
-func (r *Roster) Troubles(sources []string, now Moment) (troubles []string) {
+// Forget removes all that a source has told.
+func (r *Roster) Forget(source string) {
+	r.Answers = slices.DeleteFunc(r.Answers, func(a *Answer) bool { return a.Source == source })
+	r.Windows = slices.DeleteFunc(r.Windows, func(w *Window) bool { return w.Source == source })
+}
+
+// Recent returns the answers that still hold.
+func (r *Roster) Recent(now Moment) (answers []Answer) {
 	for _, a := range r.Answers {
-		if a.Trouble != "" && slices.Contains(sources, a.Source) && now.Sub(a.Asked) < trustListing {
-			troubles = append(troubles, a.Trouble)
+		if now.Sub(a.Asked) < trustListing {
+			answers = append(answers, *a)
 		}
 	}
-	slices.Sort(troubles)
-	return slices.Compact(troubles)
+	slices.SortFunc(answers, func(a, b Answer) int {
+		return cmp.Or(cmp.Compare(a.Source, b.Source), cmp.Compare(a.Profile, b.Profile))
+	})
+	return answers
 }

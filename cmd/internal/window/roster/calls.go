@@ -149,6 +149,7 @@ func (f *Facts) endCall(e Event) {
 	}
 	for _, c := range calls {
 		c.Ended = cmp.Or(c.Ended, e.At)
+		c.Tool = cmp.Or(c.Tool, e.Tool)
 	}
 	for _, t := range e.Tasks {
 		f.addTask(t, e.At)

@@ -12,7 +12,10 @@ func derive(f Facts) Member {
 	switch {
 	case f.Heard.IsZero():
 		l := f.Listing
-		return Member{State: cmp.Or(l.State, Idle), WaitingFor: l.WaitingFor, Reason: l.Reason, Since: l.Since.Time, Need: l.Since.Awake}
+		return Member{
+			State: cmp.Or(l.State, Idle), WaitingFor: l.WaitingFor, Reason: l.Reason, InDialog: l.InDialog,
+			Said: l.Said, Doing: l.Doing, Seen: l.Seen, Since: l.Since.Time, Need: l.Since.Awake,
+		}
 	case len(dialogs) > 0:
 		d := dialogs[0]
 		m := needing(Waiting, Ending{Reason: d.Reason, Said: d.words(), At: d.Asked})

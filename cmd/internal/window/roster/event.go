@@ -109,8 +109,13 @@ type Listing struct {
 	// State is the source's own word. It is empty if that tells nothing of the agent, as while the person is in a menu.
 	State      string `json:"state,omitempty"`
 	WaitingFor string `json:"waiting_for,omitempty"`
-	// Reason is set if the source says that the agent has a dialog open.
-	Reason Reason `json:"reason,omitempty"`
+	// A source on this machine gives a Reason only for a dialog. A remote tells all that it has derived.
+	Reason   Reason `json:"reason,omitempty"`
+	InDialog bool   `json:"in_dialog,omitempty"`
+	Said     string `json:"said,omitempty"`
+	Doing    string `json:"doing,omitempty"`
+	Need     string `json:"need,omitempty"`
+	Seen     bool   `json:"seen,omitempty"`
 	// Touched is the time of the window's hint as the source was asked, if it has one.
 	Touched time.Time `json:"touched,omitzero"`
 	// At is when the source was asked, and Since when it first gave this state.

@@ -132,12 +132,12 @@ func (f *Facts) noteListing(e Event) {
 	l := e.Listing
 	l.At = e.At
 	l.Since = Moment{cmp.Or(l.Touched, e.At.Time), e.At.Awake}
-	if l.State == f.Listing.State && !f.Changed.After(f.Listing.At) {
+	if l.State == f.Listing.State && l.Need == f.Listing.Need && !f.Changed.After(f.Listing.At) {
 		l.Since = f.Listing.Since
 	}
 	f.Listing = l
 	switch {
-	case l.Reason != "":
+	case l.InDialog:
 		f.confirmDialog(l)
 	case l.State == "":
 	case f.isAheadOf(l):

@@ -12,8 +12,10 @@ import (
 func (w *Window) WorksIn(folder string) {
 	if root, err := core.ProjectRoot(folder); folder != "" && err == nil {
 		w.Worktree = root
+		w.Project = ""
 		w.Branch = ""
 		if r := repo.Find(root); r.GitDir != "" {
+			w.Project = r.MainCheckout()
 			w.Branch, _ = r.Branch()
 		}
 	}

@@ -3,9 +3,12 @@ package roster
 import (
 	"cmp"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/topicline/topicline/core"
+	"github.com/topicline/topicline/internal/files"
 )
 
 // A Reason is why a window needs a person.
@@ -24,17 +27,24 @@ type reasonRow struct {
 	reason Reason
 	sign   string
 	level  core.Level
+	// phrase completes a sentence that starts with the window's name.
+	phrase string
 	// Every reason ends when its cause does. One that is onlyNews also ends once it is seen, or is older than stale_after.
 	onlyNews bool
 }
 
 // reasons has the most pressing first.
 var reasons = []reasonRow{
-	{Permission, "!", core.Warn, false},
-	{Question, "?", core.Warn, false},
-	{Error, "✗", core.Error, false},
-	{Quiet, "…", core.Warn, false},
-	{Finished, "✓", core.OK, true},
+	{Permission, "!", core.Warn, "needs your permission", false},
+	{Question, "?", core.Warn, "has a question", false},
+	{Error, "✗", core.Error, "has stopped on an error", false},
+	{Quiet, "…", core.Warn, "has gone quiet", false},
+	{Finished, "✓", core.OK, "has finished", true},
+}
+
+// IsKnown is false for no reason, and for one of a later release.
+func (r Reason) IsKnown() bool {
+	return slices.ContainsFunc(reasons, func(row reasonRow) bool { return row.reason == r })
 }
 
 // The states that hooks can bring about. A source's own list may have others.
@@ -64,12 +74,16 @@ type Member struct {
 	Label string `json:"label"`
 	Title string `json:"title"`
 	Seen  bool   `json:"seen"`
+	// Remote names the machine that it is on, if that is another.
+	Remote string `json:"remote,omitempty"`
 
 	// ID tells windows of one source apart.
 	ID        string `json:"-"`
 	Subagents int    `json:"-"`
 	// SessionNumber is its Number, if it is one of several sessions that its process can have.
 	SessionNumber int `json:"-"`
+	// Project is the main checkout of its repository.
+	Project string `json:"-"`
 	// Need identifies what it needs by the time at which that began, so that seeing one question does not count for the next.
 	// For a window at work it is the last sign of life, or zero if it cannot go quiet.
 	Need time.Duration `json:"-"`
@@ -89,6 +103,27 @@ func (m Member) Key() string { return m.Source + " " + m.ID }
 
 // Number is what its topics have as their window.
 func (m Member) Number() int { return cmp.Or(m.SessionNumber, m.PID) }
+
+// Handle names the window in a command. It has only hexadecimal digits, so no shell can misread it.
+func (m Member) Handle() string { return files.Key(m.Key())[:handleDigits] }
+
+const handleDigits = 16
+
+// IsHandle reports whether a text has the form of a Handle.
+func IsHandle(text string) bool {
+	return len(text) == handleDigits && strings.Trim(text, "0123456789abcdef") == ""
+}
+
+// NeedID is the Handle, a dash, and what tells this need of the window from its others.
+func (m Member) NeedID() string { return m.Handle() + "-" + strconv.FormatInt(int64(m.Need), 36) }
+
+// Phrase says what the window needs, to follow its name.
+func (m Member) Phrase() string {
+	if m.Reason == "" {
+		return "needs you"
+	}
+	return reasons[m.rank()].phrase
+}
 
 // Waits reports whether the window cannot go on without a person.
 func (m Member) Waits() bool {
@@ -137,7 +172,7 @@ type Limits struct{ StaleAfter, QuietAfter core.Duration }
 // aged applies the limits, and what the person has seen.
 func (m Member) aged(l Limits, now Moment) Member {
 	hasPassed := func(limit core.Duration, age time.Duration) bool { return limit != 0 && age > time.Duration(limit) }
-	if silence := now.Awake - m.Need; m.Works() && m.Need != 0 && hasPassed(l.QuietAfter, silence) {
+	if silence := now.Awake - m.Need; m.Works() && m.Reason == "" && m.Need != 0 && hasPassed(l.QuietAfter, silence) {
 		m.Reason = Quiet
 		m.Since = now.Time.Add(-silence)
 	}

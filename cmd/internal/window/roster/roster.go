@@ -4,6 +4,7 @@
 package roster
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -156,7 +157,7 @@ func (r *Roster) Unheard(source string, now Moment) (members []Member) {
 // Of returns the record of a member, or nil if it has gone.
 func (r *Roster) Of(m Member) *Window {
 	for _, w := range r.Windows {
-		if w.Source == m.Source && w.ID == m.ID && w.Gone.IsZero() {
+		if cmp.Or(w.Origin, w.Source) == m.Source && w.ID == m.ID && w.Gone.IsZero() {
 			return w
 		}
 	}

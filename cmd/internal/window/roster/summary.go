@@ -22,17 +22,35 @@ type Summary struct {
 	Members []Member
 	// Trouble says why a source could not be asked lately.
 	Trouble string
+	remotes string
+}
+
+// StateOf says in a word or two why not all is known of a remote's windows. It is empty if all is.
+func (s Summary) StateOf(remote string) string {
+	for field := range strings.SplitSeq(s.remotes, ",") {
+		if name, state, _ := strings.Cut(field, "="); name == remote {
+			return state
+		}
+	}
+	return "connecting"
 }
 
 // ShortTitle is a title as the roster keeps it.
 func ShortTitle(title string) string { return printable.Short(title, maxNameCells) }
 
 func (r *Roster) summary(now Moment) []byte {
-	var sources []string
-	for _, a := range r.Answers {
-		sources = append(sources, a.Source)
+	var troubles, remotes []string
+	for _, a := range r.Recent(now) {
+		switch {
+		case a.Source == Remote && len(a.Notes) > 0:
+			remotes = append(remotes, a.Profile+"=partly known")
+		case a.Source == Remote:
+			remotes = append(remotes, a.Profile+"="+a.State)
+		case a.Trouble != "":
+			troubles = append(troubles, a.Trouble)
+		}
 	}
-	out := fmt.Appendf(nil, "%d\t%s\n", now.Awake+trustListing, render.Clean(strings.Join(r.Troubles(sources, now), "; ")))
+	out := fmt.Appendf(nil, "%d\t%s\t%s\n", now.Awake+trustListing, strings.Join(remotes, ","), render.Clean(strings.Join(troubles, "; ")))
 	windows, members := r.open(now)
 	for i, m := range members {
 		w := windows[i]
@@ -63,8 +81,9 @@ func ReadSummary(p paths.Paths, now Moment) (s Summary) {
 		return until > now.Awake && until <= now.Awake+trustListing+time.Second
 	}
 	head, rows, _ := strings.Cut(string(data), "\n")
-	if until, trouble, _ := strings.Cut(head, "\t"); holds(time.Duration(number(until))) {
-		s.Trouble = trouble
+	if fields := strings.SplitN(head, "\t", 3); len(fields) == 3 && holds(time.Duration(number(fields[0]))) {
+		s.remotes = fields[1]
+		s.Trouble = fields[2]
 	}
 	s.Members = make([]Member, 0, strings.Count(rows, "\n"))
 	for row := range strings.SplitSeq(rows, "\n") {

@@ -36,6 +36,11 @@ type Window struct {
 	IsNamed bool   `json:"named,omitempty"`
 	Title   string `json:"title,omitempty"`
 	Folder  string `json:"folder,omitempty"`
+	// Origin and Label are the source and the label that a window of a remote has there.
+	Origin string `json:"origin,omitempty"`
+	Label  string `json:"label,omitempty"`
+	// Project is as in Member.
+	Project string `json:"project,omitempty"`
 	// Worktree is the root of the checkout in which it works, and Tab the name of its tmux window.
 	Worktree   string            `json:"worktree,omitempty"`
 	Branch     string            `json:"branch,omitempty"`
@@ -104,7 +109,7 @@ func (w *Window) isOpen(f Facts, now Moment) bool {
 // member is the window as its facts and the person's own doings have left it.
 func (w *Window) member(f Facts) Member {
 	m := derive(f)
-	if f.Heard.IsZero() && m.Works() {
+	if f.Heard.IsZero() && !m.NeedsPerson() {
 		m.Need = 0 // Without hooks there are no signs of life to miss.
 	}
 	if m.Need != 0 && m.Need == w.Dismissed {
@@ -114,13 +119,17 @@ func (w *Window) member(f Facts) Member {
 		}
 		m = Member{State: state, Doing: m.Doing, Since: m.Since}
 	}
-	m.InDialog = m.InDialog || f.Heard.IsZero() && m.Reason != ""
-	m.Seen = m.Need != 0 && m.Need == w.Seen
+	m.Seen = m.Seen || m.Need != 0 && m.Need == w.Seen
 	if m.Need == w.Visited {
 		m.Visited = w.VisitedAt
 	}
 	m.Name = cmp.Or(w.Name, filepath.Base(cmp.Or(w.Folder, w.Source))+"-"+w.ID[max(len(w.ID)-2, 0):])
-	m.Source = w.Source
+	m.Source = cmp.Or(w.Origin, w.Source)
+	m.Label = w.Label
+	m.Project = w.Project
+	if w.Source == Remote {
+		m.Remote = w.Profile
+	}
 	m.ID = w.ID
 	m.PID = w.PID
 	if w.IsSession {

@@ -9,8 +9,10 @@ import (
 	"github.com/topicline/topicline/cmd/internal/config"
 	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/topic/alert"
+	"github.com/topicline/topicline/cmd/internal/topic/channel"
 	"github.com/topicline/topicline/cmd/internal/topic/store"
 	"github.com/topicline/topicline/cmd/internal/window/fleet"
+	"github.com/topicline/topicline/cmd/internal/window/jump"
 	"github.com/topicline/topicline/internal/files"
 	"github.com/topicline/topicline/internal/task"
 )
@@ -25,7 +27,9 @@ func Task() task.Func {
 
 // run stays for as long as it is wanted, or has something to send.
 func run(ctx context.Context, p paths.Paths, isReplaced func() bool) {
-	var sender alert.Sender
+	desktop := &channel.Desktop{Clicked: func(need string) { goTo(ctx, p, need) }}
+	defer desktop.Close()
+	sender := alert.Sender{Desktop: desktop}
 	defer sender.Wait()
 	var windows *fleet.Watch
 	var s store.Store
@@ -33,8 +37,7 @@ func run(ctx context.Context, p paths.Paths, isReplaced func() bool) {
 		if stamp := files.Stamps(p.Config()); stamp != seen {
 			s, seen = store.Open(p), stamp
 		}
-		isMade := func(w background.Wish) bool { return w.Age(time.Now()) < background.WatcherIdleTime }
-		switch wanted := isMade(background.WindowsWanted(p)); {
+		switch wanted := background.ForWindows.IsWanted(p, time.Now()); {
 		case wanted && windows == nil:
 			windows = fleet.StartWatch(ctx, p)
 		case !wanted && windows != nil:
@@ -43,10 +46,10 @@ func run(ctx context.Context, p paths.Paths, isReplaced func() bool) {
 		}
 		var answers <-chan struct{}
 		if windows != nil {
-			windows.Look(s.Config)
+			desktop.Keep(windows.Look(s.Config, background.ForRemotes.IsWanted(p, time.Now())))
 			answers = windows.Answers
 		}
-		if outlook := sender.Pass(ctx, s, time.Now()); !outlook.Queued && !isMade(background.Watcher(p).Wanted()) {
+		if outlook := sender.Pass(ctx, s, time.Now()); !outlook.Queued && !background.ForChannels.IsWanted(p, time.Now()) {
 			break
 		}
 		select {
@@ -57,5 +60,24 @@ func run(ctx context.Context, p paths.Paths, isReplaced func() bool) {
 	}
 	if windows != nil {
 		windows.Stop(isReplaced())
+	}
+}
+
+// goTo jumps to the window of a notification that has been clicked. Where it cannot, another notification gives the directions.
+func goTo(ctx context.Context, p paths.Paths, need string) {
+	c := config.Load(p)
+	for _, m := range fleet.Look(ctx, p, c, fleet.AskNone).Members {
+		if m.NeedID() != need {
+			continue
+		}
+		directions, err := jump.To(ctx, p, c, m)
+		if err != nil {
+			directions = err.Error()
+		}
+		if directions != "" {
+			e := channel.Event{Heading: "To go to " + m.Shown()}
+			e.Value = directions
+			_ = channel.Try(ctx, config.Channel{Type: config.Desktop}, p.State, e) // There is no other way to tell the person.
+		}
 	}
 }

@@ -1,0 +1,77 @@
+package remote
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/topicline/topicline/cmd/internal/text/printable"
+	"github.com/topicline/topicline/cmd/internal/window/roster"
+)
+
+func handleOf(m roster.Member) string { return strings.TrimPrefix(m.ID, m.Remote+":") }
+
+// Dismiss takes one of the remote's windows off its list.
+func (r Remote) Dismiss(ctx context.Context, m roster.Member) error {
+	_, err := r.run(ctx, "dismiss", handleOf(m))
+	return err
+}
+
+// A Jump is what `topicline jump --json` prints for the machine that has asked.
+type Jump struct {
+	Directions string `json:"directions"`
+	// Attach is the command that leads to the window, if there is one.
+	Attach []string `json:"attach"`
+}
+
+// attachers are the programs that a remote may name. Any other first word could be an option of ssh, which would run here.
+var attachers = []string{"tmux", "screen", "zellij", "claude", "codex"}
+
+// Jump selects a window's pane there, and returns the directions that lead to it from here.
+func (r Remote) Jump(ctx context.Context, m roster.Member) (directions string, err error) {
+	output, err := r.run(ctx, "jump", "--json", handleOf(m))
+	if err != nil {
+		return "", err
+	}
+	var answer Jump
+	lines := bytes.Split(bytes.TrimSpace(output), []byte("\n")) // A login may print something first.
+	if json.Unmarshal(lines[len(lines)-1], &answer) != nil {
+		return "", fmt.Errorf("on %s, topicline jump printed %.60q, which is no answer", r.Name, output)
+	}
+	if len(answer.Attach) > 0 && slices.Contains(attachers, answer.Attach[0]) {
+		return fmt.Sprintf("%s is on %s. To go there, run:\n%s", m.Shown(), r.Name, r.attachCommand(answer.Attach)), nil
+	}
+	if answer.Directions == "" {
+		return fmt.Sprintf("%s is now in front on %s.", m.Shown(), r.Name), nil
+	}
+	return "On " + r.Name + ", " + printable.Short(answer.Directions, 400), nil
+}
+
+// attachCommand runs a command there on a terminal.
+func (r Remote) attachCommand(there []string) string {
+	words := slices.Clone(r.Command)
+	if strings.TrimSuffix(filepath.Base(words[0]), ".exe") == "ssh" {
+		// ssh joins its words, and a shell there reads them again.
+		return Quote(slices.Concat(words[:1], []string{"-t"}, words[1:], []string{Quote(there)}))
+	}
+	if i := slices.Index(words, "-i"); i > 0 && slices.Contains(words, "exec") {
+		words[i] = "-it"
+	}
+	return Quote(slices.Concat(words, there))
+}
+
+// Quote makes a command for a person to paste.
+func Quote(words []string) string {
+	var quoted []string
+	for _, word := range words {
+		text, _ := syntax.Quote(printable.Short(word, 1000), syntax.LangBash) // It fails only for a null byte, which is gone.
+		quoted = append(quoted, text)
+	}
+	return strings.Join(quoted, " ")
+}
