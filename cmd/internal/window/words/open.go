@@ -15,52 +15,75 @@ const (
 
 // isOpen reports whether a sentence asks the person something that the rest of the message leaves unanswered.
 func isOpen(all []sentence, i int) bool {
-	s := all[i]
+	s, after := all[i], all[i+1:]
 	isRequest := s.isRequest()
-	if s.place == inTable || s.place == inQuote || !isRequest && !s.hasQuestionMark() {
+	if s.place == inTable || !isRequest && !s.hasQuestionMark() || isReported(all, i) {
 		return false
 	}
-	after := all[i+1:]
-	if isRequest && !s.leadsIntoChoices() {
+	switch {
+	case s.place == inQuote:
+		return len(after) == 0 && openers.start(s) && !strings.HasSuffix(leadIn(all, i).text, ":")
+	case isRequest && !s.leadsIntoChoices():
 		return digression(s, after) <= maxSentencesAfterRequest
-	}
-	if isReported(all, i) || len(after) > 0 && answers.start(after[0]) && !after[0].startsItem {
+	case len(after) > 0 && after[0].isAnswer() && !offersOfWork.start(s):
 		return false
-	}
-	if s.isAddressed() {
+	case s.place == inList && len(after) > 0 && s.hasAnswerBelow(after[0]) && !openPoints.in(leadIn(all, i)):
+		return false
+	case s.isAddressed():
 		isAnsweredHeading := s.place == inHeading && len(after) > 0 && after[0].place == inProse && !sequels.in(after[0])
 		return !isAnsweredHeading && digression(s, after) <= maxSentencesAfter
-	}
-	if s.place == inList && checklists.in(leadIn(all, i)) {
+	case s.place == inList && openPoints.in(leadIn(all, i)):
+		return digression(s, after) <= maxSentencesAfterRequest
+	case s.place == inList && checklists.in(leadIn(all, i)):
 		return false
+	default:
+		return len(after) == 0 || !s.mayBeAnsweredBy(after[0]) && digression(s, after) == 0
 	}
-	if len(after) == 0 {
-		return true
-	}
-	goesOnInItem := s.place == inList && after[0].block == s.block && !after[0].startsItem
+}
+
+// mayBeAnsweredBy is for a question that names nobody, which a writer may have asked in order to answer it.
+func (s sentence) mayBeAnsweredBy(next sentence) bool {
 	switch {
-	case s.place == inHeading, rhetorical.start(s) && (goesOnInItem || s.place != inList):
+	case s.place == inHeading:
+		return true
+	case ignorance.in(next):
 		return false
-	case goesOnInItem && !s.offersChoice(after[0]):
-		return openPoints.in(leadIn(all, i)) && digression(s, after) <= 1
-	case after[0].place == inTable:
-		return alternatives.in(s) && digression(s, after) == 0
+	case s.place == inList:
+		goesOnInItem := next.block == s.block && !next.startsItem
+		return goesOnInItem && !(alternatives.in(s) && next.line == s.line)
+	case next.place == inTable:
+		return !alternatives.in(s)
+	case next.place == inList:
+		return explanations.in(s)
+	default:
+		return rhetorical.start(s) && !decisions.in(s)
 	}
-	return digression(s, after) == 0
+}
+
+// hasAnswerBelow is true in a list of common questions, where an item goes on with a line that is no choice.
+func (s sentence) hasAnswerBelow(next sentence) bool {
+	isChoice := alternatives.in(s) || offersOfWork.start(s) || decisions.in(s) || wishes.in(s)
+	return next.block == s.block && !next.startsItem && next.line != s.line && !isChoice
+}
+
+// isAnswer is true of "No, it is safe" and "I checked, and it was", but not of "No tests have run".
+func (s sentence) isAnswer() bool {
+	return !s.startsItem && !conditions.start(s) && (verdicts.areClause(s) || reasons.start(s))
 }
 
 // digression counts the sentences after a question that do not belong to it. Its own paragraph belongs to it, as do lists, code,
-// the lines that lead into those, and a paragraph that recommends a choice or says what the answer will bring.
+// the lines that lead into those, and a paragraph or section that recommends a choice or says what the answer will bring.
 func digression(question sentence, after []sentence) (count int) {
-	belongs := question.block
+	belongs, sectionBelongs := question.block, false
 	for _, s := range after {
 		switch {
 		case s.block == belongs:
 		case s.place == inHeading:
-			if !sequels.in(s) {
+			sectionBelongs = sequels.in(s) || choiceLabel(s.own) > 0
+			if !sectionBelongs {
 				count += maxSentencesAfter - 1
 			}
-		case s.place != inProse, strings.HasSuffix(s.text, ":"), strings.HasSuffix(s.text, "："):
+		case sectionBelongs, s.place != inProse, strings.HasSuffix(s.text, ":"), strings.HasSuffix(s.text, "："):
 		case sequels.in(s) || s.isRequest():
 			belongs = s.block
 		default:
@@ -111,12 +134,7 @@ func (s sentence) hasQuestionMark() bool {
 }
 
 func (s sentence) isAddressed() bool {
-	return offers.in(s) || secondPerson.in(s) && !strings.HasPrefix(s.words, " why ")
-}
-
-// offersChoice is true of "Postgres or SQLite?", unless the answer follows on a line of its own, as in a list of common questions.
-func (s sentence) offersChoice(next sentence) bool {
-	return alternatives.in(s) && next.line == s.line
+	return (offers.in(s) || secondPerson.in(s)) && !readersOwn.in(s)
 }
 
 // leadsIntoChoices is true of a question that a list completes, such as "Would you like me to:".
@@ -126,31 +144,39 @@ func (s sentence) leadsIntoChoices() bool {
 
 // isRequest is true if the work cannot go on without an answer, although no question mark says so.
 func (s sentence) isRequest() bool {
-	if s.hasQuestionMark() {
-		return false
-	}
-	if s.leadsIntoChoices() {
-		return true
-	}
-	// What is asked only in case, as in "If it fails again, tell me which test", holds nothing up.
-	if conditions.start(s) || negations.in(s) {
-		return false
-	}
-	isOwnVoice := s.place == inProse
 	switch {
-	case particles.end(s):
-		return isOwnVoice
+	case s.hasQuestionMark() || negations.in(s):
+		return false
+	case s.leadsIntoChoices():
+		return true
+	case s.place != inProse:
+		return requests.start(s) && !conditions.in(s)
+	case particles.end(s) || s.namesAReply():
+		return true
+	case conditions.start(s):
+		return false // What is asked only in case, as in "If it fails again, tell me which test", holds nothing up.
 	case requests.in(s) || imperatives.startClause(s):
-		return isOwnVoice || requests.start(s)
-	case !isOwnVoice || conditions.in(s) && !replies.start(s):
+		return !conditions.in(s) || eitherWay.in(s)
+	case invitations.in(s):
+		return beforeGoingOn.in(s)
+	case conditions.in(s):
 		return false
 	case needs.in(s):
 		return inOrderToGoOn.in(s) || fromYou.in(s)
-	case replies.start(s):
-		namesTheAnswer := strings.Contains(s.own, "_") || assents.in(s)
-		return namesTheAnswer && !otherReplies.start(s)
+	default:
+		return handOvers.start(s) && (inOrderToGoOn.in(s) || promises.in(s))
 	}
-	return handOvers.start(s) && (inOrderToGoOn.in(s) || promises.in(s))
+}
+
+// namesAReply is true of a sentence such as `To go on, reply "yes"`.
+func (s sentence) namesAReply() bool {
+	if !replies.startClause(s) || otherReplies.in(s) {
+		return false
+	}
+	// "Say" and "type" also lead into an example or a command, which then stands in code and not in quotation marks.
+	isQuoted := strings.Contains(s.own, `"_`) || strings.Contains(s.own, "“_")
+	isReply := strings.Contains(s.words, " reply _") || strings.Contains(s.words, " with _")
+	return isReply || assents.in(s) || isQuoted && (promises.in(s) || replies.start(s))
 }
 
 // isBare is true of a question that does not say what it is about.

@@ -1,6 +1,7 @@
 package words
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -15,13 +16,23 @@ func (p phrases) end(s sentence) bool {
 	return p.match(sentence{words: strings.TrimSpace(s.words)}, strings.HasSuffix)
 }
 
-func (p phrases) startClause(s sentence) bool {
-	for clause := range strings.FieldsFuncSeq(s.own, func(r rune) bool { return strings.ContainsRune(",;:—–", r) }) {
-		if p.start(sentence{words: wordsOf(clause)}) {
-			return true
+func (p phrases) startClause(s sentence) bool { return slices.ContainsFunc(s.clauses(), p.start) }
+
+// areClause reports whether one of the phrases is a whole clause.
+func (p phrases) areClause(s sentence) bool {
+	return slices.ContainsFunc(s.clauses(), func(clause sentence) bool {
+		for _, opening := range []string{" so", " and"} {
+			clause.words = strings.TrimPrefix(clause.words, opening)
 		}
+		return p.match(clause, func(text, part string) bool { return strings.TrimSpace(text) == strings.TrimSpace(part) })
+	})
+}
+
+func (s sentence) clauses() (clauses []sentence) {
+	for clause := range strings.FieldsFuncSeq(s.own, func(r rune) bool { return strings.ContainsRune(",;:—–、，", r) }) {
+		clauses = append(clauses, sentence{words: wordsOf(clause)})
 	}
-	return false
+	return clauses
 }
 
 // start looks past an opening word such as "so" or "please".
@@ -54,30 +65,43 @@ const (
 	offers phrases = `want me, like me, should i, shall i, should we, shall we, may i, can i, do you, would you, could you, can you, did you,
 		are you, have you, want to, ok to, okay to, ready to, ready for, sound good, sounds good, look good, look right, make sense, thoughts,
 		proceed, go ahead`
-	openers      phrases = `want me, do you, would you, should i, shall i, should we, shall we, can you, could you, which do you, which would you`
+	openers phrases = `want me, do you, would you, should i, shall i, should we, shall we, can you, could you, which do you, which would you`
+	// An agent never answers its own offer, whatever follows that.
+	offersOfWork phrases = `want me, do you want, would you like, shall i`
 	secondPerson phrases = `you, your, you'd, you're, you've, prefer, preference, vous, tu, sie, du, soll ich, quieres, prefieres, você, quer,
 		вы, хотите, ますか, でしょうか, ですか, 你, 您, 需要我, 要我, 是否, 까요`
 	alternatives phrases = `or, which, ou, oder, o, или, 还是, どちら`
 	// rhetorical questions are those that a writer asks in order to answer them.
-	rhetorical phrases = `why, how, what, what's, where, who, the, result, root cause, bottom line, pourquoi, warum, por qué, почему, なぜ, 为什么`
-	answers    phrases = `yes, no, nope, yep, not, because, turns out, it turns out, it turned out, short answer, the answer, answer,
-		it is, it isn't, it was, it wasn't, it does, it doesn't, it did, it didn't, oui, non, ja, nein, parce que, weil, porque, да, нет,
-		はい, いいえ, 是的, 因为`
+	rhetorical phrases = `why, how, what, what's, where, who, the, result, root cause, bottom line, do you need to,
+		 pourquoi, warum, por qué, почему, なぜ, 为什么`
+	// readersOwn are questions that a writer puts into the reader's mouth.
+	readersOwn phrases = `do you need to, mean for you, why would you, why you`
+	// decisions, wishes and ignorance show that such a question is meant after all.
+	decisions phrases = `should, shall`
+	wishes    phrases = `want, like, prefer, your`
+	ignorance phrases = `i need, i'll need, couldn't find, can't find, could not find, cannot find, don't know, can't tell, not sure,
+		once i know, let me know, tell me`
+	explanations phrases = `why, changed, happened, wrong, fixed, work, works, next, left, new, mean, matter, found, did`
+	verdicts     phrases = `yes, no, nope, yep, not quite, not really, not yet, not exactly, probably not, it is, it isn't, it was, it wasn't,
+		it does, it doesn't, it did, it didn't, oui, non, ja, nein, да, нет, はい, いいえ, 是的`
+	reasons   phrases = `because, turns out, it turns out, it turned out, short answer, the answer, answer, parce que, weil, porque, 因为`
 	reporting phrases = `asks, asked, asking, prints, printed, says, said, shows, showed, displays, prompts, prompted, prompt, reads,
-		outputs, you'll see, you will see, faq, answers, answered, for example, examples, such as`
+		outputs, you'll see, you will see, faq, answers, answered, for example, examples, such as, q, stopped at, stops at, hangs at`
 	checklists phrases = `check, checks, checked, checklist, verify, verifies, verified, test, tests, review, reviewed, criteria, evaluates,
 		ask yourself, look for, covers`
 	openPoints phrases = `question, questions, clarify, clarification, decide, decision, decisions, confirm, input, to know, before i`
 	// sequels are what follows a question without answering it.
 	sequels phrases = `recommend, recommended, recommendation, suggest, suggestion, i'd, i would, i'll, i will, i can, i could, i lean,
 		i'm leaning, i think, my, prefer, default, option, options, either, both, otherwise, if, once, let me know, tell me, sources, source,
-		references, note, おすすめ, 推奨, 建议, 推荐`
+		references, note, next steps, おすすめ, 推奨, 建议, 推荐`
 )
 
 // These make a request of a sentence with no question mark. "Let me know if…" is none of them, because it closes most finished turns.
 const (
 	requests phrases = `let me know which, let me know whether, let me know what you'd, let me know what you want, let me know what you prefer,
-		let me know how you'd, let me know how you want, let me know how you would, let me know your,
+		let me know how you'd, let me know how you want, let me know how you would, let me know your, let me know once,
+		let me know when it's, let me know when that's, let me know when you've, let me know when you're done, awaiting confirmation,
+		awaiting approval, waiting for confirmation, waiting for approval,
 		please confirm, please choose, please pick, please select, please clarify, please specify,
 		please provide, please share, please paste, please send, please tell, please advise, please approve, please decide, please reply,
 		please answer, waiting for your, waiting on your, awaiting your, wait for your, i need you to, i'll need you to, i need your,
@@ -89,18 +113,23 @@ const (
 	// imperatives count at the start of a clause, since a log can also "tell me what" failed.
 	imperatives phrases = `tell me which, tell me whether, tell me what, tell me how, tell me where`
 	// particles make a question of the sentence that they end.
-	particles  phrases = `でしょうか, ますか, ですか, ませんか, 까요, 吗, 嗎`
-	conditions phrases = `if, in case, should you, whenever, next time, anytime, any time, feel free, si, falls, wenn, если, 如果, 如有, 如需, 若, もし`
-	negations  phrases = `no need, don't need, not need, no longer, no more, あれば, 場合は, 必要なら, 随时`
-	needs      phrases = `i need, i'll need, i will need, i'd need, i still need, i just need, i only need, i also need, we need, i can't,
+	particles phrases = `でしょうか, ますか, ですか, ませんか, 까요, 吗, 嗎`
+	// eitherWay keeps a request whose "if" means "whether".
+	eitherWay phrases = `confirm, which, whether, clarify`
+	// invitations close most finished turns, and block only with words such as those of beforeGoingOn.
+	invitations   phrases = `let me know if, please review, take a look`
+	beforeGoingOn phrases = `before i, before we, before proceeding, before continuing`
+	conditions    phrases = `if, in case, should you, whenever, next time, anytime, any time, feel free, si, falls, wenn, если, 如果, 如有, 如需, 若, もし`
+	negations     phrases = `no need, don't need, not need, no longer, no more, あれば, 場合は, 必要なら, 随时`
+	needs         phrases = `i need, i'll need, i will need, i'd need, i still need, i just need, i only need, i also need, we need, i can't,
 		i cannot, i'm blocked, i am blocked`
 	inOrderToGoOn phrases = `to go on, to continue, to proceed, to finish, to start, to begin, to get started, to go ahead, to move forward,
 		before i, before proceeding, before continuing, so i can, so that i can, continue without, proceed without, go on without,
 		continue until, proceed until`
 	fromYou      phrases = `from you, your approval, your confirmation, your decision, your go ahead, your permission, your input`
-	replies      phrases = `reply, respond with, answer with, say`
+	replies      phrases = `reply, respond with, answer with, say, type`
 	otherReplies phrases = `reply to, say you, say that, say a, say we, say the`
-	assents      phrases = `yes, go, ok, with, to proceed, to continue, to start, number, letter`
+	assents      phrases = `yes, go, ok, reply with, to confirm, to proceed, to continue, to start, number, letter`
 	handOvers    phrases = `tell me, give me, send me, send, paste, share, provide, pick, choose, point me, approve, confirm, once you confirm,
 		once you tell, once you choose, once you pick, once you provide, once you share, once you approve`
 	promises phrases = `i'll, i will, i can`
