@@ -199,7 +199,7 @@ func (w *hostWindow) isJumpedTo() {
 	got := w.try("jump", name)
 	if w.source == "codex" {
 		// A window's name ends as its session's id does.
-		w.contains(got.stdout+got.stderr, "--no-daemon", "codex resume ", name[len(name)-2:]+"\n")
+		w.contains(got.stderr+got.stdout+"\n", "--no-daemon", "codex resume ", name[len(name)-2:]+"\n")
 		w.lacks(got.stdout+got.stderr, "attach")
 		return
 	}
