@@ -134,6 +134,7 @@ func (l *line) program(words command, settings []string, v view) action {
 		}
 	}
 	l.removesFolders = l.removesFolders || s.command.is("rm", "rmdir", "mv") || s.command.startsWith("git worktree")
+	l.followStash(s.command)
 	if s.check == "" && s.command.is("sh", "bash", "zsh", "dash") {
 		if do := l.innerShell(s); do != nil {
 			return l.within(s.folders, do)
@@ -146,6 +147,19 @@ func (l *line) program(words command, settings []string, v view) action {
 		return either
 	}
 	return l.within(s.folders, l.add(s))
+}
+
+// followStash marks the steps that run while the changes are put aside, which is how agents ask whether a failure is their own.
+func (l *line) followStash(c command) {
+	switch {
+	case c.startsWith("git stash pop", "git stash apply"):
+		for _, s := range l.steps[l.stashedAt:] {
+			s.isOnOtherCode = true
+		}
+		l.stashedAt = len(l.steps)
+	case c.startsWith("git stash"):
+		l.stashedAt = len(l.steps)
+	}
 }
 
 // innerShell returns nil unless the step is a shell with a script in its arguments.

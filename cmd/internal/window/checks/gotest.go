@@ -66,7 +66,9 @@ func goTestFailed(lines []string, how reach) bool {
 		// A package that has failed says so before the next one can pass.
 		isExplained := isOneRun && i < lastPass
 		isLast := i == len(kinds)-1
-		followsPackage := i > 0 && kinds[i-1] == goPackagePass
+		// Among several runs, a filter can put a line of one next to a line of another.
+		mayBeSpliced := how.isMixed && how.isFiltered
+		followsPackage := i > 0 && kinds[i-1] == goPackagePass && !mayBeSpliced
 		var isReal bool
 		switch kind {
 		case goPackageFail:

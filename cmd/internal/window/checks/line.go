@@ -20,6 +20,8 @@ type line struct {
 	hidesStatus bool
 	// changesFolder is set if the line may end in another folder, and removesFolders if one that it entered may be gone.
 	changesFolder, removesFolders bool
+	// stashedAt is how many steps come before the latest `git stash`.
+	stashedAt int
 	// complaints are the lines in which a shell says that it could not open something.
 	complaints []string
 

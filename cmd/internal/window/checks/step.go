@@ -22,6 +22,8 @@ type step struct {
 	folders, manifests []string
 	// canTimeOut is set if a wrapper may end it before it has said how it went.
 	canTimeOut bool
+	// isOnOtherCode is set if the line puts back stashed changes after it, so that its pass says nothing of them.
+	isOnOtherCode bool
 	// isOneOfSeveral is set for each task of a command that has several.
 	isInLoop, isOneOfSeveral bool
 	view                     view

@@ -99,18 +99,17 @@ func (s *step) runIn(number int, dirs []string, o output) stepRun {
 		r.most = append(r.most, s.extent(dir))
 	}
 	isBenchmark := slices.ContainsFunc(s.args, func(a argument) bool { return a.name == "-bench" })
-	ranNothing := picksNothing(s.args) || s.command.startsWith("go test") && !isBenchmark && o.hasAll(s.view) && goRanNothing(o.lines)
-	if !ranNothing {
+	foundNothing := s.command.startsWith("go test") && !isBenchmark && o.hasAll(s.view) && goRanNothing(o.lines)
+	if !picksNothing(s.args) && !foundNothing && !s.isOnOtherCode {
 		r.least = []extent{s.extent(slices.MaxFunc(dirs, func(a, b string) int { return len(a) - len(b) }))}
 	}
 	return r
 }
 
-// agreed returns the passes that all the worlds have, and their failures if each has one. A failure that a later step has
-// made good counts for nothing.
+// agreed returns the passes that all the worlds have, and their failures if each has one. A failure counts for nothing if
+// a later step has made it good in all of them.
 func agreed(worlds []world, runs []stepRun) (passes, failures []extent) {
 	var standing []stepRun
-	clean := 0
 	for _, w := range worlds {
 		var open []stepRun
 		for _, r := range runs {
@@ -125,11 +124,11 @@ func agreed(worlds []world, runs []stepRun) (passes, failures []extent) {
 				standing = append(standing, r)
 			}
 		}
-		if len(open) == 0 {
-			clean++
-		}
 	}
-	if len(standing) > 0 && clean > 0 {
+	hasFailure := func(w world) bool {
+		return slices.ContainsFunc(runs, func(r stepRun) bool { return w.outcomes[r.number].failed })
+	}
+	if len(standing) > 0 && !all(worlds, hasFailure) {
 		return nil, nil
 	}
 	for _, r := range standing {
