@@ -10,6 +10,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/tidwall/gjson"
 )
@@ -88,6 +89,29 @@ func TestTerminalXterm(t *testing.T) {
 	d.start("xterm", "-e", "env", "-u", "WINDOWID", "agent", "c")
 	d.await("a", "b", "c")
 	d.visits(d.typeInX11, "a", "b", "c", "a")
+}
+
+func TestTerminalKittyTellsWhichTabIsWatched(t *testing.T) {
+	d := newDesk(t, "openbox", "xdotool", "xterm", "kitty").withX11()
+	d.write("session", "launch agent a\nnew_tab\nlaunch agent b\n")
+	d.start("kitty", "-o", "allow_remote_control=socket-only", "--listen-on", "unix:"+d.path("kitty"), "--session", d.path("session"))
+	d.await("a", "b")
+	seen := func() string {
+		d.ok("render", "--segments", "agents") // This keeps the watcher running.
+		return gjson.Get(d.ok("fleet", "--json"), "members.#(seen==true)#.pid").Raw
+	}
+	first := strings.TrimSpace(d.read("a.pid"))
+	d.becomes(seen, "["+first+"]")
+
+	d.start("xterm", "-e", "agent", "c")
+	d.await("c")
+	d.comesToHave(func() string { d.typeInX11("in front"); return d.read("c.typed") }, "in front")
+	d.windowOf(first, "KITTY_WINDOW_ID=1", "KITTY_LISTEN_ON=unix:"+d.path("kitty")).says("And now?")
+	for range 4 {
+		time.Sleep(time.Second)
+		d.equal(seen(), "[]")
+	}
+	d.visits(d.typeInX11, "b", "a")
 }
 
 func TestTerminalScreen(t *testing.T) {

@@ -79,6 +79,22 @@ func TestJumpInAPopupMovesThePopupsClient(t *testing.T) {
 	term.becomes(term.clients, "there:"+pane+" here:%0")
 }
 
+func TestDismissInAPopupOrByAKeyTakesTheWindowBeneath(t *testing.T) {
+	term, keyboard := newBox(t).withKeyboard()
+	term.tmux("bind-key", "p", "display-popup", "-E", "topicline dismiss", ";", "bind-key", "k", "run-shell", "topicline dismiss >/dev/null")
+	windows := map[string]window{}
+	for _, key := range []string{"p", "k"} {
+		windows[key], _ = term.pane("new-session", "-s", key)
+		windows[key].says("Shall I take " + key + "?")
+		term.client(keyboard, key, key)
+	}
+	asking := func() string { return gjson.Get(term.ok("fleet", "--json"), `members.#(reason=="question")#.pid`).Raw }
+	keyboard.keys("p", "C-b", "p")
+	term.becomes(asking, "["+windows["k"].pid+"]")
+	keyboard.keys("k", "C-b", "k")
+	term.becomes(asking, "[]")
+}
+
 func TestJumpFromAPaneOfAnotherServerChangesNothing(t *testing.T) {
 	term, keyboard := newBox(t).withKeyboard()
 	w, pane := term.pane("new-window")
@@ -102,7 +118,8 @@ func TestJumpRunsOnlyTheUsersOwnCommand(t *testing.T) {
 	b.ok("install")
 	w, _ := b.newWindow()
 	w.says("Done.")
-	const config = "[jump]\ncommand = 'echo \"$TOPICLINE_WINDOW_PID $TOPICLINE_WINDOW_REASON\" >\"$HOME/ran\"'"
+	b.script("hyprctl", `echo "$* $TOPICLINE_WINDOW_PID $TOPICLINE_WINDOW_REASON" >"$HOME/ran"`)
+	config := "[jump]\n" + recipe("command =")
 	b.write("project/.topicline.toml", config)
 	b.contains(b.ok("jump"), "cannot switch to")
 	b.contains(b.try("doctor").stdout, "belongs in the user's own config", "would print directions")
@@ -111,7 +128,7 @@ func TestJumpRunsOnlyTheUsersOwnCommand(t *testing.T) {
 	b.write("tl/config.toml", config)
 	b.contains(b.try("doctor").stdout, "would run the command under [jump]")
 	b.equal(b.ok("jump"), "")
-	b.equal(b.read("ran"), w.pid+" finished\n")
+	b.equal(b.read("ran"), "dispatch focuswindow pid:0 "+w.pid+" finished\n")
 }
 
 func TestDoctorSaysWhatJumpWouldDo(t *testing.T) {

@@ -45,7 +45,7 @@ func newWorkbench(t *testing.T, settings string) workbench {
 	b.write(".profile", "PATH="+b.path("bin")+":"+prefix+"/bin:"+prefix+"/tools\n")
 	b.write("project/notes.txt", "a file to edit\n")
 	b.write(".local/share/code-server/User/settings.json", `{"workbench.startupEditor": "none", "chat.disableAIFeatures": true,
-		"terminal.integrated.gpuAcceleration": "off", "telemetry.telemetryLevel": "off"}`)
+		"terminal.integrated.gpuAcceleration": "off", "telemetry.telemetryLevel": "off", "git.enabled": false}`)
 	b.write(".local/share/code-server/Machine/settings.json", settings)
 	// code-server's script needs Node and the usual tools, but nothing else of the developer's PATH is let in.
 	server := must(filepath.EvalSymlinks(must(exec.LookPath("code-server"))))
@@ -121,6 +121,12 @@ func (w workbench) command(title string) {
 	w.choose(title, title)
 }
 
+// typeLine inserts the text, because the terminal would take each of the driver's key events for two.
+func (w workbench) typeLine(line string) {
+	w.Helper()
+	w.run(chromedp.Evaluate[chromedp.Void](fmt.Sprintf(`void document.execCommand("insertText", false, %q)`, line)), chromedp.KeyEvent(kb.Enter))
+}
+
 // startAgent runs an agent in a new terminal tab, and returns its window.
 func (w workbench) startAgent(name string) window {
 	w.Helper()
@@ -129,7 +135,7 @@ func (w workbench) startAgent(name string) window {
 	w.becomes(func() string {
 		return fmt.Sprint(w.text(activeTab) != before && strings.TrimSpace(w.text(activeTab)) != "")
 	}, "true")
-	w.run(chromedp.KeyEvent("agent " + name + kb.Enter))
+	w.typeLine("agent " + name)
 	w.desk.await(name)
 	return w.windowOf(strings.TrimSpace(w.read(name + ".pid")))
 }
@@ -154,9 +160,8 @@ func TestVSCode(t *testing.T) {
 	w.equal(isSeen(first)(), "false")
 	w.choose("Postgres", "Postgres")
 	w.becomes(isSeen(first), "true")
-	typeLine := func(line string) { w.run(chromedp.KeyEvent(line + kb.Enter)) }
-	w.comesToHave(func() string { typeLine("chosen"); return w.read("a.typed") }, "chosen")
-	w.desk.visits(typeLine, "b", "a")
+	w.comesToHave(func() string { w.typeLine("chosen"); return w.read("a.typed") }, "chosen")
+	w.desk.visits(w.typeLine, "b", "a")
 
 	// While the person is in a file, the active terminal is not being looked at.
 	w.command("Go to File...")

@@ -3,13 +3,16 @@
 package terminal
 
 import (
+	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
 
+	"github.com/topicline/topicline/internal/proc"
 	"github.com/topicline/topicline/internal/test"
 )
 
@@ -121,6 +124,30 @@ func TestRaisingTheWindowOfAnOnlyTabIsEnough(t *testing.T) {
 	place := owned(t, []string{"DISPLAY=:9", "WINDOWID=5"}, []string{"TERM_PROGRAM=ghostty"})[0]
 	test.Equal(t, "switched", Go(t.Context(), home(t), place, Details{}).Switched, true)
 	test.Equal(t, "the window raised, which is not the inherited one", calls()[1], "xdotool [windowactivate] [--sync] [6]")
+}
+
+func TestMacOSRaisesOnlyAnApplicationThatMadeTheTerminal(t *testing.T) {
+	calls := standIns(t, map[string]string{"open": ""})
+	const bundle = "__CFBundleIdentifier=org.example.term"
+	test.Equal(t, "switched under a descendant", Go(t.Context(), home(t), owned(t, []string{bundle}, nil)[0], Details{}).Switched, false)
+
+	// The shell ends at once, so that the owner is the first process's child, as an application is.
+	test.Check(os.Symlink(test.Must(os.Executable()), filepath.Join(os.Getenv("PATH"), "owner")))
+	stdin, held, _ := os.Pipe()
+	defer held.Close()
+	cmd := exec.Command("/bin/sh", "-c", "owner "+bundle+" <&3 &")
+	cmd.ExtraFiles = []*os.File{stdin}
+	cmd.SysProcAttr = proc.NewSession()
+	output := test.Must(cmd.StdoutPipe())
+	test.Check(cmd.Start())
+	place := Place{Env: map[string]string{"__CFBundleIdentifier": "org.example.term"}}
+	test.Must(fmt.Fscan(output, &place.PID))
+	test.Check(errors.Join(cmd.Wait(), stdin.Close()))
+	if owner, _ := proc.Find(seatOf(place).owner()); owner.Parent != 1 {
+		t.Skip("another process than the first adopts orphans here")
+	}
+	test.Equal(t, "outcome", Go(t.Context(), home(t), place, Details{}), Outcome{Switched: true})
+	test.Equal(t, "calls", calls(), []string{"open [-b] [org.example.term]"})
 }
 
 func TestTheUsersCommandIsForWhatCannotBeReached(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"slices"
+	"strconv"
 
 	"github.com/topicline/topicline/internal/proc"
 )
@@ -33,10 +34,18 @@ func (place Place) seat() (s seat, found bool) {
 
 // ownSeat is this process's seat, or that of the agent that has run it without a terminal.
 func ownSeat() seat {
-	ancestors := proc.Ancestors(os.Getpid())
 	s := seat{env: Variables()}
-	if len(ancestors) > 0 {
-		s.Process = ancestors[max(0, slices.IndexFunc(ancestors, func(p proc.Process) bool { return p.TTY != 0 }))]
+	s.Process, _ = proc.Find(os.Getpid())
+	_, server, _ := tmuxAddress(s.env["TMUX"])
+	for _, ancestor := range proc.Ancestors(s.PID) {
+		// The first process of a container may have a terminal, and so may a tmux server, but the person is in neither.
+		if ancestor.PID == 1 || strconv.Itoa(ancestor.PID) == server {
+			break
+		}
+		if ancestor.TTY != 0 {
+			s.Process = ancestor
+			break
+		}
 	}
 	return s
 }

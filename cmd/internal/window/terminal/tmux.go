@@ -25,7 +25,7 @@ func showTmux(t *trip, s seat) error {
 	}
 	if err := t.showClient(s, client.pid); errors.Is(err, errUnknown) {
 		// From inside another server, this would change a screen that the person is not looking at.
-		if socket, _ := tmuxAddress(own.env["TMUX"]); socket != server.socket && t.isInTmux(own) {
+		if socket, _, _ := tmuxAddress(own.env["TMUX"]); socket != server.socket && t.isInTmux(own) {
 			return errDetached
 		}
 	} else if err != nil {

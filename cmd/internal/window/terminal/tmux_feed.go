@@ -17,6 +17,7 @@ type tmuxFeed struct {
 	// started is closed at the first answer, and ended once the command has.
 	started, ended chan struct{}
 	stop           context.CancelFunc
+	began          time.Time
 }
 
 type tmuxAnswer struct {
@@ -28,13 +29,15 @@ const (
 	// feedRounds keeps the command within the 16 KB that tmux allows.
 	feedRounds = 30
 	// feedLate is the age at which an answer shows that the server has stopped answering.
-	feedLate  = 2 * time.Second
+	feedLate = 2 * time.Second
+	// feedPause is how long a server that has never answered is left alone.
+	feedPause = 10 * time.Second
 	endOfFeed = "end"
 )
 
 func startTmuxFeed(socket string) *tmuxFeed {
 	ctx, stop := context.WithCancel(context.Background())
-	f := &tmuxFeed{started: make(chan struct{}), ended: make(chan struct{}), stop: stop}
+	f := &tmuxFeed{started: make(chan struct{}), ended: make(chan struct{}), stop: stop, began: time.Now()}
 	var rounds []string
 	for range feedRounds {
 		rounds = append(rounds, tmuxQuestion()...)
@@ -65,31 +68,41 @@ func (f *tmuxFeed) read(output io.Reader) {
 	_, _ = io.Copy(io.Discard, output)
 }
 
-func (f *tmuxFeed) isLive() bool {
+// isSpent reports whether another feed should take its place.
+func (f *tmuxFeed) isSpent() bool {
+	latest := f.latest.Load()
+	if latest == nil {
+		return time.Since(f.began) > feedPause
+	}
 	select {
 	case <-f.ended:
-		return false
+		return true
 	default:
-		latest := f.latest.Load()
-		return latest != nil && time.Since(latest.at) < feedLate
+		return time.Since(latest.at) > feedLate
 	}
 }
 
 // tmuxAnswer returns what a server has said last, or nothing.
 func (l *Lookout) tmuxAnswer(ctx context.Context, socket string) string {
+	l.closeFeeds((*tmuxFeed).isSpent)
 	f := l.feeds[socket]
-	if f == nil || !f.isLive() {
-		l.closeFeeds(func(f *tmuxFeed) bool { return !f.isLive() })
+	if f == nil {
 		f = startTmuxFeed(socket)
 		l.feeds[socket] = f
+		f.await(ctx)
 	}
+	if latest := f.latest.Load(); latest != nil {
+		return latest.text
+	}
+	return ""
+}
+
+func (f *tmuxFeed) await(ctx context.Context) {
 	select {
 	case <-f.started:
-		return f.latest.Load().text
 	case <-f.ended:
 	case <-ctx.Done():
 	}
-	return ""
 }
 
 func (l *Lookout) closeFeeds(isDone func(*tmuxFeed) bool) {

@@ -6,7 +6,7 @@ import (
 
 // ownTmuxClient returns the client of a server in which the person ran this command: in a pane, by a key or in a popup.
 func (v *survey) ownTmuxClient(own seat, server *tmuxServer) (client tmuxClient, found bool) {
-	socket, session := tmuxAddress(own.env["TMUX"])
+	socket, _, session := tmuxAddress(own.env["TMUX"])
 	panes := server.panesOf(own)
 	switch {
 	case socket != server.socket:

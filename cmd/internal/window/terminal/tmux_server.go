@@ -31,12 +31,12 @@ type tmuxClient struct {
 func (c tmuxClient) has(flag string) bool { return slices.Contains(c.flags, flag) }
 
 // tmuxAddress reads $TMUX, which has the socket, the server's process and the session's number. The socket may have commas too.
-func tmuxAddress(variable string) (socket, session string) {
+func tmuxAddress(variable string) (socket, pid, session string) {
 	fields := strings.Split(variable, ",")
 	if len(fields) < 3 {
-		return variable, ""
+		return variable, "", ""
 	}
-	return strings.Join(fields[:len(fields)-2], ","), "$" + fields[len(fields)-1]
+	return strings.Join(fields[:len(fields)-2], ","), fields[len(fields)-2], "$" + fields[len(fields)-1]
 }
 
 func tmuxQuestion() []string {
@@ -49,7 +49,7 @@ func tmuxQuestion() []string {
 
 // tmux asks the server that a seat's variables name.
 func (v *survey) tmux(s seat) *tmuxServer {
-	socket, _ := tmuxAddress(s.env["TMUX"])
+	socket, _, _ := tmuxAddress(s.env["TMUX"])
 	if v.tmuxes[socket] != nil {
 		return v.tmuxes[socket]
 	}

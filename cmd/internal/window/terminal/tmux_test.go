@@ -152,6 +152,19 @@ func TestWhoIsWatchedInTmux(t *testing.T) {
 	become(Sight{}, Sight{}, Sight{})
 }
 
+func TestALookoutLeavesAServerAloneThatDoesNotAnswer(t *testing.T) {
+	for _, script := range []string{"exit 1", "exec /bin/sleep 60"} {
+		calls := standIns(t, map[string]string{"tmux": script})
+		places := []Place{inTab(t, "TMUX=/gone,1,0"), inTab(t, "TMUX=/gone,1,1")}
+		var lookout Lookout
+		for range 3 {
+			test.Equal(t, "sights", lookout.Look(t.Context(), home(t), places), []Sight{{}, {}})
+		}
+		lookout.Close()
+		test.Equal(t, "questions", len(calls()), 1)
+	}
+}
+
 // BenchmarkLookout reports the CPU time of each second's look at 20 windows, with the processes that it starts.
 func BenchmarkLookout(b *testing.B) {
 	m, p := newTmux(b), test.Must(paths.Under(b.TempDir()))
