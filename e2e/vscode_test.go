@@ -32,7 +32,8 @@ const (
 // A workbench is VS Code in a browser, with the extension installed from its package.
 type workbench struct {
 	tab
-	desk desk
+	// desk has the agents, and screen the X server that the browser is on.
+	desk, screen desk
 }
 
 func newWorkbench(t *testing.T, settings string) workbench {
@@ -67,9 +68,13 @@ func newWorkbench(t *testing.T, settings string) workbench {
 	t.Cleanup(func() { _ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) })
 	b.comesToHave(func() string { return b.read("log") }, "listening on http://127.0.0.1")
 
-	w := workbench{tab{b, b.chromium()}, d}
+	for _, program := range []string{"openbox", "xdotool", "xterm"} {
+		b.script(program, "exec "+must(exec.LookPath(program))+` "$@"`)
+	}
+	screen := d.withX11()
+	w := workbench{tab{b, screen.chromium()}, d, screen}
 	address := regexp.MustCompile(`http://127\.0\.0\.1:\d+`).FindString(b.read("log"))
-	w.run(chromedp.EmulateViewport(1400, 900), chromedp.Navigate(address+"/?folder="+b.dir))
+	w.run(chromedp.Navigate(address + "/?folder=" + b.dir))
 	t.Cleanup(func() {
 		if t.Failed() {
 			t.Logf("the page:\n%s\nthe log:\n%s", must(chromedp.Run(w.ctx, chromedp.Evaluate[string]("document.body.innerText"))), b.read("log"))
@@ -78,17 +83,18 @@ func newWorkbench(t *testing.T, settings string) workbench {
 	return w
 }
 
-// chromium starts a browser that can reach only loopback. Unlike the board's, it does not fail the test for a page's exceptions.
-func (b box) chromium() context.Context {
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(b.optional("chromium")), chromedp.NoSandbox,
-		chromedp.Env("HOME="+b.path("browser")), chromedp.WSURLReadTimeout(patience),
+// chromium starts a browser that can reach only loopback. Unlike the board's, it has a window, which can lose the focus.
+func (d desk) chromium() context.Context {
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(d.optional("chromium")), chromedp.NoSandbox,
+		chromedp.Env(append(d.env, "HOME="+d.path("browser"), "PATH="+os.Getenv("PATH"))...), chromedp.Flag("headless", false),
+		chromedp.WindowSize(1270, 900), chromedp.WSURLReadTimeout(patience),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"), chromedp.Flag("no-proxy-server", true))
 	ctx, cancel := context.WithTimeout(context.Background(), 5*patience)
-	b.Cleanup(cancel)
+	d.Cleanup(cancel)
 	ctx, cancel = chromedp.NewExecAllocator(ctx, options...)
-	b.Cleanup(cancel)
+	d.Cleanup(cancel)
 	ctx, cancel = chromedp.NewContext(ctx)
-	b.Cleanup(cancel)
+	d.Cleanup(cancel)
 	return ctx
 }
 
@@ -163,21 +169,34 @@ func TestVSCode(t *testing.T) {
 	w.comesToHave(func() string { w.typeLine("chosen"); return w.read("a.typed") }, "chosen")
 	w.desk.visits(w.typeLine, "b", "a")
 
+	// A tab is not looked at while another program is in front.
+	staysUnseen := func(question string) {
+		t.Helper()
+		first.says(question)
+		w.has(statusItem+".warning-kind", "? ")
+		time.Sleep(5 * time.Second)
+		w.equal(isSeen(first)(), "false")
+	}
+	cover := w.screen.command(w.path("bin/xterm"))
+	w.startServer(cover)
+	w.is("document.hasFocus()", "false")
+	staysUnseen("Now or later?")
+	w.contains(w.ok("jump", first.pid), "did not come to the front")
+	kill(cover)
+	w.becomes(isSeen(first), "true")
+
 	// While the person is in a file, the active terminal is not being looked at.
 	w.command("Go to File...")
 	w.choose("notes.txt", "notes.txt")
 	w.has(".monaco-editor .view-lines", "a file to edit")
-	first.says("Tabs or spaces?")
-	w.has(statusItem+".warning-kind", "? ")
-	time.Sleep(4 * time.Second)
-	w.equal(isSeen(first)(), "false")
+	staysUnseen("Tabs or spaces?")
 
 	// A window that cannot be reached gets directions, in which its folder stays text.
 	outside, _ := w.newWindow()
 	outside.dir = w.path(markup)
 	check(os.Mkdir(outside.dir, 0o700))
 	outside.says("Shall I deploy?")
-	w.has(statusItem, "(")
+	w.becomes(func() string { return fmt.Sprint(strings.Count(w.text(statusItem), "? ") >= 3) }, "true")
 	w.run(chromedp.Click(chromedp.CSS(statusItem)))
 	w.choose("deploy", "deploy")
 	w.has(".notification-list-item-message", markup, "cannot switch to")
