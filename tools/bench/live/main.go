@@ -1,6 +1,6 @@
 //go:build unix
 
-// Command live measures the hub, sync and the board with real processes on
+// Command live measures the watcher, the hub, sync and the board with real processes on
 // loopback, and prints a Markdown table. `make bench` builds what it needs.
 package main
 
@@ -49,6 +49,7 @@ func main() {
 		name string
 		run  func(rig)
 	}{
+		{"working day", workingDay}, {"remote", remoteWindows},
 		{"hook", hookToLine}, {"idle waiters", idleWaiters}, {"idle sync", idleSync},
 		{"100 members, 2 timed", func(r rig) { members(r, 100, 2, 100) }},
 		{"100 members", func(r rig) { members(r, 100, 100, 50) }},
@@ -68,6 +69,10 @@ func withRig(run func(rig)) {
 	defer func() {
 		stop()
 		r.running.Wait()
+		for _, pid := range r.residents("HOME=" + r.dir) {
+			_ = syscall.Kill(pid, syscall.SIGKILL) // A watcher would stay for a while, and write to the folder.
+		}
+		time.Sleep(100 * time.Millisecond)
 		check(os.RemoveAll(r.dir))
 	}()
 	run(r)
@@ -103,7 +108,9 @@ func peakMB(pid int) float64 {
 
 func cpuTime(pid int) (total time.Duration) {
 	for _, file := range must(filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", pid))) {
-		total += time.Duration(must(strconv.ParseInt(strings.Fields(string(must(os.ReadFile(file))))[0], 10, 64)))
+		if stat, err := os.ReadFile(file); err == nil { // The thread may have ended.
+			total += time.Duration(must(strconv.ParseInt(strings.Fields(string(stat))[0], 10, 64)))
+		}
 	}
 	return total
 }
