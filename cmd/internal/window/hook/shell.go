@@ -37,13 +37,14 @@ func reportedRun(command, report, folder string) checks.Run {
 		}
 	}
 	run.Output = output
-	code, err := strconv.Atoi(values["Exit Code"])
+	status, hasStatus := values["Exit Code"]
+	code, err := strconv.Atoi(status)
 	switch {
 	case values["Signal"] != "":
 		run.Unfinished = true
 	case err == nil:
 		run.Status = code
-	case values["Process Group PGID"] != "" && values["Error"] == "": // Gemini CLI leaves out a status of zero.
+	case !hasStatus && values["Process Group PGID"] != "" && values["Error"] == "": // Gemini CLI leaves out a status of zero.
 		run.Status = 0
 	}
 	return run

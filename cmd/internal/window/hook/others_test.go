@@ -1,0 +1,115 @@
+package hook
+
+import (
+	"fmt"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/topicline/topicline/cmd/internal/window/checks"
+	"github.com/topicline/topicline/cmd/internal/window/roster"
+	"github.com/topicline/topicline/internal/test"
+)
+
+var noonMoment = roster.Moment{Time: test.Noon, Awake: time.Hour}
+
+func TestHowACommandEndedInOtherHosts(t *testing.T) {
+	const unknown = checks.Unknown
+	gemini := func(report string) string {
+		return fmt.Sprintf(`{"tool_name":"run_shell_command","tool_input":{"command":"x"},"tool_response":{"llmContent":%q}}`, report)
+	}
+	copilot := func(result string) string {
+		return fmt.Sprintf(`{"toolName":"bash","toolArgs":"{\"command\":\"x\"}","toolResult":{"textResultForLlm":%q}}`, result)
+	}
+	type ending struct {
+		status     int
+		unfinished bool
+	}
+	for name, c := range map[string]struct {
+		source, event, input string
+		want                 ending
+	}{
+		"a status in the output": {"gemini", "AfterTool", gemini("Output: Exit Code: 1\nok\nProcess Group PGID: 7"), ending{0, false}},
+		"a signal":               {"gemini", "AfterTool", gemini("Output: ok\nSignal: 9\nProcess Group PGID: 7"), ending{unknown, true}},
+		"no start":               {"gemini", "AfterTool", gemini("Output: (empty)\nError: no shell\nProcess Group PGID: 7"), ending{unknown, false}},
+		"a cut report":           {"gemini", "AfterTool", gemini("Output: ok"), ending{unknown, false}},
+		"a cancelled command":    {"gemini", "AfterTool", gemini("Command was cancelled:\nOutput: a\nExit Code: 0"), ending{unknown, true}},
+		"no status":              {"qwen", "PostToolUse", gemini("Command: x\nOutput: a\nExit Code: (none)\nProcess Group PGID: 7"), ending{unknown, false}},
+		"a status":               {"copilot", "postToolUse", copilot("a\n<exited with exit code 3>"), ending{3, false}},
+		"one that goes on":       {"copilot", "postToolUse", copilot("done with exit code 0\n<still running>"), ending{unknown, true}},
+		"one that timed out": {
+			"opencode", "PostToolUse", `{"tool_name":"bash","tool_input":{"command":"x"},"tool_response":{"exit":null}}`, ending{unknown, true},
+		},
+	} {
+		in, _ := DialectOf(c.source).Parse(c.event, []byte(c.input), noonMoment)
+		test.Equal(t, "the command of "+name, in.Run.Command, "x")
+		test.Equal(t, name, ending{in.Run.Status, in.Run.Unfinished}, c.want)
+	}
+}
+
+func TestCodexsCommandIsNoRunWithoutItsFolder(t *testing.T) {
+	in, _ := DialectOf("codex").Parse("PostToolUse", []byte(`{"tool_name":"Bash","tool_input":{"command":"go test"}}`), noonMoment)
+	test.Equal(t, "the run", in.Run, checks.Run{})
+}
+
+func TestAnEditIsNamedByItsFile(t *testing.T) {
+	for source, c := range map[string]struct{ event, input, want string }{
+		"codex":  {"PreToolUse", `{"tool_name":"apply_patch","tool_input":{"command":"*** Begin Patch\n*** Update File: a.go\n@@"}}`, "apply_patch"},
+		"gemini": {"Notification", `{"notification_type":"ToolPermission","details":{"type":"edit","filePath":"a.go"}}`, "Edit"},
+	} {
+		in, _ := DialectOf(source).Parse(c.event, []byte(c.input), noonMoment)
+		test.Equal(t, "the tool and file in "+source, []string{in.Tool, in.Text}, []string{c.want, "a.go"})
+	}
+}
+
+func TestWhatIsNoEventInOtherHosts(t *testing.T) {
+	for _, c := range []struct{ source, event, input string }{
+		{"copilot", "notification", `{"notification_type":"shell_completed"}`},
+		{"copilot", "errorOccurred", `{"errorContext":"tool_execution"}`},
+		{"copilot", "subagentStart", `{"sessionId":"a"}`},
+		{"gemini", "Notification", `{"notification_type":"Other"}`},
+		{"qwen", "Notification", `{"notification_type":"permission_prompt"}`},
+	} {
+		_, ok := DialectOf(c.source).Parse(c.event, []byte(c.input), noonMoment)
+		test.Equal(t, "whether this is an event: "+c.input, ok, false)
+	}
+}
+
+func TestCopilotsTranscriptIsFoundByItsSession(t *testing.T) {
+	d := DialectOf("copilot")
+	d.Profile = "profile"
+	for session, want := range map[string]string{"7": filepath.Join("profile", "session-state", "7", "events.jsonl"), "../7": ""} {
+		in, _ := d.Parse("userPromptSubmitted", fmt.Appendf(nil, `{"sessionId":%q}`, session), noonMoment)
+		test.Equal(t, "the transcript of "+session, in.Transcript, want)
+	}
+}
+
+func TestOnlyNewsInATranscriptCounts(t *testing.T) {
+	const (
+		before, after = `{"timestamp":"2026-04-17T11:59:00Z",`, `{"timestamp":"2026-04-17T12:00:01Z",`
+		checkpoint    = `"type":"session.usage_checkpoint","data":{"promptCacheBreakState":[{"pendingRewriteSources":["compaction"]}]}}`
+	)
+	asking := func(id string) []roster.Call {
+		return []roster.Call{{ID: id, Reason: roster.Permission, Asked: noonMoment}}
+	}
+	for name, c := range map[string]struct {
+		source, record string
+		calls          []roster.Call
+		want           roster.Kind
+	}{
+		"an earlier turn's error":    {"codex", `{"payload":{"type":"task_complete","turn_id":"1","error":{"message":"x"}}}`, nil, ""},
+		"a refused tool":             {"codex", `{"payload":{"type":"function_call_output","call_id":"a"}}`, asking("a"), roster.DialogEnd},
+		"another tool":               {"codex", `{"payload":{"type":"function_call_output","call_id":"b"}}`, asking("a"), ""},
+		"an old error":               {"gemini", before + `"type":"error","content":"[API Error: x]"}`, nil, ""},
+		"an error of the person's":   {"gemini", after + `"type":"error","content":"Unknown command"}`, nil, ""},
+		"an old Esc":                 {"copilot", before + `"type":"abort"}`, nil, ""},
+		"a subagent's error":         {"copilot", after + `"type":"session.error","agentId":"a"}`, nil, ""},
+		"a compaction":               {"copilot", after + checkpoint, nil, ""},
+		"another dialog's answer":    {"copilot", after + `"type":"permission.completed","data":{"requestId":"b"}}`, asking("a"), ""},
+		"an unknown dialog's answer": {"copilot", after + `"type":"permission.completed"}`, asking(""), roster.ToolEnd},
+		"an earlier answer":          {"copilot", before + `"type":"permission.completed"}`, asking(""), ""},
+	} {
+		f := roster.Facts{Working: true, Turn: "2", Stepped: noonMoment, Heard: noonMoment, Calls: c.calls}
+		test.Equal(t, name, DialectOf(c.source).Untold([]byte(c.record), f).Kind, c.want)
+	}
+}
