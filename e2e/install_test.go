@@ -60,7 +60,8 @@ func TestInstallIntoAnEmptyHome(t *testing.T) {
 	)
 	b.equal(b.tree(), empty)
 
-	b.contains(b.ok("install"), b.path(settingsFile), "allow mcp__topicline__publish_status", "Opus", "Try: topicline publish", "config pick")
+	b.contains(b.ok("install"), b.path(settingsFile), "allow mcp__topicline__publish_status", "Opus", "Try: topicline publish", "config pick",
+		"? asks a question", "bind-key j run-shell -b 'topicline jump'", "topicline install --notify")
 	b.contains(b.read("tl/config.toml"), starterLine, "grow = true", "[checks]", `"go test"`)
 	b.contains(b.read(settingsFile), `{
   "statusLine": {
@@ -192,7 +193,7 @@ func TestInstallFollowsProgramsToOddPaths(t *testing.T) {
 
 func TestInstallRegistersThroughClaude(t *testing.T) {
 	b := newBox(t)
-	b.script("claude", `echo "$@" >>"$HOME/calls"`)
+	b.script("claude", `[ "$1" = --version ] || echo "$@" >>"$HOME/calls"`)
 	const state = `{"mcpServers":{"topicline":{"command":"/old/topicline-mcp","args":["--config","x"],"env":{"A":"b"}}}}`
 	b.write(".claude.json", state)
 	b.ok("install", "--dry-run")

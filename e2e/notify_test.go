@@ -55,3 +55,12 @@ func TestANotificationLeadsToItsWindowAndGoesOnceThatIsAnswered(t *testing.T) {
 	term.becomes(onShow, "0")
 	term.equal(term.ok("jump"), "No window needs you.")
 }
+
+func TestInstallSetsUpNotificationsAndShowsOne(t *testing.T) {
+	b, dunstctl := newBox(t).desktop()
+	b.contains(b.ok("install", "--notify"), "A test notification was sent to your desktop")
+	b.becomes(func() string { return dunstctl("count", "displayed") }, "1")
+	b.contains(b.ok("install", "--notify"), "Nothing to change")
+	b.ok("publish", "ci", "broken", "--level", "error")
+	b.becomes(func() string { return dunstctl("count", "displayed") }, "3")
+}

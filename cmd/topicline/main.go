@@ -11,7 +11,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -30,8 +29,8 @@ func main() {
 	if len(os.Args) > 1 && os.Args[1] == "statusline" {
 		drawStatusLine(os.Args[2:])
 	}
-	if len(os.Args) > 1 && os.Args[1] == "hook" && !slices.Contains(os.Args, "--help") && !slices.Contains(os.Args, "-h") {
-		runHook(os.Args[2:])
+	if args, isHook := hookArguments(os.Args[1:]); isHook {
+		runHook(args)
 		return
 	}
 	err := rootCommand().Execute()
@@ -114,6 +113,6 @@ func rootCommand() *cobra.Command {
 	group("Topics in scripts", runCommand(g), getCommand(g), waitCommand(g), logCommand(g))
 	group("The look of the line", configCommand(g), previewCommand(g), renderCommand(g), formatterCommand(g))
 	group("Other machines", joinCommand(g), leaveCommand(g), syncCommand(g))
-	group("Set-up, and what a host runs", uninstallCommand(g), statuslineCommand(), hookCommand(g), modCommand(g))
+	group("Set-up, and what a host runs", uninstallCommand(g), statuslineCommand(), hookCommand(), modCommand(g))
 	return root
 }

@@ -27,6 +27,15 @@ func Ancestors(pid int) (all []Process) {
 	return all
 }
 
+// Parent is os.Getppid, but zero on Windows once that id belongs to another process.
+func Parent() int {
+	if runtime.GOOS != "windows" {
+		return os.Getppid()
+	}
+	self, _ := Find(os.Getpid())
+	return self.Parent
+}
+
 // IsRunning reports whether the process that had an id and a Start still runs.
 func IsRunning(pid int, start string) bool {
 	p, found := Find(pid)

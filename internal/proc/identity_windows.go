@@ -28,7 +28,22 @@ func Find(pid int) (Process, bool) {
 	if err != nil || info.ExitStatus != windows.STATUS_PENDING {
 		return Process{}, false
 	}
-	return Process{pid, int(info.InheritedFromUniqueProcessId), strconv.FormatInt(created.Nanoseconds(), 10), 0}, true
+	parent := livingParent(int(info.InheritedFromUniqueProcessId), created)
+	return Process{PID: pid, Parent: parent, Start: strconv.FormatInt(created.Nanoseconds(), 10)}, true
+}
+
+// livingParent returns zero for an id that a younger process has taken. Windows goes on naming a parent that has ended.
+func livingParent(pid int, childCreated windows.Filetime) int {
+	handle, err := open(pid)
+	if err != nil {
+		return 0
+	}
+	defer func() { _ = windows.CloseHandle(handle) }()
+	var created, unused windows.Filetime
+	if windows.GetProcessTimes(handle, &created, &unused, &unused, &unused) != nil || created.Nanoseconds() > childCreated.Nanoseconds() {
+		return 0
+	}
+	return pid
 }
 
 // Program is the file name of the program that a process runs, without .exe, or empty.

@@ -2,6 +2,7 @@ package paths
 
 import (
 	"cmp"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -48,4 +49,13 @@ func ClaudeManagedFolder() string {
 	default:
 		return "/etc/claude-code"
 	}
+}
+
+// ClaudeManagedSettings lists the files in that folder, the strongest first.
+func ClaudeManagedSettings(folder string) (all []string) {
+	dropIns, _ := fs.Glob(os.DirFS(folder), "managed-settings.d/*.json")
+	for _, name := range slices.Backward(append([]string{"managed-settings.json"}, dropIns...)) {
+		all = append(all, filepath.Join(folder, name))
+	}
+	return all
 }

@@ -2,8 +2,6 @@ package doctor
 
 import (
 	"context"
-	"io/fs"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -16,11 +14,7 @@ import (
 
 // checkClaudeCode adds what only Claude Code has: layers of settings, switches and trust.
 func (c hostCheck) checkClaudeCode(ctx context.Context) {
-	dropIns, _ := fs.Glob(os.DirFS(c.managed), "managed-settings.d/*.json")
-	var managed layers
-	for _, name := range slices.Backward(append([]string{"managed-settings.json"}, dropIns...)) {
-		managed = append(managed, c.readLayers(filepath.Join(c.managed, name))...)
-	}
+	managed := c.readLayers(paths.ClaudeManagedSettings(c.managed)...)
 	all := slices.Concat(managed, c.readLayers(paths.ClaudeSettings(c.paths)...))
 	c.checkStatusLine(all)
 	c.checkSwitches(all, managed)
@@ -28,6 +22,10 @@ func (c hostCheck) checkClaudeCode(ctx context.Context) {
 	server := hosts.ServerName
 	if install.HasPlugin(c.host) {
 		server = c.checkPlugin()
+	}
+	if file := install.OnlyFromPlugins(c.host, c.managed, "mcp"); file != "" && server == hosts.ServerName {
+		c.fault("registration", "ask your administrator to allow topicline's plugin",
+			"%s sets strictPluginOnlyCustomization, so only a plugin can give the MCP server", file)
 	}
 	if l, only := managed.isOn("allowManagedPermissionRulesOnly"); only {
 		c.print("!", "permission", l.path+" sets allowManagedPermissionRulesOnly, so only an administrator's rules count")

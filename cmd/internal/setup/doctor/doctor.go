@@ -49,6 +49,12 @@ func Run(ctx context.Context, out io.Writer, p paths.Paths, known []hosts.Host, 
 	if slices.ContainsFunc(setUp, func(h hosts.Host) bool { return !isTopicsOnly(h) }) {
 		d.checkFleet(ctx)
 		d.checkTerminal(ctx)
+		if advice := install.ConfigAdvice(p); advice != "" {
+			d.print("!", "config", advice)
+		}
+	}
+	if install.HasStaleCopy(p) {
+		d.print("!", "programs", "the hosts run a copy of another version; to update it, run `topicline install --host all`")
 	}
 	d.checkRemotes(ctx)
 	d.checkChannels(ctx)

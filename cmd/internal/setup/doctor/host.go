@@ -76,8 +76,12 @@ func (c hostCheck) checkHooks() {
 	if c.host.Hooks.File == "" || isTopicsOnly(c.host) {
 		return
 	}
-	missing, programs := install.Hooked(c.host)
-	for _, program := range programs {
+	if obstacle := install.HookObstacle(c.host, c.managed); obstacle.Reason != "" {
+		c.print("!", "hooks", "they cannot work: "+obstacle.String())
+		return
+	}
+	hooks := install.Hooked(c.host)
+	for _, program := range hooks.Programs {
 		if _, err := exec.LookPath(program); err != nil {
 			c.fault("hooks", c.reinstall(), "%s names a program that cannot be run: %w", c.host.Hooks.File, err)
 			return
@@ -89,12 +93,15 @@ func (c hostCheck) checkHooks() {
 	if c.host.HidesPanes() {
 		c.print("!", "jump", c.host.Hooks.PaneCure)
 	}
-	if len(missing) == 0 {
+	switch {
+	case len(hooks.Missing) > 0:
+		c.print("!", "hooks", fmt.Sprintf("none for %s, so a window's question or error can go unnoticed; to add them, %s",
+			strings.Join(hooks.Missing, ", "), c.reinstall()))
+	case hooks.IsUnguarded:
+		c.print("!", "hooks", "they are those of an earlier release, which can block the host if the programs are removed; "+c.reinstall())
+	default:
 		c.print("✓", "hooks", c.host.Hooks.File)
-		return
 	}
-	c.print("!", "hooks", fmt.Sprintf("none for %s, so a window's question or error can go unnoticed; to add them, %s",
-		strings.Join(missing, ", "), c.reinstall()))
 }
 
 func (c hostCheck) readLayers(paths ...string) (all layers) {

@@ -11,11 +11,11 @@ import (
 func TestAHostThatIsNoSourceIsNamed(t *testing.T) {
 	t.Setenv("CODEX_HOME", t.TempDir())
 	codex, _ := hosts.Named("codex")
-	for sources, want := range map[string]string{"claude-code": "true", "codex": "false"} {
+	for sources, want := range map[string]bool{"claude-code": true, "codex": false} {
 		var report strings.Builder
 		d := &doctor{out: &report}
 		d.config.Fleet.Sources = []string{sources}
 		hostCheck{d, codex}.checkHooks()
-		test.Prints(t, want, strings.Contains(report.String(), `lacks "codex"`))
+		test.Equal(t, "whether it is named with the source "+sources, strings.Contains(report.String(), `lacks "codex"`), want)
 	}
 }

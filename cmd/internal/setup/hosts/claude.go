@@ -5,6 +5,7 @@ import (
 
 	"github.com/topicline/topicline/cmd/internal/config"
 	"github.com/topicline/topicline/cmd/internal/paths"
+	"github.com/topicline/topicline/cmd/internal/setup/shellcmd"
 	"github.com/topicline/topicline/cmd/internal/window/hook"
 )
 
@@ -23,7 +24,7 @@ func claude(home string) Host {
 		SettingsFile: filepath.Join(dir, "settings.json"), StatusLine: "statusLine", Allow: "permissions.allow",
 		Skills: filepath.Join(dir, "skills"),
 		Hooks: Hooks{
-			File: filepath.Join(dir, "settings.json"), Handler: asyncHandler,
+			File: filepath.Join(dir, "settings.json"), Handler: asyncHandler, OnWindows: shellcmd.Current(),
 			Dialect: hook.Dialect{Source: config.ClaudeCode},
 		},
 	}

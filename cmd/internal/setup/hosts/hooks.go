@@ -1,6 +1,11 @@
 package hosts
 
-import "github.com/topicline/topicline/cmd/internal/window/hook"
+import (
+	"runtime"
+
+	"github.com/topicline/topicline/cmd/internal/setup/shellcmd"
+	"github.com/topicline/topicline/cmd/internal/window/hook"
+)
 
 // Hooks describes how a host is told to run `topicline hook`.
 type Hooks struct {
@@ -11,10 +16,20 @@ type Hooks struct {
 	Handler string
 	// AlwaysWaits names the events for which the host warns of a hook that is asynchronous.
 	AlwaysWaits []string
-	// Whole, if set, returns the text of File, which is then all ours. It gets the command, both for a shell and as arguments.
-	Whole func(command string, args []string) string
+	// OnWindows is the shell that runs them there.
+	OnWindows shellcmd.Shell
+	// Whole, if set, returns the text of File, which is then all ours.
+	Whole func(shellcmd.Hook) string
 	// Note is what a person must do before they run.
 	Note string
 }
 
 const asyncHandler = `{"type": "command", "command": %s, "async": true}`
+
+// Shell is what the host runs its hooks with on this system.
+func (h Hooks) Shell() shellcmd.Shell {
+	if runtime.GOOS == "windows" {
+		return h.OnWindows
+	}
+	return shellcmd.POSIX
+}

@@ -59,8 +59,8 @@ type Host struct {
 	// UsesCmd is set if it runs the status line with cmd.exe on Windows.
 	UsesCmd bool
 	Hooks   Hooks
-	// Files, if set, returns whole files of ours that allow the tools, by path. It gets the command of our hooks.
-	Files func(hookCommand string) map[string]string
+	// Files, if set, returns whole files of ours that allow the tools, by path. It gets the call of our hooks.
+	Files func(shellcmd.Hook) map[string]string
 	// Skills is the folder that it reads skills from.
 	Skills string
 }

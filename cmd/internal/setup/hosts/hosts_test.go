@@ -1,7 +1,6 @@
 package hosts
 
 import (
-	"fmt"
 	"slices"
 	"testing"
 
@@ -10,20 +9,24 @@ import (
 )
 
 func TestOnlyOurOwnToolsArePermitted(t *testing.T) {
-	test.Prints(t, `{"behavior":"allow"}`, Permit([]byte(`{"toolName":"topicline/publish_status"}`)))
+	test.Equal(t, "the answer for our tool", Permit([]byte(`{"toolName":"topicline/publish_status"}`)), `{"behavior":"allow"}`)
 	for _, request := range []string{
 		``, `{"toolName":"publish_status"}`, `{"toolName":"topicline/other"}`, `{"toolName":"other/publish_status"}`,
 		`{"toolInput":{"toolName":"topicline/publish_status"},"toolName":"bash"}`,
 	} {
-		test.Prints(t, "", Permit([]byte(request)))
+		test.Equal(t, "the answer to "+request, Permit([]byte(request)), "")
 	}
 }
 
 func TestEveryHostWithHooksIsASourceOfTheFleet(t *testing.T) {
 	t.Setenv("HOME", t.TempDir())
 	for _, h := range test.Must(All()) {
-		test.Prints(t, fmt.Sprint(h.Name, " ", h.Hooks.File != ""), h.Name, slices.Contains(config.Defaults().Fleet.Sources, h.Hooks.Source))
+		test.Equal(t, "whether "+h.Name+" is a source", slices.Contains(config.Defaults().Fleet.Sources, h.Hooks.Source), h.Hooks.File != "")
 	}
 	chosen := test.Must(Choose([]string{" Codex", "all"}, func(h Host) bool { return h.Name == "qwen" }))
-	test.Prints(t, "2 codex qwen", len(chosen), chosen[0].Name, chosen[1].Name)
+	var names []string
+	for _, h := range chosen {
+		names = append(names, h.Name)
+	}
+	test.Equal(t, "the chosen hosts", names, []string{"codex", "qwen"})
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/topicline/topicline/cmd/internal/paths"
+	"github.com/topicline/topicline/cmd/internal/setup/shellcmd"
 	"github.com/topicline/topicline/cmd/internal/window/hook"
 	"github.com/topicline/topicline/internal/files"
 )
@@ -36,7 +37,9 @@ func codex(home string) Host {
 		},
 		Hooks: Hooks{
 			File: filepath.Join(dir, "hooks.json"), Handler: asyncHandler, AlwaysWaits: []string{"SessionEnd"},
-			Note: "Codex runs new hooks only once you have reviewed them: type /hooks there.",
+			// It uses the session's shell, which is PowerShell as a rule, and else cmd.exe.
+			OnWindows: shellcmd.CmdOrPowerShell,
+			Note:      "Codex runs new hooks only once you have reviewed them: type /hooks there.",
 		},
 	}
 }
@@ -65,13 +68,14 @@ func gemini(home string) Host {
 	return Host{
 		Title: "Gemini CLI", Program: "gemini", Folder: dir, Skills: sharedSkills(home),
 		ServerFile: filepath.Join(dir, "settings.json"), Servers: "mcpServers", Entry: usualEntry, EnvKey: "env", FiltersEnv: true,
-		Files: func(string) map[string]string {
+		Files: func(shellcmd.Hook) map[string]string {
 			return map[string]string{filepath.Join(dir, "policies", "topicline.toml"): policy}
 		},
 		AllowedServers: "mcp.allowed", ExcludedServers: "mcp.excluded",
 		Hooks: Hooks{
 			// It has no asynchronous hooks, so it waits the few milliseconds that ours take.
 			File: filepath.Join(dir, "settings.json"), Handler: `{"type": "command", "command": %s, "name": "topicline", "timeout": 5000}`,
+			OnWindows: shellcmd.PowerShell,
 		},
 	}
 }
@@ -79,6 +83,11 @@ func gemini(home string) Host {
 func qwen(home string) Host {
 	dir := paths.Named("QWEN_HOME", home, ".qwen")
 	settings := filepath.Join(dir, "settings.json")
+	// On Windows it runs hooks in Git Bash if it was started there, and else in whatever ComSpec names.
+	shell := shellcmd.CmdOrPowerShell
+	if os.Getenv("MSYSTEM") != "" {
+		shell = shellcmd.POSIX
+	}
 	return Host{
 		Title: "Qwen Code", Program: "qwen", Folder: dir, Skills: sharedSkills(home),
 		// Without alwaysLoadTools, the model has to search for the tool before it can call it.
@@ -86,14 +95,16 @@ func qwen(home string) Host {
 		SettingsFile: settings, StatusLine: "ui.statusLine", Allow: "permissions.allow",
 		AllowedServers: "mcp.allowed", ExcludedServers: "mcp.excluded",
 		LineSwitch: "respectUserColors", BuiltInLine: "preset", UsesCmd: true,
-		Hooks: Hooks{File: settings, Handler: asyncHandler},
+		Hooks: Hooks{File: settings, Handler: asyncHandler, OnWindows: shell},
 	}
 }
 
-func copilotHooks(commands map[string]string) string {
+func copilotHooks(calls map[string]shellcmd.Hook) string {
 	hooks := map[string]any{}
-	for event, command := range commands {
-		hooks[event] = []any{map[string]any{"type": "command", "bash": command, "powershell": command, "timeoutSec": 5}}
+	for event, call := range calls {
+		hooks[event] = []any{map[string]any{
+			"type": "command", "bash": call.Command(shellcmd.POSIX), "powershell": call.Command(shellcmd.PowerShell), "timeoutSec": 5,
+		}}
 	}
 	text, _ := json.MarshalIndent(map[string]any{"version": 1, "hooks": hooks}, "", "  ") // It has only text and numbers.
 	return string(text) + "\n"
@@ -109,12 +120,15 @@ func Permit(request []byte) string {
 
 func copilot(home string) Host {
 	dir := paths.Named("COPILOT_HOME", home, ".copilot")
-	hooksFile := func(command string, _ []string) string {
-		commands := map[string]string{}
+	hooksFile := func(usual shellcmd.Hook) string {
+		calls := map[string]shellcmd.Hook{}
 		for _, e := range hook.DialectOf("copilot").Events {
-			commands[e.Name] = command + " --event " + e.Name // Its input does not name the event.
+			call := usual
+			call.Args = slices.Concat(usual.Args, []string{"--event", e.Name}) // Its input does not name the event.
+			call.MustSucceed = e.Name == "preToolUse"
+			calls[e.Name] = call
 		}
-		return copilotHooks(commands)
+		return copilotHooks(calls)
 	}
 	return Host{
 		Title: "Copilot CLI", Program: "copilot", Folder: dir, Skills: sharedSkills(home),
@@ -122,8 +136,10 @@ func copilot(home string) Host {
 		Entry:        `{"type": "local", "command": %s, "args": [], "tools": ["*"]}`,
 		SettingsFile: filepath.Join(dir, "settings.json"), StatusLine: "statusLine",
 		// It keeps approvals only for single repositories, so a hook gives them.
-		Files: func(hook string) map[string]string {
-			allow := copilotHooks(map[string]string{"permissionRequest": hook + " --permit"})
+		Files: func(call shellcmd.Hook) map[string]string {
+			call.Args = slices.Concat(call.Args, []string{"--permit"})
+			call.Answers = true
+			allow := copilotHooks(map[string]shellcmd.Hook{"permissionRequest": call})
 			return map[string]string{filepath.Join(dir, "hooks", "topicline-permission.json"): allow}
 		},
 		Hooks: Hooks{
@@ -149,8 +165,8 @@ func opencode(home string) Host {
 			File: filepath.Join(dir, "plugins", "topicline.js"),
 			Note: "opencode fetches its plugin package from npm before it loads any plugin. On a machine that is never online, " +
 				"set npm_config_offline=true or install with --topics-only, or each start waits a minute.",
-			Whole: func(_ string, args []string) string {
-				list, _ := json.Marshal(args) // Text always encodes.
+			Whole: func(call shellcmd.Hook) string {
+				list, _ := json.Marshal(call.Words()) // Text always encodes.
 				return strings.Replace(opencodePlugin, `["topicline", "hook"]`, string(list), 1)
 			},
 		},

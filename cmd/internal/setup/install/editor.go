@@ -134,7 +134,7 @@ func (e *editor) result() (text string, remove bool) {
 
 func (e *editor) step() Step {
 	text, remove := e.result()
-	w := write{e.path, []byte(text)}
+	w := write{path: e.path, data: []byte(text)}
 	if remove && isRegular(e.path) {
 		w.data = nil
 	} else if remove {

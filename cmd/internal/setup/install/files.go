@@ -1,14 +1,10 @@
 package install
 
 import (
-	"errors"
-	"io/fs"
 	"maps"
 	"os"
 	"slices"
 
-	"github.com/topicline/topicline/cmd/internal/config"
-	"github.com/topicline/topicline/cmd/internal/window/checks"
 	"github.com/topicline/topicline/internal/files"
 )
 
@@ -24,7 +20,7 @@ func (p *Plan) installFile(c *changes, path, text, what string) {
 			c.Files = map[string]string{}
 		}
 		c.Files[path] = files.SHA256([]byte(text))
-		p.add(Step{Path: path, Changes: []string{what}, writes: []write{{path, []byte(text)}}, byHand: text})
+		p.add(Step{Path: path, Changes: []string{what}, writes: []write{{path: path, data: []byte(text)}}, byHand: text})
 	}
 }
 
@@ -35,7 +31,7 @@ func (p *Plan) uninstallFiles(c *changes) {
 		case files.SHA256([]byte(present)) != c.Files[path] || !isRegular(path):
 			p.note("%s is not as topicline wrote it, so it stays.", path)
 		default:
-			p.add(Step{Path: path, Changes: []string{"remove it"}, writes: []write{{path: path}}})
+			p.add(Step{Path: path, Changes: []string{"remove it"}, writes: []write{{path: path, isProgram: isExecutable(path)}}})
 		}
 	}
 }
@@ -44,22 +40,4 @@ func (p *Plan) uninstallFiles(c *changes) {
 func isRegular(path string) bool {
 	info, err := os.Lstat(path)
 	return err == nil && info.Mode().IsRegular()
-}
-
-const starterConfig = "# Change the look with `topicline config pick`. For topics alone, delete the next line.\n" + config.Starter + `
-grow = true
-
-# When an agent runs one of these commands, its outcome becomes a topic.
-` + checks.Usual
-
-// offerConfig gives a whole line to someone who has neither a status line nor a config.
-// The file stays for as long as any host draws with it.
-func (s session) offerConfig(hasNoLine bool) {
-	path, firstStep := s.paths.UserConfig, len(s.Steps)
-	if _, err := os.Lstat(path); s.record.Homes[path] != nil {
-		s.share(path)
-	} else if hasNoLine && errors.Is(err, fs.ErrNotExist) && checkWritable(path) == nil {
-		s.installFile(s.share(path), path, starterConfig, "show the folder, branch, model, context, limits, cost and who needs you")
-		s.noteFolders(s.share(path), path, firstStep)
-	}
 }

@@ -13,79 +13,80 @@ import (
 	"github.com/topicline/topicline/cmd/internal/window/hook"
 )
 
-// hookCommand returns what a host's hooks run, both for a shell and as arguments.
-func (p programs) hookCommand(h hosts.Host) (command string, args []string) {
-	command, args = p.shell.Program(p.cli)+" hook", []string{p.cli, "hook"}
+// hookCall returns what a host's hooks run.
+func (p programs) hookCall(h hosts.Host) shellcmd.Hook {
+	call := shellcmd.Hook{Program: p.cli, Args: []string{"hook"}}
 	if h.Name != hosts.Claude {
-		command, args = command+" --host "+h.Name, append(args, "--host", h.Name)
+		call.Args = append(call.Args, "--host", h.Name)
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.variables)) {
-		setting := name + "=" + p.variables[name]
-		command, args = command+" --env "+p.shell.Quote(setting), append(args, "--env", setting)
+		call.Env = append(call.Env, name+"="+p.variables[name])
 	}
-	return command, args
+	return call
 }
 
 func (p programs) allowingFiles(h hosts.Host) map[string]string {
 	if h.Files == nil {
 		return nil
 	}
-	command, _ := p.hookCommand(h)
-	return h.Files(command)
+	return h.Files(p.hookCall(h))
+}
+
+// A hookFile is a host's file in which our hooks lie beside the user's own.
+type hookFile struct {
+	*editor
+	hosts.Hooks
 }
 
 // An ownHook is a handler that runs `topicline hook`.
 type ownHook struct {
-	place string
+	place, group string
 	// command is the JSON string as it stands in the file.
 	command string
 	call    shellcmd.Call
+	// hasOwnGroup is set if the group's matcher is for nothing else.
+	hasOwnGroup bool
 }
 
-func ownHooks(e *editor, event string) (own []ownHook) {
-	groups, _ := e.doc.Keys("hooks", event)
+func (f hookFile) own(event string) (own []ownHook) {
+	groups, _ := f.doc.Keys("hooks", event)
 	for _, group := range groups {
-		handlers, _ := e.doc.Keys("hooks", event, group, "hooks")
+		handlers, _ := f.doc.Keys("hooks", event, group, "hooks")
 		for _, handler := range handlers {
-			place := strings.Join([]string{"hooks", event, group, "hooks", handler}, ".")
-			command := e.get(place + ".command")
-			if call, ours := shellcmd.Current().FindHook(jsonedit.Unquote(command)); ours {
-				own = append(own, ownHook{place, command, call})
+			h := ownHook{group: "hooks." + event + "." + group}
+			h.place = h.group + ".hooks." + handler
+			h.command = f.get(h.place + ".command")
+			var ours bool
+			if h.call, ours = f.Shell().FindHook(jsonedit.Unquote(h.command)); ours {
+				h.hasOwnGroup = len(handlers) == 1 && h.call.Alone()
+				own = append(own, h)
 			}
 		}
 	}
 	return own
 }
 
-// isOnlyForBash reports whether the hook is as release 0.3 wrote it. Such a hook does not tell that another tool's dialog has closed.
-func (h ownHook) isOnlyForBash(e *editor) bool {
-	group := containers(h.place)[2]
-	handlers, _ := e.doc.Keys(strings.Split(group+".hooks", ".")...)
-	return e.get(group+".matcher") == `"Bash"` && len(handlers) == 1 && h.call.Alone()
+// events lists those that the file has hooks for, which another release may have chosen.
+func (f hookFile) events() []string {
+	names, _ := f.doc.Keys("hooks")
+	return names
 }
 
 func (s session) installHooks(p programs) error {
 	const what = "add hooks that tell when a window needs you"
-	hooks, changed := s.host.Hooks, false
-	command, args := p.hookCommand(s.host)
+	hooks, call := s.host.Hooks, p.hookCall(s.host)
+	changed := false
 	if hooks.Whole != nil {
 		steps := len(s.Steps)
-		s.installFile(s.changes, hooks.File, hooks.Whole(command, args), what)
+		s.installFile(s.changes, hooks.File, hooks.Whole(call), what)
 		changed = len(s.Steps) > steps
 	} else if s.hooks != nil {
 		before := s.hooks.doc.String()
-		for _, event := range hooks.Events {
-			if err := installHook(s.hooks, event, hooks.Handler, command, p); err != nil {
-				return err
-			}
-			if slices.Contains(hooks.AlwaysWaits, event.Name) {
-				for _, h := range ownHooks(s.hooks, event.Name) {
-					s.hooks.put(h.place+".async", "")
-				}
-			}
+		if err := (hookFile{s.hooks, hooks}).install(call); err != nil {
+			return err
 		}
 		if changed = s.hooks.doc.String() != before; changed {
-			s.hooks.did(what + ": " + command)
+			s.hooks.did(what + ": " + call.Program + " " + strings.Join(call.Args, " "))
 		}
 	}
 	if changed && hooks.Note != "" {
@@ -97,36 +98,79 @@ func (s session) installHooks(p programs) error {
 	return nil
 }
 
-func installHook(e *editor, event hook.Subscription, handler, command string, p programs) error {
-	var found []string
-	for _, h := range ownHooks(e, event.Name) {
-		found = append(found, h.command)
-		if h.isOnlyForBash(e) && event.Matcher == "" {
-			e.put(containers(h.place)[2]+".matcher", "")
-		}
-		switch differs := h.call.Program != filepath.ToSlash(p.cli); {
-		case differs && isLasting(h.call.Program, p.cli):
-			// A command that leads here stays as the user has spelt it, because other machines may share it.
-		case h.call.IsPlain():
-			e.put(h.place+".command", jsonedit.Quote(command))
-		case differs:
-			e.put(h.place+".command", jsonedit.Quote(h.call.WithProgram(p.cli)))
+func (f hookFile) install(call shellcmd.Hook) error {
+	for _, event := range f.Events {
+		if err := f.subscribe(event, call); err != nil {
+			return err
 		}
 	}
-	keepFirst(&e.changes.Hooked, event.Name, found)
-	if len(found) > 0 {
-		return nil
+	for _, event := range f.events() {
+		if !slices.ContainsFunc(f.Events, func(s hook.Subscription) bool { return s.Name == event }) {
+			f.removeWhere(event, func(_ int, h ownHook) bool { return h.call.IsAsInstalled() })
+		}
 	}
-	if err := e.container("hooks."+event.Name, "[]"); err != nil {
-		return err
-	}
-	group := `{"hooks": [` + fmt.Sprintf(handler, jsonedit.Quote(command)) + `]}`
-	if event.Matcher != "" {
-		group = `{"matcher": ` + jsonedit.Quote(event.Matcher) + ", " + group[1:]
-	}
-	_, next := e.doc.Keys("hooks", event.Name)
-	e.put("hooks."+event.Name+"."+next, e.doc.Indent(group, 3))
 	return nil
+}
+
+func (f hookFile) subscribe(event hook.Subscription, call shellcmd.Hook) error {
+	var found []string
+	for _, h := range f.own(event.Name) {
+		found = append(found, h.command)
+	}
+	keepFirst(&f.changes.Hooked, event.Name, found)
+	if len(found) == 0 {
+		if err := f.container("hooks."+event.Name, "[]"); err != nil {
+			return err
+		}
+		group := `{"hooks": [` + fmt.Sprintf(f.Handler, jsonedit.Quote(call.Command(f.Shell()))) + `]}`
+		if event.Matcher != "" {
+			group = `{"matcher": ` + jsonedit.Quote(event.Matcher) + ", " + group[1:]
+		}
+		_, next := f.doc.Keys("hooks", event.Name)
+		f.put("hooks."+event.Name+"."+next, f.doc.Indent(group, 3))
+	}
+	for _, h := range f.own(event.Name) {
+		if command := h.updated(call, f.Shell()); command != jsonedit.Unquote(h.command) {
+			f.put(h.place+".command", jsonedit.Quote(command))
+		}
+		if slices.Contains(f.AlwaysWaits, event.Name) && f.get(h.place+".async") != "" {
+			f.put(h.place+".async", "")
+		}
+		if f.hasOtherMatcher(h, event) && len(found) == 1 {
+			f.put(h.group+".matcher", quoteOrNothing(event.Matcher))
+		}
+	}
+	return nil
+}
+
+func quoteOrNothing(text string) string {
+	if text == "" {
+		return ""
+	}
+	return jsonedit.Quote(text)
+}
+
+// hasOtherMatcher finds a hook of another release, which does not hear all that this one needs.
+func (f hookFile) hasOtherMatcher(h ownHook, event hook.Subscription) bool {
+	matcher := jsonedit.Unquote(f.get(h.group + ".matcher"))
+	return h.hasOwnGroup && matcher != "" && matcher != "*" && matcher != event.Matcher
+}
+
+// updated returns the command that the hook should have now.
+func (h ownHook) updated(call shellcmd.Hook, shell shellcmd.Shell) string {
+	differs := h.call.Program != filepath.ToSlash(call.Program)
+	switch guarded, canGuard := h.call.Guarded(); {
+	case differs && isLasting(h.call.Program, call.Program):
+		// A command that leads here keeps the user's spelling, because other machines may share it.
+		if canGuard && shell != shellcmd.CmdOrPowerShell {
+			return guarded
+		}
+	case h.call.IsPlain():
+		return call.Command(shell)
+	case differs:
+		return h.call.WithProgram(call.Program)
+	}
+	return jsonedit.Unquote(h.command)
 }
 
 // uninstallHooks leaves the user's own, also those in a group or a command of ours.
@@ -138,64 +182,86 @@ func (s session) uninstallHooks() {
 	if s.hooks == nil {
 		return
 	}
-	e, before := s.hooks, s.hooks.doc.String()
-	for _, event := range slices.Backward(s.host.Hooks.Events) {
-		earlier := e.changes.Hooked[event.Name]
-		// The last comes first, so that removing one does not move the others.
-		for i, h := range slices.Backward(ownHooks(e, event.Name)) {
-			// Uninstall puts back what was there, and --topics-only leaves no hook at all.
-			if s.undoing && i < len(earlier) {
-				h.restore(e, earlier[i])
-			} else {
-				h.remove(e)
-			}
+	f, before := hookFile{s.hooks, s.host.Hooks}, s.hooks.doc.String()
+	for _, event := range slices.Backward(f.events()) {
+		earlier := f.changes.Hooked[event]
+		// Uninstall puts back what the user had written, and --topics-only leaves no hook at all.
+		f.removeWhere(event, func(i int, h ownHook) bool { return !s.undoing || i >= len(earlier) || !f.putBack(h, earlier[i]) })
+	}
+	if f.doc.String() != before {
+		f.did("remove the hooks")
+	}
+}
+
+// removeWhere removes some of an event's hooks, and the lists that only they were in.
+func (f hookFile) removeWhere(event string, goes func(int, ownHook) bool) {
+	// The last comes first, so that removing one does not move the others.
+	for i, h := range slices.Backward(f.own(event)) {
+		if goes(i, h) {
+			f.remove(h)
+			// The record may have been lost, or rewritten by a release that knew no hooks.
+			f.changes.remember("hooks", "")
+			f.changes.remember("hooks."+event, "")
 		}
-		e.restoreEmpty("hooks." + event.Name)
 	}
-	if e.doc.String() != before {
-		e.did("remove the hooks")
-	}
+	f.restoreEmpty("hooks." + event)
 }
 
-// restore puts back an earlier command, unless the user has since changed what it does besides the call.
-func (h ownHook) restore(e *editor, earlier string) {
-	if call, ours := shellcmd.Current().FindHook(jsonedit.Unquote(earlier)); ours && call.Replaced("") == h.call.Replaced("") {
-		e.put(h.place+".command", earlier)
+// putBack reports whether an earlier command was the user's own. It restores that, unless the user has since changed what it does
+// besides the call. What looks like an install's work is an install's, whatever the record says.
+func (f hookFile) putBack(h ownHook, earlier string) bool {
+	call, ours := f.Shell().FindHook(jsonedit.Unquote(earlier))
+	if !ours || call.IsAsInstalled() {
+		return false
 	}
+	if call.Replaced("") == h.call.Replaced("") {
+		f.put(h.place+".command", earlier)
+	}
+	return true
 }
 
-func (h ownHook) remove(e *editor) {
+func (f hookFile) remove(h ownHook) {
 	if !h.call.Alone() {
-		e.put(h.place+".command", jsonedit.Quote(h.call.Replaced("")))
+		f.put(h.place+".command", jsonedit.Quote(h.call.Replaced("")))
 		return
 	}
-	outer := containers(h.place)
-	e.put(h.place, "")
-	if group, handlers := outer[2], outer[3]; isEmpty(e.get(handlers)) {
-		e.put(group, "")
+	f.put(h.place, "")
+	if isEmpty(f.get(h.group + ".hooks")) {
+		f.put(h.group, "")
 	}
 }
 
-// Hooked returns the events for which a host has no hook of ours, and the programs that the others run.
-func Hooked(h hosts.Host) (missing, programs []string) {
+// HookState is what doctor asks about a host's hooks.
+type HookState struct {
+	// Missing are the events that no hook of ours hears in full, and Programs what the others run.
+	Missing, Programs []string
+	// IsUnguarded is set if one is as an earlier release wrote it, and would fail in the host if the programs were gone.
+	IsUnguarded bool
+}
+
+// Hooked reads a host's hooks.
+func Hooked(h hosts.Host) (state HookState) {
 	if h.Hooks.Whole != nil {
 		if _, isMissing, _ := readText(h.Hooks.File); isMissing {
-			return []string{"any event"}, nil
+			state.Missing = []string{"any event"}
 		}
-		return nil, nil
+		return state
 	}
 	e, err := edit(h.Hooks.File, h.Strict, nil)
 	if err != nil {
-		return []string{"any event"}, nil
+		return HookState{Missing: []string{"any event"}}
 	}
+	f := hookFile{e, h.Hooks}
 	for _, event := range h.Hooks.Events {
-		own := ownHooks(e, event.Name)
-		if len(own) == 0 || len(own) == 1 && own[0].isOnlyForBash(e) {
-			missing = append(missing, event.Name)
+		own := f.own(event.Name)
+		if len(own) == 0 || len(own) == 1 && f.hasOtherMatcher(own[0], event) {
+			state.Missing = append(state.Missing, event.Name)
 		}
 		for _, found := range own {
-			programs = append(programs, found.call.Program)
+			state.Programs = append(state.Programs, found.call.Program)
+			state.IsUnguarded = state.IsUnguarded || found.call.IsAsInstalled() && !found.call.IsGuarded
 		}
 	}
-	return missing, slices.Compact(programs)
+	state.Programs = slices.Compact(state.Programs)
+	return state
 }

@@ -47,17 +47,49 @@ func (p *Plan) begin(h hosts.Host, c *changes) (s session, err error) {
 	return s, err
 }
 
+// Options are an install's flags.
+type Options struct {
+	// TopicsOnly gives only the server, the line and the permission, and takes back the rest.
+	TopicsOnly bool
+	// Notify adds a desktop channel to the user's config.
+	Notify bool
+}
+
 // Install plans to set the hosts up with the programs that lie where the running one does.
-// With topicsOnly it gives only the server, the line and the permission, and takes back the rest.
-func Install(targets []hosts.Host, where paths.Paths, topicsOnly bool) (*Plan, error) {
-	programs, err := findPrograms()
+func Install(targets []hosts.Host, where paths.Paths, options Options) (*Plan, error) {
+	programs, err := findPrograms(where)
 	if err != nil {
 		return nil, err
 	}
-	return newPlan(where, targets, func(p *Plan, h hosts.Host) error { return p.install(h, programs, topicsOnly) })
+	return programs.install(targets, where, options)
 }
 
-func (p *Plan) install(h hosts.Host, programs programs, topicsOnly bool) error {
+func (programs programs) install(targets []hosts.Host, where paths.Paths, options Options) (*Plan, error) {
+	// A plan is made twice, and a host is slow to tell its version.
+	obstacles := map[string]Obstacle{}
+	for _, h := range targets {
+		if !options.TopicsOnly {
+			obstacles[h.Name] = HookObstacle(h, paths.ClaudeManagedFolder())
+		}
+	}
+	return newPlan(where, func(p *Plan) error {
+		p.Program = programs.cli
+		if err := p.copyPrograms(programs, targets); err != nil {
+			return err
+		}
+		for _, h := range targets {
+			if err := p.install(h, programs, options.TopicsOnly, obstacles[h.Name]); err != nil {
+				return err
+			}
+		}
+		if options.TopicsOnly {
+			return nil
+		}
+		return p.installConfig(targets, options.Notify)
+	})
+}
+
+func (p *Plan) install(h hosts.Host, programs programs, topicsOnly bool, obstacle Obstacle) error {
 	firstStep := len(p.Steps)
 	isFirst := p.record.Homes[h.Folder] == nil
 	s, err := p.begin(h, p.record.home(h.Folder))
@@ -68,7 +100,9 @@ func (p *Plan) install(h hosts.Host, programs programs, topicsOnly bool) error {
 		earlier, _ := s.servers.server()
 		command := jsonedit.Unquote(s.settings.get(h.StatusLine + ".command"))
 		call, ours := h.Shell().Find(command)
-		s.offerConfig(isFirst && command == "" || earlier.IsTopicsOnly() && ours && call.Flag("--base") == "")
+		hasNoLine := isFirst && command == ""
+		hadOnlyTopics := earlier.IsTopicsOnly() && ours && call.Flag("--base") == ""
+		p.fillsLine = p.fillsLine || hasNoLine || hadOnlyTopics
 	}
 	if err := s.installLine(programs); err != nil {
 		return err
@@ -76,10 +110,15 @@ func (p *Plan) install(h hosts.Host, programs programs, topicsOnly bool) error {
 	if err := s.installTools(programs, topicsOnly); err != nil {
 		return err
 	}
+	if obstacle.Reason != "" {
+		s.note("Hooks cannot work: %s.", obstacle)
+	}
 	if topicsOnly {
 		s.uninstallHooks()
 		s.uninstallSkills(h.Skills, s.changes)
-		s.leaveShared()
+		s.leaveShared(copyFolder(p.paths))
+	} else if obstacle.IsTooOld {
+		s.uninstallHooks()
 	} else if err := s.installHooks(programs); err != nil {
 		return err
 	}
@@ -91,8 +130,8 @@ func (p *Plan) install(h hosts.Host, programs programs, topicsOnly bool) error {
 func (s session) installLine(programs programs) error {
 	switch h := s.host; {
 	case h.StatusLine == "":
-		s.note("%s has no status line to draw in. `topicline render --format tmux` shows the topics in tmux, "+
-			"and `topicline board` in a browser.", h.Title)
+		s.note("%s has no status line to draw in. `topicline render --format tmux --segments agents,topics` draws one for tmux's bar, "+
+			"and `topicline board` shows it all in a browser.", h.Title)
 	case h.BuiltInLine != "" && jsonedit.Unquote(s.settings.get(h.StatusLine+".type")) == h.BuiltInLine:
 		s.note("%s draws a status line of its own (%s has the type %q), which stays. To see topics there, "+
 			"remove that setting from %s and install again.", h.Title, h.StatusLine, h.BuiltInLine, h.SettingsFile)
@@ -157,24 +196,33 @@ func (p *Plan) noteFolders(c *changes, home string, firstStep int) {
 	}
 }
 
-// share returns the changes in a folder that several hosts need, with this one among them.
-func (s session) share(folder string) *changes {
-	c := s.record.home(folder)
-	if !slices.Contains(c.Users, s.host.Folder) {
-		c.Users = append(c.Users, s.host.Folder)
+// share returns the changes in a folder or file that several hosts need, with these among them.
+func (p *Plan) share(folder string, users ...hosts.Host) *changes {
+	c := p.record.home(folder)
+	for _, h := range users {
+		if !slices.Contains(c.Users, h.Folder) {
+			c.Users = append(c.Users, h.Folder)
+		}
 	}
 	return c
 }
 
 // Uninstall plans to put back what Install found.
 func Uninstall(targets []hosts.Host, where paths.Paths) (*Plan, error) {
-	return newPlan(where, targets, (*Plan).uninstall)
+	return newPlan(where, func(p *Plan) error {
+		for _, h := range targets {
+			if err := p.uninstall(h); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 }
 
 func (p *Plan) uninstall(h hosts.Host) error {
 	p.undoing = true
 	firstStep := len(p.Steps)
-	s, err := p.begin(h, cmp.Or(p.record.Homes[h.Folder], assumedChanges(h)))
+	s, err := p.begin(h, cmp.Or(p.record.Homes[h.Folder], assumedChanges(h, p.paths)))
 	if err != nil {
 		return err
 	}
@@ -190,9 +238,9 @@ func (p *Plan) uninstall(h hosts.Host) error {
 }
 
 // leaveShared undoes share, and removes what no other host needs.
-func (s session) leaveShared() {
+func (s session) leaveShared(except ...string) {
 	for _, folder := range slices.Sorted(maps.Keys(s.record.Homes)) {
-		if c := s.record.Homes[folder]; c != nil && slices.Contains(c.Users, s.host.Folder) {
+		if c := s.record.Homes[folder]; c != nil && slices.Contains(c.Users, s.host.Folder) && !slices.Contains(except, folder) {
 			c.Users = slices.DeleteFunc(c.Users, func(user string) bool { return user == s.host.Folder })
 			if len(c.Users) == 0 {
 				s.removeOwn(folder, c)

@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"github.com/topicline/topicline/cmd/internal/paths"
-	"github.com/topicline/topicline/cmd/internal/setup/hosts"
 	"github.com/topicline/topicline/internal/files"
 )
 
@@ -22,9 +21,13 @@ type Plan struct {
 	Steps []Step
 	// Notes say what is left alone, and why.
 	Notes []string
+	// Program is the path at which an install leaves the hosts running topicline.
+	Program string
 
 	paths  paths.Paths
 	record record
+	// fillsLine is set once a host is found to have no status line of its own, so that ours is all that it shows.
+	fillsLine bool
 	// undoing is set in an uninstall, whose record is written last.
 	undoing bool
 	// emptied are the folders to remove at the end, if nothing is left in them.
@@ -49,18 +52,18 @@ type Step struct {
 type write struct {
 	path string
 	data []byte
+	// isProgram makes the file executable.
+	isProgram bool
 }
 
-func newPlan(where paths.Paths, targets []hosts.Host, work func(*Plan, hosts.Host) error) (*Plan, error) {
+func newPlan(where paths.Paths, work func(*Plan) error) (*Plan, error) {
 	r, err := readRecord(recordFile(where))
 	if err != nil {
 		return nil, err
 	}
-	p := &Plan{paths: where, record: r, again: func() (*Plan, error) { return newPlan(where, targets, work) }}
-	for _, h := range targets {
-		if err := work(p, h); err != nil {
-			return nil, err
-		}
+	p := &Plan{paths: where, record: r, again: func() (*Plan, error) { return newPlan(where, work) }}
+	if err := work(p); err != nil {
+		return nil, err
 	}
 	return p, p.check()
 }
@@ -83,7 +86,7 @@ func (p *Plan) check() error {
 	var byHand []string
 	for _, step := range p.Steps {
 		for _, w := range step.writes {
-			if err := checkWritable(w.path); err != nil {
+			if err := w.check(); err != nil {
 				refusals = append(refusals, err)
 				break
 			}
@@ -122,7 +125,7 @@ func (p *Plan) Apply() error {
 	defer signal.Stop(interrupts)
 
 	// Whatever a kill leaves behind, the record must cover it.
-	steps, record := slices.Clone(p.Steps), Step{Path: recordFile(p.paths), writes: []write{{recordFile(p.paths), p.record.text()}}}
+	steps, record := slices.Clone(p.Steps), Step{Path: recordFile(p.paths), writes: []write{{path: recordFile(p.paths), data: p.record.text()}}}
 	if p.undoing {
 		steps = append(steps, record)
 	} else {
@@ -143,7 +146,7 @@ func (p *Plan) Apply() error {
 
 func (s Step) apply(undo *journal) error {
 	for _, w := range s.writes {
-		if err := undo.keep(w.path); err != nil {
+		if err := undo.keep(w); err != nil {
 			return err
 		}
 		if s.command != nil {

@@ -18,10 +18,15 @@ type programs struct {
 	shell                   shellcmd.Shell
 	// variables are those that decide where topicline's files are.
 	variables map[string]string
+	// source, if set, has bin and share in a place that does not last. The paths above are then those of a copy.
+	source string
 }
 
-func findPrograms() (p programs, err error) {
+func findPrograms(where paths.Paths) (p programs, err error) {
 	p = programs{shell: shellcmd.Current(), variables: paths.Variables()}
+	if folder, err := proc.ProgramFolder(); err == nil && isInNodePackage(folder) {
+		return p.copiedFrom(filepath.Dir(folder), where), nil
+	}
 	var statuslineErr, serverErr, cliErr error
 	p.statusline, statuslineErr = lastingPath(shellcmd.FastProgram)
 	p.server, serverErr = lastingPath("topicline-mcp")

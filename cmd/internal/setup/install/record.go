@@ -114,7 +114,7 @@ func IsSetUp(h hosts.Host, p paths.Paths) bool {
 
 // assumedChanges stands in for a lost record, as on a machine that got its
 // settings from a dotfiles repository: all that is ours was added by us.
-func assumedChanges(h hosts.Host) *changes {
+func assumedChanges(h hosts.Host, where paths.Paths) *changes {
 	c := &changes{Skills: map[string]map[string]string{}, Files: map[string]string{}}
 	c.inFile(h, h.ServerFile).remember(serverPlace(h), "")
 	for _, place := range slices.Concat(rulePlaces(h, hosts.ServerName), rulePlaces(h, hosts.PluginServer), containers(h.Allow),
@@ -124,13 +124,9 @@ func assumedChanges(h hosts.Host) *changes {
 	c.Settings.remember(h.StatusLine+".command", "")
 	c.Settings.remember(h.StatusLine+".refreshInterval", "")
 	c.Settings.remember(h.StatusLine+"."+h.LineSwitch, "")
-	for _, event := range h.Hooks.Events {
-		c.inFile(h, h.Hooks.File).remember("hooks", "")
-		c.inFile(h, h.Hooks.File).remember("hooks."+event.Name, "")
-	}
-	p, _ := findPrograms() // Without them, the files that name them are not recognised, and stay.
+	p, _ := findPrograms(where) // Without them, the files that name them are not recognised, and stay.
 	if h.Hooks.Whole != nil {
-		c.Files[h.Hooks.File] = files.SHA256([]byte(h.Hooks.Whole(p.hookCommand(h))))
+		c.Files[h.Hooks.File] = files.SHA256([]byte(h.Hooks.Whole(p.hookCall(h))))
 	}
 	for name, skill := range bundledSkills() {
 		c.Skills[name] = skill.digests()

@@ -107,7 +107,7 @@ func (t *tomlServers) restore() bool {
 func (t *tomlServers) did(change string) { t.done = append(t.done, change) }
 
 func (t *tomlServers) step() Step {
-	w := write{t.host.ServerFile, []byte(t.text)}
+	w := write{path: t.host.ServerFile, data: []byte(t.text)}
 	if t.text == "" && t.changes.Created && isRegular(w.path) {
 		w.data = nil
 	}

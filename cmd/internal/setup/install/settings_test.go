@@ -3,6 +3,7 @@ package install
 import (
 	"encoding/json"
 	"errors"
+	"slices"
 	"strings"
 	"testing"
 
@@ -10,6 +11,8 @@ import (
 	"github.com/topicline/topicline/cmd/internal/setup/hosts"
 	"github.com/topicline/topicline/cmd/internal/setup/jsonedit"
 	"github.com/topicline/topicline/cmd/internal/setup/shellcmd"
+	"github.com/topicline/topicline/cmd/internal/window/hook"
+	"github.com/topicline/topicline/internal/test"
 )
 
 var settingsSeeds = []string{
@@ -105,7 +108,8 @@ func FuzzSettings(f *testing.F) {
 		sessionOf(e, h).uninstallHooks()
 		uninstallServer(jsonServers{h, e})
 		uninstallSettings(e, h)
-		if back, _ := e.result(); back != original {
+		// A hook that looks like an install's goes, whoever wrote it.
+		if back, _ := e.result(); back != original && !hadInstalledHook(original) {
 			t.Fatalf("%q became %q, then %q", original, installed, back)
 		}
 	})
@@ -123,4 +127,13 @@ func TestEverySeedIsInstallable(t *testing.T) {
 			}
 		}
 	}
+}
+
+func hadInstalledHook(settings string) bool {
+	f := hookFile{editor: test.Must(newEditor("", settings, false, nil))}
+	subscribed := sessionOf(f.editor, hosts.Host{}).host.Hooks.Events
+	return slices.ContainsFunc(f.events(), func(event string) bool {
+		isSubscribed := slices.ContainsFunc(subscribed, func(s hook.Subscription) bool { return s.Name == event })
+		return slices.ContainsFunc(f.own(event), func(h ownHook) bool { return !isSubscribed || h.call.IsAsInstalled() })
+	})
 }

@@ -64,7 +64,7 @@ func unedited(present map[string]string, releases ...map[string]string) bool {
 func (s session) installSkills() {
 	home, c, firstStep := filepath.Dir(s.host.Skills), s.changes, len(s.Steps)
 	if home != s.host.Folder {
-		c = s.share(home)
+		c = s.share(home, s.host)
 	}
 	if c.Skills == nil {
 		c.Skills = map[string]map[string]string{}
@@ -107,7 +107,7 @@ func (p *Plan) uninstallSkills(folder string, c *changes) {
 // writes puts the skill in dir, in place of the files that are present.
 func (s skill) writes(dir string, present map[string]string) (all []write) {
 	for name, data := range s {
-		all = append(all, write{filepath.Join(dir, name), data})
+		all = append(all, write{path: filepath.Join(dir, name), data: data})
 	}
 	for name := range present {
 		if s[name] == nil {

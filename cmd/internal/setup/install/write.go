@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -27,7 +28,23 @@ func (w write) apply() error {
 			return errors.Join(err, f.Truncate(int64(len(w.data))), f.Sync(), f.Close())
 		}
 	}
+	if err == nil && w.isProgram {
+		return os.Chmod(w.path, 0o755)
+	}
 	return err
+}
+
+// check tries only the folder of a program, because one that is running can be replaced but not opened for writing.
+func (w write) check() error {
+	if w.isProgram {
+		return checkWritable(w.path + ".new")
+	}
+	return checkWritable(w.path)
+}
+
+func isExecutable(path string) bool {
+	_, err := exec.LookPath(path)
+	return err == nil
 }
 
 // checkWritable tries a file without changing it. It respects a read-only
@@ -81,12 +98,13 @@ type journal struct {
 	folders []string
 }
 
-func (j *journal) keep(path string) error {
-	data, err := files.Read(path, maxFileBytes)
+func (j *journal) keep(w write) (err error) {
+	w.data, err = files.Read(w.path, maxFileBytes)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	j.before, j.folders = append(j.before, write{path, data}), append(j.folders, missingFolders(filepath.Dir(path))...)
+	j.before = append(j.before, w)
+	j.folders = append(j.folders, missingFolders(filepath.Dir(w.path))...)
 	return nil
 }
 

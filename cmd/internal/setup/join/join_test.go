@@ -22,10 +22,11 @@ func TestJoiningAndLeavingGiveTheConfigBack(t *testing.T) {
 	test.Has(t, Join(t.Context(), p, "team", stranger), "refused")
 	test.Has(t, Join(t.Context(), p, "slack", first), "there already is a channel slack")
 	test.Check(errors.Join(Join(t.Context(), p, "team", first), Join(t.Context(), p, "team", test.Must(dir.Invite("second", "")))))
-	test.Prints(t, "second", config.Load(p).Channels["team"].Name)
+	test.Equal(t, "the member's name", config.Load(p).Channels["team"].Name, "second")
 
 	_, err := Leave(t.Context(), p, "slack")
 	test.Has(t, err, "did not add the channel")
-	test.Prints(t, "[] "+mine+" []", test.Must(Leave(t.Context(), p, "team")), string(test.Must(os.ReadFile(p.UserConfig))),
-		files.Glob(p.Shared("team"), "*"))
+	test.Equal(t, "what was left unsent", len(test.Must(Leave(t.Context(), p, "team"))), 0)
+	test.Equal(t, "the config", string(test.Must(os.ReadFile(p.UserConfig))), mine)
+	test.Equal(t, "the channel's files", files.Glob(p.Shared("team"), "*"), nil)
 }

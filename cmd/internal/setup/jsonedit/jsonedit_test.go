@@ -15,9 +15,9 @@ func TestAnEditKeepsEveryOtherByteAndIsUndone(t *testing.T) {
 	} {
 		d := test.Must(Parse(before, false))
 		d.Set("true", "new")
-		test.Prints(t, after, d)
+		test.Equal(t, "the text with a new member", d.String(), after)
 		d.Set("", "new")
-		test.Prints(t, before, d)
+		test.Equal(t, "the text without it", d.String(), before)
 	}
 }
 
@@ -25,9 +25,10 @@ func TestAnArraysElementsHaveKeys(t *testing.T) {
 	d := test.Must(Parse(`{"a":0,"a":["x",{"b":1}]}`, true))
 	keys, next := d.Keys("a")
 	d.Set("{}", "a", next)
-	test.Prints(t, `x 1`, keys[0], d.Get("a", keys[1], "b"))
+	test.Equal(t, "a string's key", keys[0], "x")
+	test.Equal(t, "a value within an object of the array", d.Get("a", keys[1], "b"), "1")
 	d.Set("", "a", keys[1])
-	test.Prints(t, `{"a":0,"a":["x",{}]}`, d)
+	test.Equal(t, "the text", d.String(), `{"a":0,"a":["x",{}]}`)
 }
 
 func TestAMistakeHasAPosition(t *testing.T) {

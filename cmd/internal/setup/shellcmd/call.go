@@ -22,6 +22,8 @@ type Call struct {
 	// Program has ~ and variables filled in, and so do Args, which are the status line's own.
 	Program string
 	Args    []string
+	// IsGuarded is set for a hook that was written by Hook.Command.
+	IsGuarded bool
 
 	shell Shell
 	text  string
@@ -39,12 +41,6 @@ func spanOf(node syntax.Node) span { return span{int(node.Pos().Offset()), int(n
 // Find reports whether a command runs our status line, however that was
 // written. Our name in another program's arguments does not count.
 func (s Shell) Find(command string) (c Call, found bool) { return s.find(command, "statusline") }
-
-// FindHook is Find for `topicline hook`.
-func (s Shell) FindHook(command string) (c Call, found bool) {
-	c, found = s.find(command, "hook")
-	return c, found && !c.IsFast()
-}
 
 func (s Shell) find(command, subcommand string) (c Call, found bool) {
 	source := command
@@ -113,7 +109,7 @@ func (c *Call) value(word *syntax.Word) string {
 		return strings.Trim(text, `"`)
 	}
 	if c.shell == PowerShell && len(text) > 1 && text[0] == '\'' && text[len(text)-1] == '\'' {
-		return strings.ReplaceAll(text[1:len(text)-1], "''", "'")
+		return strings.NewReplacer("''", "'", "‘‘", "‘", "’’", "’").Replace(text[1 : len(text)-1])
 	}
 	// Git Bash sets HOME where Windows has none.
 	home, _ := os.UserHomeDir()

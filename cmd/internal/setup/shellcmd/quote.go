@@ -1,4 +1,4 @@
-// Package shellcmd finds and edits our status line within a shell command.
+// Package shellcmd writes, finds and edits the shell commands that run our programs.
 package shellcmd
 
 import (
@@ -19,6 +19,8 @@ const (
 	PowerShell
 	// Cmd is cmd.exe, which has no way to quote a " or a %.
 	Cmd
+	// CmdOrPowerShell is for the hooks of a host that may use either.
+	CmdOrPowerShell
 )
 
 // Current is the one that a host would use on this machine.
@@ -36,7 +38,8 @@ func (s Shell) Quote(text string) string {
 		return `"` + text + text[len(strings.TrimRight(text, `\`)):] + `"`
 	}
 	if s == PowerShell {
-		return "'" + strings.ReplaceAll(text, "'", "''") + "'"
+		// It takes curly apostrophes for quotes too.
+		return "'" + strings.NewReplacer("'", "''", "‘", "‘‘", "’", "’’").Replace(text) + "'"
 	}
 	if quoted, err := syntax.Quote(text, syntax.LangPOSIX); err == nil {
 		return quoted

@@ -1,7 +1,6 @@
 package shellcmd
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -78,8 +77,10 @@ func FuzzCommand(f *testing.F) {
 func TestCmdGetsDoubleQuotes(t *testing.T) {
 	command := Cmd.Program("C:/Program Files/topicline-statusline.exe") + " --base " + Cmd.Quote(`C:\my tools\line.exe`)
 	call, found := Cmd.Find(command)
-	test.Prints(t, `"C:/Program Files/topicline-statusline.exe" --base "C:\my tools\line.exe" true C:\my tools\line.exe false`,
-		command, found, call.Flag("--base"), Cmd.CanQuote(`say "hi"`))
+	test.Equal(t, "the command", command, `"C:/Program Files/topicline-statusline.exe" --base "C:\my tools\line.exe"`)
+	test.Equal(t, "whether it is found", found, true)
+	test.Equal(t, "the base", call.Flag("--base"), `C:\my tools\line.exe`)
+	test.Equal(t, "whether a quote can be quoted", Cmd.CanQuote(`say "hi"`), false)
 }
 
 func TestWhatIsOurHook(t *testing.T) {
@@ -88,6 +89,6 @@ func TestWhatIsOurHook(t *testing.T) {
 		"echo topicline hook": false, "topicline publish hook": false, "topicline-statusline hook": false,
 	} {
 		_, found := POSIX.FindHook(command)
-		test.Prints(t, fmt.Sprint(command, " ", want), command, found)
+		test.Equal(t, command, found, want)
 	}
 }

@@ -35,18 +35,14 @@ func Decode(text string, into any) error {
 	return err
 }
 
-// statements splits valid TOML. The library tells no positions, so a
-// statement is the fewest lines that parse by themselves.
+// statements splits valid TOML. The library tells no positions, so it gets one statement at a time.
 func statements(text string) (all []statement) {
 	var table []string
 	start := len(text) - len(strings.TrimPrefix(text, files.BOM))
 	end := start
-	for line := range strings.Lines(text[start:]) {
-		end += len(line)
-		meta, err := toml.Decode(text[start:end], new(map[string]any))
-		if err != nil {
-			continue
-		}
+	for _, lines := range nesting.TOML.Statements(text[start:]) {
+		end += len(lines)
+		meta, _ := toml.Decode(lines, new(map[string]any)) // What is not valid has no keys, and stays as it is.
 		if keys := meta.Keys(); len(keys) > 0 {
 			s := statement{start: start, end: end, isHeader: strings.HasPrefix(strings.TrimSpace(text[start:end]), "[")}
 			key := slices.MinFunc(keys, func(a, b toml.Key) int { return len(a) - len(b) })

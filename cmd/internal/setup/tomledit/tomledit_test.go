@@ -54,3 +54,9 @@ func TestAKeyIsSetOnlyWhereStrictTOMLAllowsIt(t *testing.T) {
 		test.Has(t, fmt.Sprint(text, err), want)
 	}
 }
+
+func TestLongValuesAreReadOnce(t *testing.T) {
+	const lines = 200_000 // Reading them again at each line would take days.
+	text := "a = '''\n" + strings.Repeat("[b] # '\n", lines) + "'''\nc = [ # ]\n" + strings.Repeat("\"]\",\n", lines) + "]\nb = 1"
+	test.Equal(t, "the key after them", Get(text, "b"), "b = 1")
+}

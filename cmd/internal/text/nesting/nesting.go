@@ -34,7 +34,7 @@ func (s Syntax) Comments(text string) []string {
 func (s Syntax) split(text string) (bare string, comments []string) {
 	var out strings.Builder
 	for text != "" {
-		i := slices.IndexFunc(s, func(pair [2]string) bool { return strings.HasPrefix(text, pair[0]) })
+		i := s.opener(text)
 		if i < 0 {
 			out.WriteByte(text[0])
 			text = text[1:]
@@ -47,6 +47,37 @@ func (s Syntax) split(text string) (bare string, comments []string) {
 		text = rest
 	}
 	return out.String(), comments
+}
+
+// Statements splits text after each line break that lies in no string and no brackets.
+func (s Syntax) Statements(text string) (all []string) {
+	depth := 0
+	for rest := text; rest != ""; {
+		if i := s.opener(rest); i >= 0 {
+			rest = skip(rest[len(s[i][0]):], s[i][1])
+			continue
+		}
+		b := rest[0]
+		rest = rest[1:]
+		switch {
+		case b == '[' || b == '{':
+			depth++
+		case b == ']' || b == '}':
+			depth--
+		case b == '\n' && depth <= 0:
+			all = append(all, text[:len(text)-len(rest)])
+			text = rest
+		}
+	}
+	if text != "" {
+		all = append(all, text)
+	}
+	return all
+}
+
+// opener finds the kind of string or comment that text starts with, or -1.
+func (s Syntax) opener(text string) int {
+	return slices.IndexFunc(s, func(pair [2]string) bool { return strings.HasPrefix(text, pair[0]) })
 }
 
 // skip returns what follows a string or a comment. A string with single quotes around it ends with its line at the latest.

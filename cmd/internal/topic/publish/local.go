@@ -30,7 +30,7 @@ func (p *Publisher) store(s store.Store, r Request, change core.Change) (Result,
 	change.Stored = func(receipt core.Receipt) { historyErr = p.record(s, at, r.Publisher, receipt) }
 	receipt, err := at.Publish(change, time.Time{})
 	if err != nil {
-		return Result{}, err
+		return Result{}, p.Paths.ExplainRefusal(err)
 	}
 	done := receipt
 	receipt.Before, receipt.After = at.own(receipt.Before), at.own(receipt.After)
@@ -100,7 +100,7 @@ func (p *Publisher) Clear(patterns []string, everywhere bool) (names []string, w
 		})
 		names, warning = append(names, cleared...), errors.Join(warning, trouble)
 		if err != nil {
-			return names, warning, err
+			return names, warning, p.Paths.ExplainRefusal(err)
 		}
 	}
 	return names, warning, nil

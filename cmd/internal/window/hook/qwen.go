@@ -2,7 +2,6 @@ package hook
 
 import (
 	"cmp"
-	"os"
 	"slices"
 	"strings"
 
@@ -27,7 +26,7 @@ func qwen() Dialect {
 
 // qwenWindow looks for the session's window among the ancestors, because Qwen Code runs some hooks through a helper process.
 func qwenWindow(r *roster.Roster, source string, in Input) (id string, pid int) {
-	for _, a := range proc.Ancestors(os.Getppid()) {
+	for _, a := range proc.Ancestors(proc.Parent()) {
 		holdsSession := func(w *roster.Window) bool {
 			return w.Source == source && w.PID == a.PID && w.Facts().Session == in.Session
 		}

@@ -21,7 +21,7 @@ func Own(p paths.Paths) int {
 	}
 	// Every window of another host is in the summary, since only its hooks make it known.
 	members := ReadSummary(p, Now()).Members
-	ancestors := proc.Ancestors(os.Getppid())
+	ancestors := proc.Ancestors(proc.Parent())
 	if p.Window != 0 && !slices.ContainsFunc(ancestors, func(a proc.Process) bool { return a.PID == p.Window }) {
 		return p.Window
 	}
@@ -40,7 +40,7 @@ func Own(p paths.Paths) int {
 // Host is Own for a server, which only a host starts, and which no variable tells of its window.
 func Host(p paths.Paths) int {
 	members := ReadSummary(p, Now()).Members
-	for _, a := range proc.Ancestors(os.Getppid()) {
+	for _, a := range proc.Ancestors(proc.Parent()) {
 		_, err := os.Lstat(SessionFile(paths.ClaudeFolder(), a.PID))
 		if err == nil || a.PID == p.Window || slices.ContainsFunc(members, func(m Member) bool { return m.PID == a.PID }) {
 			return a.PID
@@ -51,7 +51,7 @@ func Host(p paths.Paths) int {
 
 // Starter returns the id of the process that started this one, through any shells, or zero.
 func Starter() int {
-	for _, a := range proc.Ancestors(os.Getppid()) {
+	for _, a := range proc.Ancestors(proc.Parent()) {
 		if !slices.Contains(wrappers, proc.Program(a.PID)) {
 			return a.PID
 		}
