@@ -139,11 +139,19 @@ func NewFrame(topics []core.Topic, options Options, now time.Time) Frame {
 const maxLabelCells = 24
 
 func (o Options) label(t core.Topic) string {
-	name := t.From
 	if t.Repo != "" && !slices.ContainsFunc(o.Projects, func(root string) bool { return files.SamePath(root, t.Project) }) {
-		name = filepath.Base(t.Project)
+		return o.Cut(Clean(filepath.Base(t.Project)), maxLabelCells)
 	}
-	return o.Cut(Clean(name), maxLabelCells)
+	name := Clean(t.From)
+	if o.Width(name) <= maxLabelCells {
+		return name
+	}
+	// Machines are numbered at the end of their names, so the last part stays.
+	end := name[max(strings.LastIndexAny(name, "-_. "), 0):]
+	if o.Width(end) > maxLabelCells/2 {
+		end = ""
+	}
+	return o.Cut(name, maxLabelCells-o.Width(end)) + end
 }
 
 func (o Options) note(t core.Topic, now time.Time) string {

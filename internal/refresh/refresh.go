@@ -107,6 +107,8 @@ type Request struct {
 	Stdin []byte
 	// Input is one line, such as a files.Key, and becomes the result's.
 	Input string
+	// NeedsNoRoom is for a run that is of use even if the disk is too full for its result.
+	NeedsNoRoom bool
 }
 
 // Start begins a run in a detached process, unless one is going on or has
@@ -115,7 +117,11 @@ func (s Slot) Start(last Result, r Request, now time.Time) error {
 	if s.Running() {
 		return nil
 	}
-	if err := files.CheckWritable(string(s)); err != nil {
+	err := files.CheckWritable(string(s))
+	if err != nil && r.NeedsNoRoom {
+		err = files.WriteCached(filepath.Join(string(s), "probe"), nil) // Its lock and its count of attempts are empty files too.
+	}
+	if err != nil {
 		return err
 	}
 	var lost error

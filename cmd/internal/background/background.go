@@ -77,7 +77,9 @@ func (s Service) Want(now time.Time, means ...string) error {
 // Start starts a run with the given means at once, unless it is going already.
 func (s Service) Start(now time.Time, means ...string) error {
 	slot := s.Slot(means...)
-	err := cmp.Or(s.Wanted().Make(now), slot.Start(slot.Last(), refresh.Request{Task: s.task, Args: []string{s.config}}, now))
+	// A full disk is a likely reason for a job to go overdue, and the watcher must still tell of that.
+	request := refresh.Request{Task: s.task, Args: []string{s.config}, NeedsNoRoom: s.task == task.Watch}
+	err := cmp.Or(s.Wanted().Make(now), slot.Start(slot.Last(), request, now))
 	if err != nil {
 		return fmt.Errorf("cannot start topicline %s: %w", s.task, err)
 	}
