@@ -40,7 +40,8 @@ func newWorkbench(t *testing.T, settings string) workbench {
 	if *vsixFolder == "" {
 		t.Skip("make vscode runs this")
 	}
-	b := newSerialBox(t).with("SHELL=/bin/sh")
+	b := newSerialBox(t)
+	b = b.with("SHELL=/bin/sh", "ENV="+b.path(".shrc"))
 	d := deskIn(b)
 	// The editor takes its PATH from a login shell, to which the system's profile would give a real `claude`.
 	b.write(".profile", "PATH="+b.path("bin")+":"+prefix+"/bin:"+prefix+"/tools\n")
@@ -136,11 +137,9 @@ func (w workbench) typeLine(line string) {
 // startAgent runs an agent in a new terminal tab, and returns its window.
 func (w workbench) startAgent(name string) window {
 	w.Helper()
-	before := w.text(activeTab)
+	w.write(".shrc", "PS1='start "+name+": '")
 	w.command("Terminal: Create New Terminal")
-	w.becomes(func() string {
-		return fmt.Sprint(w.text(activeTab) != before && strings.TrimSpace(w.text(activeTab)) != "")
-	}, "true")
+	w.has(activeTab, "start "+name+":")
 	w.typeLine("agent " + name)
 	w.desk.await(name)
 	return w.windowOf(strings.TrimSpace(w.read(name + ".pid")))

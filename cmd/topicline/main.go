@@ -113,6 +113,6 @@ func rootCommand() *cobra.Command {
 	group("Topics in scripts", runCommand(g), getCommand(g), waitCommand(g), logCommand(g))
 	group("The look of the line", configCommand(g), previewCommand(g), renderCommand(g), formatterCommand(g))
 	group("Other machines", joinCommand(g), leaveCommand(g), syncCommand(g))
-	group("Set-up, and what a host runs", uninstallCommand(g), statuslineCommand(), hookCommand(), modCommand(g))
+	group("Set-up, and what a host runs", uninstallCommand(g), statuslineCommand(), hookCommand(), modCommand(g), editorCommand(g))
 	return root
 }
