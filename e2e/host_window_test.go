@@ -61,6 +61,13 @@ func (w *hostWindow) ask(turns ...turn) {
 	w.model.will(turns...)
 	w.keys(w.name, "C-u") // Some hosts put back a prompt that was interrupted.
 	w.enter(w.name, fmt.Sprint("prompt number ", w.prompts))
+	// A host that is busy with something else, such as the end of a turn, can drop the key.
+	for i := 1; i < 300 && len(w.model.turns) == len(turns); i++ {
+		time.Sleep(100 * time.Millisecond)
+		if i%100 == 0 {
+			w.keys(w.name, "Enter")
+		}
+	}
 }
 
 func (w *hostWindow) prompt(reason, said string, turns ...turn) {

@@ -71,7 +71,8 @@ func SessionWindow(pid int, session string) int {
 // ProcessOf returns the process of the window with a number.
 func ProcessOf(window int) int { return window & (1<<processBits - 1) }
 
-// topicsOf is the folder above a window's own. An earlier release would take a session for a process that has gone, and remove it.
+// topicsOf is the folder above a window's own.
+// An earlier release would take a session for a process that has gone, and remove it.
 func (p Paths) topicsOf(window int) string {
 	if window != ProcessOf(window) {
 		return filepath.Join(p.Windows(), "session-topics")

@@ -55,7 +55,9 @@ func TestThePluginMergesTheSessionsOfAWindow(t *testing.T) {
 			"UserPromptSubmit UserPromptSubmit PermissionRequest Stop UserPromptSubmit",
 		},
 		"Esc closes the session's own dialog": {
-			[]string{prompt("a"), event("permission.asked", "a", `,"id":"1"`), event("session.error", "a", `,"error":{"name":"MessageAbortedError"}`)},
+			[]string{
+				prompt("a"), event("permission.asked", "a", `,"id":"1"`), event("session.error", "a", `,"error":{"name":"MessageAbortedError"}`),
+			},
 			"UserPromptSubmit PermissionRequest PostToolUse Interrupt",
 		},
 		"an overflow that is not compacted is an error": {

@@ -9,7 +9,8 @@ import (
 // codexHost is Codex with its background server, which a window's end does not stop, and so no kill is a window's own.
 func codexHost() host {
 	const server = 99
-	actions := slices.DeleteFunc(actionsWith("subagent", "subagent", "task end", "task end", "clear"), func(a string) bool { return a == "kill" })
+	actions := actionsWith("subagent", "subagent", "task end", "task end", "clear")
+	actions = slices.DeleteFunc(actions, func(a string) bool { return a == "kill" })
 	bySession := func(w *window) string { return w.session }
 	return host{source: "codex", id: bySession, server: server, holdsReports: true, tell: codexTells, actions: actions}
 }

@@ -6,7 +6,8 @@ import (
 )
 
 func qwenHost() host {
-	return host{source: "qwen", id: byPID, tell: qwenTells, actions: actionsWith("subagent", "subagent", "task end", "task end", "cron", "clear", "resume")}
+	actions := actionsWith("subagent", "subagent", "task end", "task end", "cron", "clear", "resume")
+	return host{source: "qwen", id: byPID, tell: qwenTells, actions: actions}
 }
 
 func qwenTells(world *world, w *window, h happening) {

@@ -27,16 +27,16 @@ func TestTheModelsSendOnlyFieldsThatTheRealHostsDo(t *testing.T) {
 	// The stamp of opencode's model stands for its plugin, which waits for each hook.
 	unrecorded := []string{"codex agent_id", "qwen agent_id", "opencode timestamp"}
 	for _, h := range hosts()[1:] {
-		real := map[string]bool{}
+		recorded := map[string]bool{}
 		for _, told := range recordedHooks(h.source) {
 			for field := range gjson.Parse(told.input).Map() {
-				real[told.name+" "+field] = true
+				recorded[told.name+" "+field] = true
 			}
 		}
 		for seed := range uint64(50) {
 			for _, told := range live(h, randomHistory(h, seed), true).told {
 				for field := range gjson.Parse(told.input).Map() {
-					if !real[told.name+" "+field] && !slices.Contains(unrecorded, h.source+" "+field) {
+					if !recorded[told.name+" "+field] && !slices.Contains(unrecorded, h.source+" "+field) {
 						t.Fatalf("%s has never sent %s with %s", h.source, field, told.name)
 					}
 				}
@@ -48,15 +48,15 @@ func TestTheModelsSendOnlyFieldsThatTheRealHostsDo(t *testing.T) {
 func TestTheModelsSendHooksInTheOrderOfTheRealHosts(t *testing.T) {
 	for _, h := range hosts()[1:] {
 		events := hook.DialectOf(h.source).Events
-		var real []string
+		var recorded []string
 		for _, told := range recordedHooks(h.source) {
 			isInstalled := slices.ContainsFunc(events, func(s hook.Subscription) bool {
 				return s.Name == told.name && strings.Contains(told.input, s.Matcher)
 			})
 			if isInstalled {
-				real = append(real, told.name)
+				recorded = append(recorded, told.name)
 			} else if told.input == "" && told.name != "" {
-				real = append(real, "<"+told.name+">")
+				recorded = append(recorded, "<"+told.name+">")
 			}
 		}
 		// Each case has the steps of the recording, each with the model's actions for it.
@@ -79,7 +79,7 @@ func TestTheModelsSendHooksInTheOrderOfTheRealHosts(t *testing.T) {
 					modelled = append(modelled, told.name)
 				}
 			}
-			if want := strings.Join(modelled, " ") + " <"; !strings.Contains(strings.Join(real, " "), want) {
+			if want := strings.Join(modelled, " ") + " <"; !strings.Contains(strings.Join(recorded, " "), want) {
 				t.Errorf("%s has never sent %s", h.source, want)
 			}
 		}

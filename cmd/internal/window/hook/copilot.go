@@ -128,7 +128,8 @@ func openRequest(transcript []byte, until int64) (request gjson.Result) {
 	return request
 }
 
-// lastCopilotMessage returns what the main agent said last. It is whole once the transcript has the record of the very hook that is running.
+// lastCopilotMessage returns what the main agent said last.
+// That is whole once the transcript has the record of the very hook that is running.
 func (in *Input) lastCopilotMessage(transcript string) (text string) {
 	isWhole := in.awaitRecord(transcript, func(end []byte) (isWhole bool) {
 		for line := range bytes.Lines(end) {

@@ -100,7 +100,8 @@ func (d Dialect) Parse(name string, input []byte, at roster.Moment) (in Input, o
 	if i < 0 || len(f) == 0 {
 		return in, false
 	}
-	in = Input{Cwd: shortPath(f.text("cwd")), Transcript: shortPath(f.text("transcript_path")), Title: roster.ShortTitle(f.text("session_title"))}
+	in = Input{Cwd: shortPath(f.text("cwd")), Transcript: shortPath(f.text("transcript_path"))}
+	in.Title = roster.ShortTitle(f.text("session_title"))
 	in.readTail = d.ReadTail
 	in.Event = roster.Event{
 		Kind: d.Events[i].Kind, At: at, Session: f.id("session_id", "sessionId"), Turn: f.id("prompt_id", "turn_id"), Agent: f.id("agent_id"),

@@ -31,10 +31,10 @@ func TestHowACommandEndedInOtherHosts(t *testing.T) {
 	}{
 		"a status in the output": {"gemini", "AfterTool", gemini("Output: Exit Code: 1\nok\nProcess Group PGID: 7"), ending{0, false}},
 		"a signal":               {"gemini", "AfterTool", gemini("Output: ok\nSignal: 9\nProcess Group PGID: 7"), ending{unknown, true}},
-		"no start":               {"gemini", "AfterTool", gemini("Output: (empty)\nError: no shell\nProcess Group PGID: 7"), ending{unknown, false}},
+		"no start":               {"gemini", "AfterTool", gemini("Output: \nError: x\nProcess Group PGID: 7"), ending{unknown, false}},
 		"a cut report":           {"gemini", "AfterTool", gemini("Output: ok"), ending{unknown, false}},
 		"a cancelled command":    {"gemini", "AfterTool", gemini("Command was cancelled:\nOutput: a\nExit Code: 0"), ending{unknown, true}},
-		"no status":              {"qwen", "PostToolUse", gemini("Command: x\nOutput: a\nExit Code: (none)\nProcess Group PGID: 7"), ending{unknown, false}},
+		"no status":              {"qwen", "PostToolUse", gemini("Output: \nExit Code: (none)\nProcess Group PGID: 7"), ending{unknown, false}},
 		"a status":               {"copilot", "postToolUse", copilot("a\n<exited with exit code 3>"), ending{3, false}},
 		"one that goes on":       {"copilot", "postToolUse", copilot("done with exit code 0\n<still running>"), ending{unknown, true}},
 		"one that timed out": {
@@ -54,7 +54,7 @@ func TestCodexsCommandIsNoRunWithoutItsFolder(t *testing.T) {
 
 func TestAnEditIsNamedByItsFile(t *testing.T) {
 	for source, c := range map[string]struct{ event, input, want string }{
-		"codex":  {"PreToolUse", `{"tool_name":"apply_patch","tool_input":{"command":"*** Begin Patch\n*** Update File: a.go\n@@"}}`, "apply_patch"},
+		"codex":  {"PreToolUse", `{"tool_name":"apply_patch","tool_input":{"command":"*** Update File: a.go\n@@"}}`, "apply_patch"},
 		"gemini": {"Notification", `{"notification_type":"ToolPermission","details":{"type":"edit","filePath":"a.go"}}`, "Edit"},
 	} {
 		in, _ := DialectOf(source).Parse(c.event, []byte(c.input), noonMoment)

@@ -235,7 +235,7 @@ func choiceLabel(line string) int {
 	rest, isOption := strings.CutPrefix(line, "Option ")
 	mark, _, found := strings.Cut(rest, " ")
 	name := strings.Trim(mark, "().:")
-	isName := len(name) == 1 && strings.Contains("ABCDEFabcdef123456789", name)
+	isName := len(name) == 1 && strings.ContainsAny(name, "ABCDEFabcdef123456789")
 	if found && (isName && (isOption || name != mark) || mark == "•") {
 		return len(line) - len(rest) + len(mark) + 1
 	}

@@ -50,7 +50,8 @@ func (s sentence) mayBeAnsweredBy(next sentence) bool {
 		return false
 	case s.place == inList:
 		goesOnInItem := next.block == s.block && !next.startsItem
-		return goesOnInItem && !(alternatives.in(s) && next.line == s.line)
+		isChoice := alternatives.in(s) && next.line == s.line
+		return goesOnInItem && !isChoice
 	case next.place == inTable:
 		return !alternatives.in(s)
 	case next.place == inList:

@@ -41,7 +41,8 @@ func (p phrases) start(s sentence) bool {
 		return true
 	}
 	first, rest, _ := strings.Cut(strings.TrimPrefix(s.words, " "), " ")
-	return strings.Contains(" so please just but now then and ", " "+first+" ") && p.match(sentence{words: " " + rest}, strings.HasPrefix)
+	isOpening := slices.Contains([]string{"so", "please", "just", "but", "now", "then", "and"}, first)
+	return isOpening && p.match(sentence{words: " " + rest}, strings.HasPrefix)
 }
 
 func (p phrases) match(s sentence, has func(text, part string) bool) bool {
@@ -62,13 +63,16 @@ func (p phrases) match(s sentence, has func(text, part string) bool) bool {
 
 // These tell whom a question is put to.
 const (
-	offers phrases = `want me, like me, should i, shall i, should we, shall we, may i, can i, do you, would you, could you, can you, did you,
+	offers phrases = `want me, like me, should i, shall i, should we, shall we, may i, can i, do you,
+		would you, could you, can you, did you,
 		are you, have you, want to, ok to, okay to, ready to, ready for, sound good, sounds good, look good, look right, make sense, thoughts,
 		proceed, go ahead`
-	openers phrases = `want me, do you, would you, should i, shall i, should we, shall we, can you, could you, which do you, which would you`
+	openers phrases = `want me, do you, would you, should i, shall i, should we, shall we, can you,
+		could you, which do you, which would you`
 	// An agent never answers its own offer, whatever follows that.
 	offersOfWork phrases = `want me, do you want, would you like, shall i`
-	secondPerson phrases = `you, your, you'd, you're, you've, prefer, preference, vous, tu, sie, du, soll ich, quieres, prefieres, você, quer,
+	secondPerson phrases = `you, your, you'd, you're, you've, prefer, preference, vous, tu, sie, du,
+		soll ich, quieres, prefieres, você, quer,
 		вы, хотите, ますか, でしょうか, ですか, 你, 您, 需要我, 要我, 是否, 까요`
 	alternatives phrases = `or, which, ou, oder, o, или, 还是, どちら`
 	// rhetorical questions are those that a writer asks in order to answer them.
@@ -82,7 +86,8 @@ const (
 	ignorance phrases = `i need, i'll need, couldn't find, can't find, could not find, cannot find, don't know, can't tell, not sure,
 		once i know, let me know, tell me`
 	explanations phrases = `why, changed, happened, wrong, fixed, work, works, next, left, new, mean, matter, found, did`
-	verdicts     phrases = `yes, no, nope, yep, not quite, not really, not yet, not exactly, probably not, it is, it isn't, it was, it wasn't,
+	verdicts     phrases = `yes, no, nope, yep, not quite, not really, not yet, not exactly, probably not,
+		it is, it isn't, it was, it wasn't,
 		it does, it doesn't, it did, it didn't, oui, non, ja, nein, да, нет, はい, いいえ, 是的`
 	reasons   phrases = `because, turns out, it turns out, it turned out, short answer, the answer, answer, parce que, weil, porque, 因为`
 	reporting phrases = `asks, asked, asking, prints, printed, says, said, shows, showed, displays, prompts, prompted, prompt, reads,
@@ -98,7 +103,8 @@ const (
 
 // These make a request of a sentence with no question mark. "Let me know if…" is none of them, because it closes most finished turns.
 const (
-	requests phrases = `let me know which, let me know whether, let me know what you'd, let me know what you want, let me know what you prefer,
+	requests phrases = `let me know which, let me know whether, let me know what you'd,
+		let me know what you want, let me know what you prefer,
 		let me know how you'd, let me know how you want, let me know how you would, let me know your, let me know once,
 		let me know when it's, let me know when that's, let me know when you've, let me know when you're done, awaiting confirmation,
 		awaiting approval, waiting for confirmation, waiting for approval,
@@ -119,9 +125,11 @@ const (
 	// invitations close most finished turns, and block only with words such as those of beforeGoingOn.
 	invitations   phrases = `let me know if, please review, take a look`
 	beforeGoingOn phrases = `before i, before we, before proceeding, before continuing`
-	conditions    phrases = `if, in case, should you, whenever, next time, anytime, any time, feel free, si, falls, wenn, если, 如果, 如有, 如需, 若, もし`
-	negations     phrases = `no need, don't need, not need, no longer, no more, あれば, 場合は, 必要なら, 随时`
-	needs         phrases = `i need, i'll need, i will need, i'd need, i still need, i just need, i only need, i also need, we need, i can't,
+	conditions    phrases = `if, in case, should you, whenever, next time, anytime, any time, feel free,
+		si, falls, wenn, если, 如果, 如有, 如需, 若, もし`
+	negations phrases = `no need, don't need, not need, no longer, no more, あれば, 場合は, 必要なら, 随时`
+	needs     phrases = `i need, i'll need, i will need, i'd need, i still need, i just need,
+		i only need, i also need, we need, i can't,
 		i cannot, i'm blocked, i am blocked`
 	inOrderToGoOn phrases = `to go on, to continue, to proceed, to finish, to start, to begin, to get started, to go ahead, to move forward,
 		before i, before proceeding, before continuing, so i can, so that i can, continue without, proceed without, go on without,
@@ -130,7 +138,8 @@ const (
 	replies      phrases = `reply, respond with, answer with, say, type`
 	otherReplies phrases = `reply to, say you, say that, say a, say we, say the`
 	assents      phrases = `yes, go, ok, reply with, to confirm, to proceed, to continue, to start, number, letter`
-	handOvers    phrases = `tell me, give me, send me, send, paste, share, provide, pick, choose, point me, approve, confirm, once you confirm,
+	handOvers    phrases = `tell me, give me, send me, send, paste, share, provide, pick, choose, point me,
+		approve, confirm, once you confirm,
 		once you tell, once you choose, once you pick, once you provide, once you share, once you approve`
 	promises phrases = `i'll, i will, i can`
 )
