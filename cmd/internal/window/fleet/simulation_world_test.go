@@ -142,7 +142,7 @@ func (world *world) hook(w *window, name, input string) {
 		world.told = append(world.told, toldHook{name, input})
 	}
 	dialect, transcript := world.dialect, w.transcript
-	dialect.ReadTail = func(string) []byte { return transcript }
+	dialect.ReadTail = func(string, int64) []byte { return transcript }
 	for range 1 + world.random.IntN(8)/7 {
 		lag := 5 * time.Millisecond
 		if world.random.IntN(4) == 0 {

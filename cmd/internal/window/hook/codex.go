@@ -51,7 +51,7 @@ func refineCodex(in *Input, f fields, _ string) bool {
 		in.Text = shortFile(file, in.Cwd)
 	case in.Tool == "Bash" && in.Kind == roster.ToolEnd:
 		in.Run = codexRun(in, f)
-	case in.Kind == roster.TurnEnd && codexItem(in.readTail(in.Transcript), "Plan", "turn_id", in.Turn).Exists():
+	case in.Kind == roster.TurnEnd && codexItem(in.readTail(in.Transcript, transcriptTailBytes), "Plan", "turn_id", in.Turn).Exists():
 		in.Text = "Implement this plan?" // Codex itself asks this, after a turn that has made a plan.
 		in.Asks = true
 	case in.Kind == roster.SubagentStart:

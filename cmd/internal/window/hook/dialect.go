@@ -26,7 +26,7 @@ type Dialect struct {
 	// Profile is the folder of the host's settings.
 	Profile string
 	// ReadTail returns the end of a transcript. It reads the file, unless the host is simulated.
-	ReadTail func(path string) []byte
+	ReadTail func(path string, size int64) []byte
 	// PaneCure says how to make a window's terminal known, for a host that can hide it.
 	PaneCure string
 
@@ -69,7 +69,7 @@ type Input struct {
 	isSession bool
 	// attach is the command that opens a window whose process has no terminal.
 	attach   []string
-	readTail func(path string) []byte
+	readTail func(path string, size int64) []byte
 }
 
 const maxIDBytes, maxPathBytes = 128, 4096

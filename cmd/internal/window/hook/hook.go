@@ -70,7 +70,7 @@ func (d Dialect) Note(r *roster.Roster, w *roster.Window, in Input) {
 	}
 	// A window that was closed after Esc has not ended in the middle of a turn.
 	if f := w.Facts(); in.Kind == roster.SessionEnd && MayEndUntold(w, f) {
-		if e := d.Untold(d.ReadTail(w.Transcript), f); e.Kind != "" {
+		if e := d.Untold(d.ReadTail(w.Transcript, transcriptTailBytes), f); e.Kind != "" {
 			w.Add(e)
 		}
 	}

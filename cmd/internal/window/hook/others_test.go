@@ -3,6 +3,7 @@ package hook
 import (
 	"fmt"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -50,6 +51,15 @@ func TestHowACommandEndedInOtherHosts(t *testing.T) {
 func TestCodexsCommandIsNoRunWithoutItsFolder(t *testing.T) {
 	in, _ := DialectOf("codex").Parse("PostToolUse", []byte(`{"tool_name":"Bash","tool_input":{"command":"go test"}}`), noonMoment)
 	test.Equal(t, "the run", in.Run, checks.Run{})
+}
+
+func TestCodexsCommandIsFoundBehindMuchOutput(t *testing.T) {
+	transcript := filepath.Join(t.TempDir(), "rollout.jsonl")
+	const record = `{"payload":{"item":{"type":"CommandExecution","id":"a","cwd":"file:///","aggregated_output":%q,"exit_code":3}}}`
+	test.Write(transcript, fmt.Sprintf(record, strings.Repeat("x", 1<<20))+"\n")
+	input := fmt.Appendf(nil, `{"tool_name":"Bash","tool_use_id":"a","transcript_path":%q}`, transcript)
+	in, _ := DialectOf("codex").Parse("PostToolUse", input, noonMoment)
+	test.Equal(t, "the status", in.Run.Status, 3)
 }
 
 func TestAnEditIsNamedByItsFile(t *testing.T) {

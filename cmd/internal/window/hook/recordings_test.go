@@ -44,7 +44,7 @@ func replay(source string) string {
 		return transcript
 	}
 	// A hook waits a moment for its record.
-	d.ReadTail = func(path string) []byte { return writtenBy(now.Time.Add(20*time.Millisecond), path) }
+	d.ReadTail = func(path string, _ int64) []byte { return writtenBy(now.Time.Add(20*time.Millisecond), path) }
 	pid := 1
 	r := &roster.Roster{FindProcess: func(other int) (proc.Process, bool) { return proc.Process{PID: other, Start: "1"}, other == pid }}
 	step := ""
@@ -109,7 +109,7 @@ func FuzzInput(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, source, name string, input []byte) {
 		d := DialectOf(source)
-		d.ReadTail = func(string) []byte { return input }
+		d.ReadTail = func(string, int64) []byte { return input }
 		// Without a path no hook waits for a transcript.
 		input = bytes.ReplaceAll(input, []byte("transcript"), []byte("other"))
 		if in, ok := d.Parse(name, input, roster.Now()); ok {

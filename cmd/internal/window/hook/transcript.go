@@ -26,7 +26,7 @@ func MayEndUntold(w *roster.Window, f roster.Facts) bool {
 
 // ReadTranscript returns the latest such news, or else an event with no kind.
 func ReadTranscript(w *roster.Window, f roster.Facts) roster.Event {
-	return DialectOf(w.Source).Untold(tail(w.Transcript), f)
+	return DialectOf(w.Source).Untold(tail(w.Transcript, transcriptTailBytes), f)
 }
 
 // Untold returns the latest event in the end of a transcript that has come since the main agent's last hook.
@@ -74,7 +74,8 @@ func written(kind roster.Kind, record gjson.Result) roster.Event {
 // awaitRecord reads a transcript until it has what is looked for, because a host can write it a moment after starting the hook.
 func (in *Input) awaitRecord(path string, isIn func(transcript []byte) bool) bool {
 	for try := 0; try < 30 && path != ""; try++ {
-		if isIn(in.readTail(path)) {
+		// The record can also be longer than what was read, as that of a command with much output is.
+		if isIn(in.readTail(path, transcriptTailBytes<<min(try, 5))) {
 			return true
 		}
 		time.Sleep(10 * time.Millisecond)
@@ -82,12 +83,12 @@ func (in *Input) awaitRecord(path string, isIn func(transcript []byte) bool) boo
 	return false
 }
 
-func tail(path string) []byte {
+func tail(path string, size int64) []byte {
 	f, info, err := files.Open(path, os.O_RDONLY)
 	if err != nil {
 		return nil
 	}
 	defer f.Close()
-	data, _ := io.ReadAll(io.NewSectionReader(f, max(info.Size()-transcriptTailBytes, 0), transcriptTailBytes))
+	data, _ := io.ReadAll(io.NewSectionReader(f, max(info.Size()-size, 0), size))
 	return data
 }
