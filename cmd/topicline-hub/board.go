@@ -28,7 +28,7 @@ func newBoard(ctx context.Context, h *hub.Hub, dir hub.Dir) (*board.Board, error
 	if err != nil {
 		return nil, err
 	}
-	if err := files.Replace(filepath.Join(p.State, "invitation"), []byte(h.Own.String())); err != nil {
+	if err := files.Replace(p.OwnInvitation(), []byte(h.Own.String())); err != nil {
 		return nil, err
 	}
 	err = configfile.Set(p, "channels "+channel,

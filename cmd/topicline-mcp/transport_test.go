@@ -43,16 +43,16 @@ func slowTool(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolRe
 
 func TestCallsKeepTheirOrderUnlessOneEndsItsTurn(t *testing.T) {
 	const ping = `{"jsonrpc":"2.0","id":3,"method":"ping"}`
-	test.Prints(t, "[[3] [1] [2]]", exchange(t, slowTool, call(1, `"seconds":5`), call(2, ""), ping))
-	test.Prints(t, "[[2] [1]]", exchange(t, slowTool, call(1, `"seconds":5,"yields":true`), call(2, "")))
+	test.Equal(t, "the answers", fmt.Sprint(exchange(t, slowTool, call(1, `"seconds":5`), call(2, ""), ping)), "[[3] [1] [2]]")
+	test.Equal(t, "the answers", fmt.Sprint(exchange(t, slowTool, call(1, `"seconds":5,"yields":true`), call(2, ""))), "[[2] [1]]")
 }
 
 func TestACancelledCallIsNotAnswered(t *testing.T) {
 	const cancel = `{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":2}}`
-	test.Prints(t, "[[1] [3]]", exchange(t, slowTool, call(1, `"seconds":5`), call(2, ""), call(3, ""), cancel))
+	test.Equal(t, "the answers", fmt.Sprint(exchange(t, slowTool, call(1, `"seconds":5`), call(2, ""), call(3, ""), cancel)), "[[1] [3]]")
 }
 
 func TestAMessagePastTheLimitIsRefusedAndTheNextIsServed(t *testing.T) {
 	huge := call(1, `"text":"`+strings.Repeat("x", 3*maxMessageBytes)+`"`)
-	test.Prints(t, "[[1,-32600] [2]]", exchange(t, slowTool, huge, "", "\uFEFF"+call(2, "")+"\r"))
+	test.Equal(t, "the answers", fmt.Sprint(exchange(t, slowTool, huge, "", "\uFEFF"+call(2, "")+"\r")), "[[1,-32600] [2]]")
 }

@@ -8,7 +8,8 @@ import (
 )
 
 func TestWhatMayBeALink(t *testing.T) {
-	test.Prints(t, "<nil> https://a/%C3%A9", Check("https://a/é"), ASCII("https://a/é"))
+	test.Check(Check("https://a/é"))
+	test.Equal(t, "in ASCII", ASCII("https://a/é"), "https://a/%C3%A9")
 	for _, address := range []string{
 		"javascript:1", "https://", "https://a b", "https://a\x1b\\", "https://a/" + strings.Repeat("x", maxBytes),
 	} {

@@ -10,15 +10,11 @@ import (
 
 func TestAProcessIsKnownByItsStart(t *testing.T) {
 	self, _ := Find(os.Getpid())
-	test.Prints(
-		t,
-		"true false true",
-		IsRunning(self.PID, self.Start),
-		IsRunning(self.PID, "other"),
-		Ancestors(self.PID)[1].PID == os.Getppid(),
-	)
+	test.Equal(t, "it runs", IsRunning(self.PID, self.Start), true)
+	test.Equal(t, "it runs with another start", IsRunning(self.PID, "other"), false)
+	test.Equal(t, "its parent", Ancestors(self.PID)[1].PID, os.Getppid())
 	ended := exec.Command(os.Args[0], "-test.run=^$")
 	test.Check(ended.Run())
 	_, found := Find(ended.Process.Pid)
-	test.Prints(t, "false", found)
+	test.Equal(t, "it is found once it has ended", found, false)
 }

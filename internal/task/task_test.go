@@ -25,7 +25,8 @@ func TestMain(m *testing.M) {
 
 func TestATaskGetsItsArgumentsAndFailsAloud(t *testing.T) {
 	said, err := test.Must(Command(t.Context(), Git, "a b", "", "-c")).CombinedOutput()
-	test.Prints(t, "a b++-c exit status 1", strings.TrimSpace(string(said)), err)
+	test.Equal(t, "what it said", strings.TrimSpace(string(said)), "a b++-c")
+	test.Has(t, err, "exit status 1")
 }
 
 func TestADetachedTaskGetsItsInputThroughTheRelay(t *testing.T) {

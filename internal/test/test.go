@@ -50,14 +50,6 @@ func Equal[T any](t testing.TB, what string, got, want T) {
 	}
 }
 
-// Prints fails unless the values, printed with a space between them, are the wanted text.
-func Prints(t testing.TB, want string, values ...any) {
-	t.Helper()
-	if got := strings.TrimSuffix(fmt.Sprintln(values...), "\n"); got != want {
-		t.Errorf("\ngot  %.2000q\nwant %.2000q", got, want)
-	}
-}
-
 // Has fails unless a value, once printed, has all the parts.
 func Has(t testing.TB, value any, parts ...string) {
 	t.Helper()

@@ -4,15 +4,15 @@ import (
 	"crypto/rand"
 	"crypto/subtle"
 	"net/url"
-	"path/filepath"
 	"strings"
 
+	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/internal/files"
 )
 
 // LocalToken returns the user's token, and makes it the first time. It is kept, so that an open page outlasts a restart.
 func LocalToken(state string) (string, error) {
-	file := filepath.Join(state, "board-token")
+	file := paths.BoardTokenIn(state)
 	unlock, err := files.Lock(file, files.WriterWait)
 	if err != nil {
 		return "", err

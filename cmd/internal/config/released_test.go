@@ -12,11 +12,20 @@ import (
 
 // Each fixture has every key that its release knew.
 func TestTheConfigsOfEarlierReleasesOpenWhole(t *testing.T) {
-	for file, want := range map[string]string{
-		"release-0.1.toml": "<nil> [log slack] 0 [[topics]] ",
-		"release-0.2.toml": "<nil> [log phone slack team] 1 [[folder branch model context fill limits cost] [topics]] #d20f39",
+	type settings struct {
+		channels   []string
+		polls      int
+		line       [][]string
+		errorColor string
+	}
+	whole := [][]string{{"folder", "branch", "model", "context", "fill", "limits", "cost"}, {"topics"}}
+	for file, want := range map[string]settings{
+		"release-0.1.toml": {[]string{"log", "slack"}, 0, [][]string{{"topics"}}, ""},
+		"release-0.2.toml": {[]string{"log", "phone", "slack", "team"}, 1, whole, "#d20f39"},
+		"release-0.3.toml": {[]string{"desktop", "log"}, 0, [][]string{{"topics"}}, ""},
 	} {
 		c := Load(paths.Paths{Override: filepath.Join("testdata", file)})
-		test.Prints(t, want, c.Err, slices.Sorted(maps.Keys(c.Channels)), len(c.Polls), c.Line, c.Colors["error"])
+		test.Equal(t, "the mistakes in "+file, c.Err, nil)
+		test.Equal(t, file, settings{slices.Sorted(maps.Keys(c.Channels)), len(c.Polls), c.Line, c.Colors["error"]}, want)
 	}
 }

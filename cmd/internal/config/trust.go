@@ -17,9 +17,6 @@ import (
 
 const maxVerified = 64
 
-// trustFile has a line for each trusted module: its sha256, a space, and its name in quotes.
-func trustFile(p paths.Paths) string { return filepath.Join(p.State, "trusted-modules") }
-
 func trustLine(line string) (digest, name string) {
 	digest, quoted, _ := strings.Cut(strings.TrimSpace(line), " ")
 	name, _ = strconv.Unquote(quoted) // A damaged line names nothing.
@@ -28,7 +25,7 @@ func trustLine(line string) (digest, name string) {
 
 // readTrust returns the trusted digests by the modules' names.
 func readTrust(p paths.Paths) (map[string]string, error) {
-	data, err := files.ReadOptional(trustFile(p), maxFileBytes)
+	data, err := files.ReadOptional(p.TrustedModules(), maxFileBytes)
 	trusted := map[string]string{}
 	for line := range strings.Lines(string(data)) {
 		if digest, name := trustLine(line); name != "" {
@@ -68,12 +65,12 @@ func Trust(p paths.Paths, c Formatter) (digest string, err error) {
 			return "", cmp.Or(err, checkPin(c, digest))
 		}
 	}
-	unlock, err := files.Lock(trustFile(p), files.WriterWait)
+	unlock, err := files.Lock(p.TrustedModules(), files.WriterWait)
 	if err != nil {
 		return "", err
 	}
 	defer unlock()
-	stored, err := files.ReadOptional(trustFile(p), maxFileBytes)
+	stored, err := files.ReadOptional(p.TrustedModules(), maxFileBytes)
 	if err != nil {
 		return "", err
 	}
@@ -90,7 +87,7 @@ func Trust(p paths.Paths, c Formatter) (digest string, err error) {
 	for _, name := range names {
 		lines = fmt.Appendf(lines, "%s %q\n", digest, name)
 	}
-	return digest, files.Replace(trustFile(p), lines)
+	return digest, files.Replace(p.TrustedModules(), lines)
 }
 
 func checkPin(c Formatter, digest string) error {

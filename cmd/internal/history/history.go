@@ -123,19 +123,16 @@ func (e Entry) AsTopic() core.Topic {
 	return t
 }
 
-// File is the history of the topics in a folder: the state folder, a window's or a shared channel's.
-func File(folder string) string { return filepath.Join(folder, "history.jsonl") }
-
 // allFiles has a file for each shared channel, so that a flood there pushes out nothing local.
 func allFiles(p paths.Paths) []string {
-	all := []string{File(p.State)}
+	all := []string{paths.HistoryIn(p.State)}
 	windows, _ := p.WindowFolders(0)
 	for _, folder := range windows {
-		all = append(all, File(folder))
+		all = append(all, paths.HistoryIn(folder))
 	}
 	channels, _ := os.ReadDir(p.Shared(""))
 	for _, channel := range channels {
-		all = append(all, File(filepath.Join(p.Shared(""), channel.Name())))
+		all = append(all, paths.HistoryIn(filepath.Join(p.Shared(""), channel.Name())))
 	}
 	return all
 }
@@ -172,7 +169,7 @@ func encode(e Entry) ([]byte, error) {
 // Erase empties every history.
 func Erase(p paths.Paths) error {
 	others := slices.Concat(files.Glob(p.State, "shared*/*/history.jsonl"), files.Glob(p.State, "windows/*/topics/*/history.jsonl"))
-	for _, link := range append(others, File(p.State)) {
+	for _, link := range append(others, paths.HistoryIn(p.State)) {
 		file, err := files.RealPath(link)
 		if err != nil {
 			return err

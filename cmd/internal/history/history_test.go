@@ -25,7 +25,7 @@ func TestAReaderGetsEachEntryOnceAcrossRotations(t *testing.T) {
 	for _, batch := range []int{0, 1, 300, 300, 0, 499, 2, 400} {
 		for range batch {
 			written++
-			err := Append(File(p.State),
+			err := Append(paths.HistoryIn(p.State),
 				Entry{Time: time.Unix(int64(written), 0), Topic: "t", Status: status.Status{Value: strings.Repeat("x", 4000)}})
 			if err != nil {
 				t.Fatal(err)
@@ -58,7 +58,7 @@ func TestAReaderGetsEachEntryOnceAcrossRotations(t *testing.T) {
 
 func TestFormatVersion1OpensWhole(t *testing.T) {
 	stored, _ := os.ReadFile("testdata/history-v1.jsonl")
-	file := File(t.TempDir())
+	file := paths.HistoryIn(t.TempDir())
 	err := Append(file, parse(stored, time.Time{}, "")...)
 	again, _ := os.ReadFile(file)
 	values := func(lines []byte) any {
@@ -81,11 +81,11 @@ func FuzzADamagedLineSpoilsNoOther(f *testing.F) {
 
 func TestAHistoryBehindALinkGoesOnAfterErase(t *testing.T) {
 	p, target := paths.Paths{State: t.TempDir()}, filepath.Join(t.TempDir(), "history")
-	if err := os.Symlink(target, File(p.State)); err != nil {
+	if err := os.Symlink(target, paths.HistoryIn(p.State)); err != nil {
 		t.Skip(err)
 	}
 	record := func(value string) error {
-		return Append(File(p.State), Entry{Time: time.Unix(1, 0), Topic: "t", Status: status.Status{Value: value}})
+		return Append(paths.HistoryIn(p.State), Entry{Time: time.Unix(1, 0), Topic: "t", Status: status.Status{Value: value}})
 	}
 	if err := errors.Join(os.WriteFile(target, nil, 0o600), record("before"), Erase(p), record("after")); err != nil {
 		t.Fatal(err)
@@ -128,8 +128,8 @@ func TestAReaderMergesEveryHistoryAndKeepsToWhatItWasAsked(t *testing.T) {
 	}
 	overdue := entry(4, "a")
 	overdue.Overdue = true
-	test.Check(errors.Join(Append(File(p.State), entry(3, "a"), overdue), Append(File(p.Shared("team")), entry(2, "b")),
-		Append(File(p.WindowFolder(os.Getpid())), entry(1, "a")), Append(File(p.State))))
+	test.Check(errors.Join(Append(paths.HistoryIn(p.State), entry(3, "a"), overdue), Append(paths.HistoryIn(p.Shared("team")), entry(2, "b")),
+		Append(paths.HistoryIn(p.WindowFolder(os.Getpid())), entry(1, "a")), Append(paths.HistoryIn(p.State))))
 	seconds := func(r *Reader) (all []int) {
 		for _, e := range test.Must(r.Next()) {
 			all = append(all, e.Time.Second())

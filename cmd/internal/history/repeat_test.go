@@ -34,18 +34,18 @@ func TestTheHistoryHasTheFirstAndTheLastOfARepeatedError(t *testing.T) {
 	first := []string{"0 ✗", "3 ✗ (last repeat)"}
 	p := paths.Paths{State: t.TempDir()}
 	for _, e := range entries[:4] {
-		test.Check(Append(File(p.State), e))
+		test.Check(Append(paths.HistoryIn(p.State), e))
 	}
 	follower := NewReader(p, time.Time{})
 	test.Equal(t, "the history while it is repeated", told(follower), first)
-	test.Check(Append(File(p.State), entries[4]))
+	test.Check(Append(paths.HistoryIn(p.State), entries[4]))
 	test.Equal(t, "what a follower gets next", told(follower), []string{"4 ✗✗"})
 	test.Equal(t, "the history after the change", told(NewReader(p, time.Time{})), append(first, "4 ✗✗"))
 
 	p = paths.Paths{State: t.TempDir()}
-	test.Check(Append(File(p.State), entries...))
+	test.Check(Append(paths.HistoryIn(p.State), entries...))
 	test.Equal(t, "the history from one batch", told(NewReader(p, time.Time{})), append(first, "4 ✗✗"))
-	test.Check(Append(File(p.State), entries[1]))
+	test.Check(Append(paths.HistoryIn(p.State), entries[1]))
 	test.Check(Erase(p))
 	test.Equal(t, "the history once erased", told(NewReader(p, time.Time{})), nil)
 }
@@ -53,18 +53,18 @@ func TestTheHistoryHasTheFirstAndTheLastOfARepeatedError(t *testing.T) {
 func TestAPromiseKeepsItsLastRepeatOnlyUntilItChanges(t *testing.T) {
 	p := paths.Paths{State: t.TempDir()}
 	entries := aMinuteApart(core.Topic{Name: "job", Expect: core.Duration(time.Hour)}, "ok", "ok", "ok", "")
-	test.Check(Append(File(p.State), entries[:3]...))
+	test.Check(Append(paths.HistoryIn(p.State), entries[:3]...))
 	test.Equal(t, "the log", told(NewReader(p, time.Time{})), []string{"0 ok"})
 	test.Equal(t, "the whole history", told(NewReader(p, time.Time{}).WithOverdue()), []string{"0 ok", "2 ok (last repeat)"})
-	test.Check(Append(File(p.State), entries[3]))
+	test.Check(Append(paths.HistoryIn(p.State), entries[3]))
 	test.Equal(t, "the whole history after a clear", told(NewReader(p, time.Time{}).WithOverdue()), []string{"0 ok", "3 (cleared)"})
 }
 
 func TestATopicThatIsPutBackWentOverdueOnce(t *testing.T) {
 	p, at := paths.Paths{State: t.TempDir()}, func(minute time.Duration) time.Time { return test.Noon.Add(minute * time.Minute) }
 	job, gone := core.Topic{Name: "job", Value: "ok", Updated: test.Noon, Expect: core.Duration(time.Minute)}, core.Topic{Name: "job"}
-	test.Check(Append(File(p.State), append(Changes(job, gone, "", "board", at(5)), PutBack(job, "", "board", at(6)))...))
-	test.Check(Append(File(p.State), Changes(job, gone, "", "board", at(7))...))
+	test.Check(Append(paths.HistoryIn(p.State), append(Changes(job, gone, "", "board", at(5)), PutBack(job, "", "board", at(6)))...))
+	test.Check(Append(paths.HistoryIn(p.State), Changes(job, gone, "", "board", at(7))...))
 	want := []string{"1 ok (overdue)", "5 (cleared)", "6 ok (put back)", "7 (cleared)"}
 	test.Equal(t, "the history", told(NewReader(p, time.Time{}).WithOverdue()), want)
 }

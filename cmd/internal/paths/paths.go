@@ -5,16 +5,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"net/url"
 	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/topicline/topicline/core"
-	"github.com/topicline/topicline/internal/files"
 )
 
 // Paths are the places that a run reads and writes.
@@ -79,38 +76,6 @@ func (p *Paths) enter(folder string) (err error) {
 
 // Config is the config file in force.
 func (p Paths) Config() string { return cmp.Or(p.Override, p.UserConfig) }
-
-// Registry is where the topics are.
-func (p Paths) Registry() string { return RegistryIn(p.State) }
-
-// RegistryIn is the file of topics in the state folder, or in a window's.
-func RegistryIn(folder string) string { return filepath.Join(folder, "status-topics.json") }
-
-// Downloaded is where a formatter from a URL is stored. Its extension is .wasm or .star.
-func (p Paths) Downloaded(sha256, extension string) string {
-	return filepath.Join(p.State, "formatters", sha256+extension)
-}
-
-// FailedRequest has the request on which the formatter last failed.
-func (p Paths) FailedRequest() string { return filepath.Join(p.State, "failed-request.json") }
-
-// Shared holds what this machine knows of a shared channel. Its parent is Shared("").
-// Another config has its own, because it may give the name to another server.
-func (p Paths) Shared(channel string) string {
-	parent := "shared"
-	if p.Config() != p.UserConfig {
-		parent += "-" + files.Key(p.Override)
-	}
-	return filepath.Join(p.State, parent, strings.ReplaceAll(url.QueryEscape(channel), ".", "%2E"))
-}
-
-// SyncFolder has the slot of the background sync.
-func (p Paths) SyncFolder() string { return filepath.Join(p.Shared(""), ".sync") }
-
-// WatcherFolder has the slots of the watcher. Another config has its own, and so does another machine that shares the home folder.
-func (p Paths) WatcherFolder() string {
-	return filepath.Join(p.Cache, "watcher", files.Key(p.State, p.Config(), filepath.Base(p.Windows())))
-}
 
 // Projects are the roots of the projects whose topics show.
 func (p Paths) Projects() []string {

@@ -32,26 +32,6 @@ func (p Paths) PrepareWindows() {
 	}
 }
 
-// Roster has the facts of every window.
-func (p Paths) Roster() string { return filepath.Join(p.Windows(), "windows.json") }
-
-// RosterSummary has what the status line needs of the Roster.
-func (p Paths) RosterSummary() string { return filepath.Join(p.Windows(), "summary") }
-
-// RosterV1 is where release 0.3 keeps its windows.
-func (p Paths) RosterV1() string { return filepath.Join(p.Windows(), "roster.json") }
-
-// WindowsWatch is locked by the one watcher that follows the windows.
-func (p Paths) WindowsWatch() string {
-	return filepath.Join(p.Cache, "watcher", filepath.Base(p.Windows()))
-}
-
-// WatcherLease is the file by which the servers of earlier releases decide which of them watches.
-func (p Paths) WatcherLease() string { return filepath.Join(p.State, "fleet-watcher") }
-
-// FleetSummary has the last value that a watcher gave to the topic fleet.
-func (p Paths) FleetSummary() string { return filepath.Join(p.State, "fleet-summary") }
-
 // HasWindows reports whether anything is known of any window. It is all that windows cost someone who has only topics.
 func (p Paths) HasWindows() bool {
 	_, err := os.Stat(filepath.Join(p.State, "windows"))

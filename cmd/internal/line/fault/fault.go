@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/internal/files"
 )
 
@@ -59,12 +60,10 @@ func (l List) Err() error {
 	return errors.Join(errs...)
 }
 
-func folder(state string) string { return filepath.Join(state, "failures") }
-
 // Record keeps the last fault of each part for doctor, which may not meet it again.
 func (l List) Record(state, project string) {
 	for _, fault := range l {
-		_ = files.WriteCached(filepath.Join(folder(state), fault.Part), fmt.Appendf(nil, "%s\n%.4000s", project, fault.Err.Error()))
+		_ = files.WriteCached(filepath.Join(paths.FailuresIn(state), fault.Part), fmt.Appendf(nil, "%s\n%.4000s", project, fault.Err.Error()))
 	}
 }
 
@@ -76,9 +75,9 @@ type Past struct {
 
 // Recorded returns them, newest first.
 func Recorded(state string) (all []Past) {
-	entries, _ := os.ReadDir(folder(state))
+	entries, _ := os.ReadDir(paths.FailuresIn(state))
 	for _, entry := range entries {
-		data, _ := files.ReadStored(filepath.Join(folder(state), entry.Name()), files.MiB)
+		data, _ := files.ReadStored(filepath.Join(paths.FailuresIn(state), entry.Name()), files.MiB)
 		project, message, found := strings.Cut(string(data), "\n")
 		if info, err := entry.Info(); err == nil && found {
 			all = append(all, Past{entry.Name(), project, message, info.ModTime()})

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/topicline/topicline/cmd/internal/paths"
@@ -17,7 +16,7 @@ import (
 // Edit replaces the config's text with what edit makes of it, one command at a time.
 // It removes a file that ends up empty, unless --config names it or it is a link.
 func Edit(p paths.Paths, edit func(string) (string, error)) error {
-	unlock, err := files.Lock(filepath.Join(p.State, "config-edit"), files.WriterWait)
+	unlock, err := files.Lock(p.ConfigEdit(), files.WriterWait)
 	if err != nil {
 		return err
 	}

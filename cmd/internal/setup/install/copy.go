@@ -21,14 +21,12 @@ func isInNodePackage(folder string) bool {
 	return slices.Contains(strings.Split(filepath.ToSlash(folder), "/"), "node_modules")
 }
 
-func copyFolder(p paths.Paths) string { return filepath.Join(p.State, "programs") }
-
 func (p programs) copiedFrom(source string, where paths.Paths) programs {
 	path := func(name string) string {
 		if runtime.GOOS == "windows" {
 			name += ".exe"
 		}
-		return filepath.Join(copyFolder(where), "bin", name)
+		return filepath.Join(where.CopiedPrograms(), "bin", name)
 	}
 	p.source = source
 	p.statusline = path(shellcmd.FastProgram)
@@ -39,7 +37,7 @@ func (p programs) copiedFrom(source string, where paths.Paths) programs {
 
 // copyPrograms brings the copy up to date. It stays for as long as any host that was given it is set up.
 func (p *Plan) copyPrograms(programs programs, targets []hosts.Host) error {
-	folder := copyFolder(p.paths)
+	folder := p.paths.CopiedPrograms()
 	if programs.source == "" {
 		if p.record.Homes[folder] != nil && filepath.Dir(filepath.Dir(programs.cli)) == folder {
 			p.share(folder, targets...)

@@ -116,7 +116,7 @@ func (p *Plan) install(h hosts.Host, programs programs, topicsOnly bool, obstacl
 	if topicsOnly {
 		s.uninstallHooks()
 		s.uninstallSkills(h.Skills, s.changes)
-		s.leaveShared(copyFolder(p.paths))
+		s.leaveShared(p.paths.CopiedPrograms())
 	} else if obstacle.IsTooOld {
 		s.uninstallHooks()
 	} else if err := s.installHooks(programs); err != nil {

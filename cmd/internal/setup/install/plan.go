@@ -57,7 +57,7 @@ type write struct {
 }
 
 func newPlan(where paths.Paths, work func(*Plan) error) (*Plan, error) {
-	r, err := readRecord(recordFile(where))
+	r, err := readRecord(where.InstallRecord())
 	if err != nil {
 		return nil, err
 	}
@@ -108,7 +108,7 @@ func (p *Plan) check() error {
 
 // Apply carries out the whole plan, or else puts back what it has changed.
 func (p *Plan) Apply() error {
-	unlock, err := files.Lock(recordFile(p.paths), 2*time.Minute) // Its holder may be waiting for a host's command.
+	unlock, err := files.Lock(p.paths.InstallRecord(), 2*time.Minute) // Its holder may be waiting for a host's command.
 	if err != nil {
 		return err
 	}
@@ -125,7 +125,7 @@ func (p *Plan) Apply() error {
 	defer signal.Stop(interrupts)
 
 	// Whatever a kill leaves behind, the record must cover it.
-	steps, record := slices.Clone(p.Steps), Step{Path: recordFile(p.paths), writes: []write{{path: recordFile(p.paths), data: p.record.text()}}}
+	steps, record := slices.Clone(p.Steps), Step{Path: p.paths.InstallRecord(), writes: []write{{path: p.paths.InstallRecord(), data: p.record.text()}}}
 	if p.undoing {
 		steps = append(steps, record)
 	} else {

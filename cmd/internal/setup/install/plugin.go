@@ -29,7 +29,7 @@ func HasPlugin(h hosts.Host) bool {
 
 // HasCopiedSkills reports whether install has put skills into a host's own folder.
 func HasCopiedSkills(h hosts.Host, p paths.Paths) bool {
-	r, _ := readRecord(recordFile(p))
+	r, _ := readRecord(p.InstallRecord())
 	return r.Homes[h.Folder] != nil && len(r.Homes[h.Folder].Skills) > 0
 }
 

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"path/filepath"
 	"slices"
 
 	"github.com/topicline/topicline/cmd/internal/paths"
@@ -65,8 +64,6 @@ func keepFirst[V any](notes *map[string]V, key string, value V) {
 	}
 }
 
-func recordFile(p paths.Paths) string { return filepath.Join(p.State, "install.json") }
-
 func readText(path string) (text string, missing bool, err error) {
 	data, err := files.Read(path, maxFileBytes)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -105,7 +102,7 @@ func (r record) home(folder string) *changes {
 
 // IsSetUp reports whether install was run for a host, or its server is registered some other way.
 func IsSetUp(h hosts.Host, p paths.Paths) bool {
-	if r, _ := readRecord(recordFile(p)); r.Homes[h.Folder] != nil {
+	if r, _ := readRecord(p.InstallRecord()); r.Homes[h.Folder] != nil {
 		return true
 	}
 	server, _, _ := ReadServer(h)

@@ -17,7 +17,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 	"github.com/tidwall/gjson"
 
-	"github.com/topicline/topicline/cmd/internal/history"
+	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/team/bucket"
 	"github.com/topicline/topicline/cmd/internal/team/outbox"
 	"github.com/topicline/topicline/cmd/internal/team/testserver"
@@ -240,7 +240,7 @@ func TestFaultAFloodIsBounded(t *testing.T) {
 	if size := test.Must(os.Stat(m.mirror.File())).Size(); size > 520<<10 {
 		t.Errorf("the mirror has %d bytes", size)
 	}
-	if size := test.Must(os.Stat(history.File(string(m.mirror)))).Size(); size > 2<<20 {
+	if size := test.Must(os.Stat(paths.HistoryIn(string(m.mirror)))).Size(); size > 2<<20 {
 		t.Errorf("its history has %d bytes", size)
 	}
 	test.Must(picky.Once(t.Context()))

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/topicline/topicline/cmd/internal/history"
+	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/status"
 	"github.com/topicline/topicline/cmd/internal/team/bucket"
 	"github.com/topicline/topicline/cmd/internal/team/mirror"
@@ -151,7 +152,7 @@ func (m Client) showing(topics map[string]core.Topic) []core.Topic {
 
 func (m Client) record(entries ...history.Entry) {
 	if m.history {
-		say.Warning(history.Append(history.File(string(m.mirror)), entries...))
+		say.Warning(history.Append(paths.HistoryIn(string(m.mirror)), entries...))
 	}
 }
 

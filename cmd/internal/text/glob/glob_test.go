@@ -7,6 +7,8 @@ import (
 )
 
 func TestAStarMatchesASlashToo(t *testing.T) {
-	test.Prints(t, "true true false", Match([]string{"x", "ci*"}, "ci/shop"), Match([]string{"[a-c]?"}, "ci"), Match(nil, "ci"))
+	test.Equal(t, "a star", Match([]string{"x", "ci*"}, "ci/shop"), true)
+	test.Equal(t, "a range", Match([]string{"[a-c]?"}, "ci"), true)
+	test.Equal(t, "no pattern", Match(nil, "ci"), false)
 	test.Has(t, Check("a", "["), "is not a pattern")
 }

@@ -9,7 +9,9 @@ import (
 
 func TestOnlyBracketsOutsideStringsAndCommentsCount(t *testing.T) {
 	deep := strings.Repeat("[", MaxDepth+1)
-	test.Prints(t, "<nil> <nil> <nil>", JSON.Check(deep[1:]), JSON.Check(`"\"`+deep+`" /* `+deep), TOML.Check("'''\n"+deep+"''' # "+deep))
+	test.Equal(t, "at the limit", JSON.Check(deep[1:]), nil)
+	test.Equal(t, "in a string or a comment of JSON", JSON.Check(`"\"`+deep+`" /* `+deep), nil)
+	test.Equal(t, "in a string or a comment of TOML", TOML.Check("'''\n"+deep+"''' # "+deep), nil)
 	for _, text := range []string{deep, `'\'` + deep, "\"unclosed\n" + deep, strings.Repeat("a.", MaxDepth+1)} {
 		test.Has(t, TOML.Check(text), "nested deeper")
 	}

@@ -13,7 +13,9 @@ func TestNothingThatActsOnATerminalGetsThrough(t *testing.T) {
 	for _, printed := range []string{
 		Text(text), Short(text, 9), Lines("> ", text), test.Must(JSON(text)), Table([][]string{{text}}, render.Ruler{}),
 	} {
-		test.Prints(t, "false true", strings.ContainsAny(printed, "\x1b\u202e\u009b"), strings.Contains(printed, "b"))
+		test.Equal(t, printed+" has a control character", strings.ContainsAny(printed, "\x1b\u202e\u009b"), false)
+		test.Has(t, printed, "b")
 	}
-	test.Prints(t, "测试  x\na     y\n ab…", Table([][]string{{"测试", "x"}, {"a", "y"}}, render.Ruler{}), Short("abcd", 3))
+	test.Equal(t, "the table", Table([][]string{{"测试", "x"}, {"a", "y"}}, render.Ruler{}), "测试  x\na     y\n")
+	test.Equal(t, "the short text", Short("abcd", 3), "ab…")
 }

@@ -10,9 +10,9 @@ import (
 
 func TestATroubleIsToldOnceUntilItHasPassed(t *testing.T) {
 	var once Once
-	test.Prints(t, strings.Repeat("topicline: warning: EOF\n", 2), test.Stderr(t, func() {
+	test.Equal(t, "the warnings", test.Stderr(t, func() {
 		for _, err := range []error{io.EOF, io.EOF, nil, io.EOF} {
 			once.Warning(err)
 		}
-	}))
+	}), strings.Repeat("topicline: warning: EOF\n", 2))
 }

@@ -8,5 +8,6 @@ import (
 
 func TestOnlyANearNameIsSuggested(t *testing.T) {
 	names := []string{"nord", "dracula"}
-	test.Prints(t, `did you mean "dracula"? use one of nord, dracula`, Nearest("darcula", names), Nearest("something else", names))
+	test.Equal(t, "a typo", Nearest("darcula", names), `did you mean "dracula"?`)
+	test.Equal(t, "another word", Nearest("something else", names), "use one of nord, dracula")
 }

@@ -36,7 +36,7 @@ type queue struct {
 }
 
 func queueOf(p paths.Paths, channel string) queue {
-	q := queue{folder: filepath.Join(p.State, "alerts", files.Key(channel))}
+	q := queue{folder: p.Queue(channel)}
 	if p.Config() != p.UserConfig {
 		q.config = p.Override
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/topicline/topicline/cmd/internal/history"
+	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/status"
 	"github.com/topicline/topicline/cmd/internal/text/glob"
 	"github.com/topicline/topicline/cmd/internal/topic/store"
@@ -72,7 +73,7 @@ func (p *Publisher) record(s store.Store, at place, publisher string, writes ...
 		after := cmp.Or(w.After, status.Status{}.On(w.Before))
 		entries = append(entries, history.Changes(at.own(w.Before), at.own(after), p.Paths.Project, publisher, time.Now())...)
 	}
-	return errors.Join(sweepErr, history.Append(history.File(at.folder), entries...))
+	return errors.Join(sweepErr, history.Append(paths.HistoryIn(at.folder), entries...))
 }
 
 // Clear removes the topics whose names match a pattern: those that this project

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/topicline/topicline/cmd/internal/history"
+	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/team/bucket"
 	"github.com/topicline/topicline/cmd/internal/team/outbox"
 	"github.com/topicline/topicline/cmd/internal/team/share"
@@ -41,7 +42,7 @@ func (p *Publisher) revert(at place, done core.Receipt, publisher string) error 
 		case done.Before.Value == "":
 			say.Warning(p.record(s, at, publisher, core.Receipt{Before: done.After, After: done.Before}))
 		case s.Config.History:
-			say.Warning(history.Append(history.File(at.folder), history.PutBack(at.own(done.Before), p.Paths.Project, publisher, time.Now())))
+			say.Warning(history.Append(paths.HistoryIn(at.folder), history.PutBack(at.own(done.Before), p.Paths.Project, publisher, time.Now())))
 		}
 	}, time.Time{})
 	if err = cmp.Or(err, outcome); err == nil {

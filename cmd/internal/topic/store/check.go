@@ -18,17 +18,14 @@ const CheckMark = "-check"
 // IsCheck reports whether a topic comes from a command that an agent ran, and so was published by nobody on purpose.
 func IsCheck(t core.Topic) bool { return strings.HasSuffix(t.Run.ID, CheckMark) }
 
-// CheckFolder has what is kept of the checks that have failed.
-func CheckFolder(p paths.Paths) string { return filepath.Join(p.State, "checks") }
-
 // CheckFile has the output of the run that a topic reports on. Other files of that run add an ending to its name.
 func CheckFile(p paths.Paths, t core.Topic) string {
-	return filepath.Join(CheckFolder(p), files.Key(t.Name, t.Project, t.Run.ID))
+	return filepath.Join(p.Checks(), files.Key(t.Name, t.Project, t.Run.ID))
 }
 
 // SweepChecks removes the files of the runs that no topic reports on any more, because output can have secrets in it.
 func (s Store) SweepChecks(now time.Time) error {
-	kept := files.Glob(CheckFolder(s.Paths), "*")
+	kept := files.Glob(s.Paths.Checks(), "*")
 	if len(kept) == 0 {
 		return nil
 	}

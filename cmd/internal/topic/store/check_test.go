@@ -29,7 +29,7 @@ func TestASweepKeepsOnlyTheFilesOfLiveChecks(t *testing.T) {
 		test.Write(path, "output")
 	}
 	test.Check(s.SweepChecks(test.Noon))
-	test.Equal(t, "the files", files.Glob(CheckFolder(p), "*"), kept)
+	test.Equal(t, "the files", files.Glob(p.Checks(), "*"), kept)
 	test.Check(s.SweepChecks(test.Noon.Add(48 * time.Hour)))
-	test.Equal(t, "the files once it has expired", files.Glob(CheckFolder(p), "*"), nil)
+	test.Equal(t, "the files once it has expired", files.Glob(p.Checks(), "*"), nil)
 }

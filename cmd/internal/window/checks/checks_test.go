@@ -158,10 +158,10 @@ func TestOutputIsKeptOnlyWhileItsTopicIs(t *testing.T) {
 	test.Check(Publish(p, p.Folder, long, time.Now()))
 	test.Equal(t, "the output", Failure(p, topicsOf(p)[0]), strings.Repeat("noise\n", 7)+"FAIL")
 	ran(p, "go test", 1)
-	test.Equal(t, "the files of two runs", len(files.Glob(store.CheckFolder(p), "*")), 2)
+	test.Equal(t, "the files of two runs", len(files.Glob(p.Checks(), "*")), 2)
 	_, _, err := (&publish.Publisher{Paths: p}).Clear([]string{"*"}, false)
 	test.Check(err)
-	test.Equal(t, "the files after a clear", files.Glob(store.CheckFolder(p), "*"), nil)
+	test.Equal(t, "the files after a clear", files.Glob(p.Checks(), "*"), nil)
 
 	p = newHome(t, "history = false")
 	ran(p, "go test", 1)

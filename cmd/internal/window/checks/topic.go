@@ -34,7 +34,7 @@ func IsBroken(t core.Topic) bool {
 // apply publishes what follows from a verdict and from what the check has shown before.
 func apply(p paths.Paths, v verdict, r Run, at time.Time) error {
 	// Each window's hook is a process, and the failures of all must add up.
-	unlock, err := files.Lock(store.CheckFolder(p), files.WriterWait)
+	unlock, err := files.Lock(p.Checks(), files.WriterWait)
 	if err != nil {
 		return err
 	}
@@ -137,10 +137,10 @@ func (v verdict) after(was record, r Run) (publish.Request, record) {
 
 // TurnEnded forwards the failures of a window's checks that are still red. Until then, its agent may be mending them.
 func TurnEnded(p paths.Paths, window string) error {
-	if len(files.Glob(store.CheckFolder(p), "*"+recordEnding)) == 0 {
+	if len(files.Glob(p.Checks(), "*"+recordEnding)) == 0 {
 		return nil
 	}
-	unlock, err := files.Lock(store.CheckFolder(p), files.WriterWait)
+	unlock, err := files.Lock(p.Checks(), files.WriterWait)
 	if err != nil {
 		return err
 	}

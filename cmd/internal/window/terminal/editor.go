@@ -49,18 +49,15 @@ type editorWindow struct {
 	EditorState
 }
 
-// editorsFolder is not under the windows' folder, whose presence costs every drawing something.
-func editorsFolder(p paths.Paths) string { return filepath.Join(p.State, "editors", proc.Realm()) }
-
 // OpenEditor makes the record of the window that this process serves, and removes those that killed processes have left.
 func OpenEditor(p paths.Paths) (Editor, error) {
-	for _, folder := range files.Glob(editorsFolder(p), "*") {
+	for _, folder := range files.Glob(p.Editors(), "*") {
 		if e := (Editor{folder}); !e.isOpen() {
 			e.Close()
 		}
 	}
 	self, _ := proc.Find(os.Getpid())
-	e := Editor{filepath.Join(editorsFolder(p), strconv.Itoa(self.PID)+"-"+self.Start)}
+	e := Editor{filepath.Join(p.Editors(), strconv.Itoa(self.PID)+"-"+self.Start)}
 	return e, files.MakeFolder(e.Folder)
 }
 
@@ -97,7 +94,7 @@ func (e Editor) state() (state EditorState) {
 }
 
 func readEditors(p paths.Paths) (windows []editorWindow) {
-	for _, folder := range files.Glob(editorsFolder(p), "*") {
+	for _, folder := range files.Glob(p.Editors(), "*") {
 		if e := (Editor{folder}); e.isOpen() {
 			windows = append(windows, editorWindow{e, e.state()})
 		}

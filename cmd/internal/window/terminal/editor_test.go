@@ -52,10 +52,10 @@ func TestAJumpAsksTheEditorAndWaitsForIt(t *testing.T) {
 
 func TestWhatAKilledEditorLeftCountsForNothing(t *testing.T) {
 	p, place := home(t), inTab(t, "TERM_PROGRAM=vscode")
-	left := Editor{filepath.Join(editorsFolder(p), strconv.Itoa(os.Getpid())+"-earlier")}
+	left := Editor{filepath.Join(p.Editors(), strconv.Itoa(os.Getpid())+"-earlier")}
 	test.Check(os.MkdirAll(left.Folder, 0o700))
 	test.Check(left.Record(EditorState{Terminals: []int{place.PID}, Active: place.PID, Focused: true}))
 	test.Equal(t, "sights", Look(t.Context(), p, []Place{place}), []Sight{{}})
 	editor := test.Must(OpenEditor(p))
-	test.Equal(t, "records", test.Must(filepath.Glob(editorsFolder(p)+"/*")), []string{editor.Folder})
+	test.Equal(t, "records", test.Must(filepath.Glob(p.Editors()+"/*")), []string{editor.Folder})
 }
