@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -192,4 +193,41 @@ func TestAPollStartsWhenItIsDueAndHasAPlace(t *testing.T) {
 		test.Equal(t, fmt.Sprint("just before it is due, after a run of ", took), starts("global", test.Noon.Add(due-1)), false)
 		test.Equal(t, fmt.Sprint("when it is due, after a run of ", took), starts("global", test.Noon.Add(due)), true)
 	}
+}
+
+// A formatter may draw ages or sort by them, so the samples' ages must be as a real frame has them: in the past, and in order.
+func TestTheAgesInTheSamples(t *testing.T) {
+	s := storeWith(t, "line = ['agents', 'topics']")
+	shown := Showcase(s, 0, test.Noon)
+	shown.AddWindows()
+	ages := map[string]string{}
+	for _, sample := range slices.Concat(shown.Samples(), Fixtures(), []Sample{{"showcase", shown}}) {
+		var all []string
+		for _, item := range sample.Frame.Items[max(len(sample.Frame.Items)-4, 0):] {
+			all = append(all, sample.Frame.Now.Sub(item.Updated).String())
+		}
+		for _, w := range sample.Frame.Windows {
+			if w.Reason != "" {
+				all = append(all, w.Sign+sample.Frame.Now.Sub(w.Since).String())
+			}
+		}
+		ages[sample.Name] = strings.Join(all, " ")
+	}
+	for name, want := range map[string]string{
+		"every level": "0s 1m0s 1h0m0s 5h0m0s", "topics": "0s 1m0s 2m0s 1h0m0s", "100 topics": "1h36m0s 1h37m0s 1h38m0s 1h39m0s",
+		"an old error": "5m0s 6m0s 7m0s 1h0m0s", "windows": "0s ?1m0s ✗1h0m0s", "showcase": "0s 1m0s 2m0s 1h0m0s ?2m0s",
+	} {
+		test.Equal(t, name, ages[name], want)
+	}
+}
+
+func TestTheShowcaseHasTheLiveTopicsIfThereAreAny(t *testing.T) {
+	test.Equal(t, "the line", lineOf(Showcase(withTopic(t, ""), 0, test.Noon)).Plain(), "passed")
+}
+
+func TestOnlyAProjectsEllipsisLosesTheMarkersSign(t *testing.T) {
+	s := storeWith(t, "ellipsis = '⚠'")
+	test.Equal(t, "the user's", Prepare(s, "", 0, test.Noon).Frame.Ellipsis, "⚠")
+	s.Config.ProjectFile = ".topicline.toml"
+	test.Equal(t, "a project's", Prepare(s, "", 0, test.Noon).Frame.Ellipsis, "!")
 }
