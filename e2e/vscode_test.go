@@ -76,6 +76,11 @@ func newWorkbench(t *testing.T, settings string) workbench {
 	w := workbench{tab{b, screen.chromium()}, d, screen}
 	address := regexp.MustCompile(`http://127\.0\.0\.1:\d+`).FindString(b.read("log"))
 	w.run(chromedp.Navigate(address + "/?folder=" + b.dir))
+	// A new browser has the keyboard in its address bar.
+	w.becomes(func() string {
+		screen.output("xdotool", "mousemove", "800", "300", "click", "1")
+		return fmt.Sprint(must(chromedp.Run(w.ctx, chromedp.Evaluate[bool]("document.hasFocus()"))))
+	}, "true")
 	t.Cleanup(func() {
 		if t.Failed() {
 			t.Logf("the page:\n%s\nthe log:\n%s", must(chromedp.Run(w.ctx, chromedp.Evaluate[string]("document.body.innerText"))), b.read("log"))
