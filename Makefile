@@ -28,7 +28,7 @@ export SOURCE_DATE_EPOCH ?= $(or $(shell git log -1 --format=%ct 2>/dev/null),31
 # A shell such as zsh passes on the ~ in PREFIX=~/x as it is.
 DEST = $(DESTDIR)$(if $(filter ~%,$(firstword $(PREFIX))),$(HOME)$(patsubst ~%,%,$(PREFIX)),$(PREFIX))
 
-.PHONY: build programs formatters manual demo test systems hosts claude firefox terminals vscode lint api install setup bench stress fuzz mutate dist clean
+.PHONY: build programs formatters manual demo test systems npm hosts claude firefox terminals vscode lint api install setup bench stress fuzz mutate dist clean
 
 build: programs formatters
 
@@ -68,6 +68,10 @@ endif
 # These need wine, qemu, dpkg and rpm; see CONTRIBUTING.md.
 systems: build/tools/$(NFPM)/nfpm
 	go test -count=1 -timeout 30m -v ./e2e -run '^TestSystem' -systems
+
+# This needs Node and npm, and no network.
+npm:
+	go test -count=1 -v ./e2e -run '^TestNPM' -npm
 
 # This fetches the other coding agents with npm.
 hosts:
@@ -157,14 +161,14 @@ fuzz:
 	done
 
 dist: formatters manual $(if $(PACKAGES),build/tools/$(NFPM)/nfpm)
-	rm -rf "$(OUT)/dist" && mkdir -p "$(DIST)" && rm -f "$(DIST)"/topicline*$(VERSION)*
+	rm -rf "$(OUT)/dist" && mkdir -p "$(DIST)" && rm -f "$(DIST)"/topicline*$(VERSION)* "$(DIST)"/npm/*.tgz
 	for target in $(TARGETS); do \
 	  folder="$(OUT)/dist/topicline-$(VERSION)-$$target"; \
 	  $(call build_programs,$$folder/bin/,GOOS=$${target%-*} GOARCH=$${target#*-}) && \
 	  cp -R "$(OUT)/share" "$$folder" && mkdir -p "$$folder/share/doc/topicline" && \
 	  cp -R LICENSE README.md config.toml docs packaging/*.service "$$folder/share/doc/topicline" || exit; \
 	done
-	go run ./tools/dist -nfpm "build/tools/$(NFPM)/nfpm" -packages "$(PACKAGES)" "$(DIST)" "$(OUT)"/dist/*
+	go run ./tools/dist -nfpm "build/tools/$(NFPM)/nfpm" -packages "$(PACKAGES)" -url "$(RELEASE_URL)" "$(DIST)" "$(OUT)"/dist/*
 
 clean:
 	rm -rf build dist

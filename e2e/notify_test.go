@@ -60,7 +60,7 @@ func TestInstallSetsUpNotificationsAndShowsOne(t *testing.T) {
 	b, dunstctl := newBox(t).desktop()
 	b.contains(b.ok("install", "--notify"), "A test notification was sent to your desktop")
 	b.becomes(func() string { return dunstctl("count", "displayed") }, "1")
-	b.contains(b.ok("install", "--notify"), "Nothing to change")
 	b.ok("publish", "ci", "broken", "--level", "error")
-	b.becomes(func() string { return dunstctl("count", "displayed") }, "3")
+	b.becomes(func() string { return dunstctl("count", "displayed") }, "2")
+	b.contains(b.ok("install", "--notify"), "Nothing to change", "A test notification")
 }

@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 )
@@ -40,14 +39,13 @@ func (b box) useThroughLink(bin string) func(args ...string) result {
 
 func TestUnpackedArchive(t *testing.T) {
 	b := newSerialBox(t)
-	b.develop(`make dist OUT="$BOX/build" DIST="$BOX/dist" PACKAGES= TARGETS=` + runtime.GOOS + "-" + runtime.GOARCH + `
-		cd "$BOX" && rm -r build && tar -xzf dist/*.tar.gz`)
-	sums := strings.Fields(b.read("dist/SHA256SUMS"))
-	sum, name := sums[0], sums[1]
-	b.matches(sums[3], `^topicline-[\d.]+\.vsix$`)
-	b.equal(sum, digest(b.read("dist/"+name)))
+	name := filepath.Base(releasedArchive())
+	b.develop(`tar -xzf "` + releasedArchive() + `" -C "$BOX"`)
+	sums := string(must(os.ReadFile(release() + "/SHA256SUMS")))
+	b.contains(sums, digest(string(must(os.ReadFile(releasedArchive()))))+"  "+name+"\n", ".vsix\n", "  install.sh\n")
 	folder := strings.TrimSuffix(name, ".tar.gz")
-	b.contains(b.read(folder+"/share/doc/topicline/THIRD-PARTY-NOTICES"), "==== Go: LICENSE", "wazero: NOTICE", "go.starlark.net")
+	b.contains(b.read(folder+"/share/doc/topicline/THIRD-PARTY-NOTICES"), "==== Go: LICENSE", "wazero: NOTICE", "go.starlark.net",
+		"Solarized")
 	run := b.useThroughLink(b.path(folder + "/bin"))
 	b.becomes(func() string { return run("render").stdout }, "4 topics")
 }

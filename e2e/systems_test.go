@@ -57,8 +57,8 @@ func TestSystemPackages(t *testing.T) {
 		return fmt.Sprintf(`make dist OUT="$BOX/build" DIST="$BOX/%s" TARGETS=linux-%s; rm -r "$BOX/build"; `, to, runtime.GOARCH)
 	}
 	b.develop(dist("dist") + "umask 077; export TZ=Asia/Tokyo; " + dist("again"))
-	b.equal(strings.Count(b.read("dist/SHA256SUMS"), "\n"), 4)
-	b.equal(b.read("again/SHA256SUMS"), b.read("dist/SHA256SUMS"))
+	b.equal(strings.Count(b.read("dist/SHA256SUMS"), "\n"), 5)
+	b.develop(`diff -r "$BOX/dist" "$BOX/again"`)
 	b.contains(b.succeeded(b.exec(nil, b.optional("rpm"), "-qlp", must(filepath.Glob(b.path("dist/*.rpm")))[0])),
 		"/usr/bin/topicline-hub", "/usr/share/zsh/site-functions/_topicline", "/usr/share/topicline/formatters/powerline.wasm")
 

@@ -168,6 +168,12 @@ func TestSystemWindows(t *testing.T) {
 		w.equal(w.run(nil, "topicline", "run", "b", "--", `.\build.cmd`).code, 3)
 		w.equal(w.cli("get", "b"), "✗ b exit 3")
 	})
+	t.Run("hooks", func(t *testing.T) { machine.at(t).runEveryHostsHook() })
+	t.Run("ancestors", func(t *testing.T) {
+		w := machine.at(t)
+		w.develop(`GOOS=windows GOARCH=amd64 go test -c -o "$BOX/` + driveC + `proc.exe" ./internal/proc`)
+		w.contains(w.succeeded(w.run(nil, `C:\proc.exe`, "-test.v", "-test.run", "NoParent")), "--- PASS: TestAYoungerProcessIsNoParent")
+	})
 	t.Run("team", func(t *testing.T) {
 		w, h := machine.at(t), &hub{box: newSerialBox(t), address: "127.0.0.1:0"}
 		h.start()

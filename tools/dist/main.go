@@ -1,7 +1,7 @@
-// Command dist packs the folders that `make dist` has filled into archives
-// and Linux packages, packs the VS Code extension, and writes their checksums.
+// Command dist packs the folders that `make dist` has filled into archives, Linux packages and npm packages.
+// It also packs the VS Code extension, and writes the install script and the checksums.
 //
-//	dist [-nfpm PROGRAM -packages "deb rpm"] OUT FOLDER...
+//	dist [-nfpm PROGRAM -packages "deb rpm"] [-url ADDRESS] OUT FOLDER...
 //
 // A folder's name ends with its system and its architecture. Its archive has that name, and unpacks to it.
 // Without a folder, only the extension is packed.
@@ -29,6 +29,7 @@ import (
 var (
 	nfpm     = flag.String("nfpm", "nfpm", "the program that makes packages")
 	packages = flag.String("packages", "", "the kinds of package to make for Linux")
+	address  = flag.String("url", "", "the address at which the release will lie, for the install script")
 )
 
 func main() {
@@ -40,6 +41,9 @@ func main() {
 	out, err := filepath.Abs(flag.Arg(0))
 	if err == nil {
 		err = pack(out, flag.Args()[1:])
+	}
+	if err == nil && flag.NArg() > 1 {
+		err = cmp.Or(writeNPM(out, flag.Args()[1:]), writeScript(out, *address))
 	}
 	if err == nil {
 		err = writeVSIX(out)
@@ -115,7 +119,8 @@ func makePackages(out, folder string) error {
 func writeSums(out string) error {
 	var sums strings.Builder
 	names, _ := fs.Glob(os.DirFS(out), "topicline*"+version.Number+"*")
-	for _, name := range names {
+	script, _ := fs.Glob(os.DirFS(out), scriptName)
+	for _, name := range append(names, script...) {
 		data, err := os.ReadFile(filepath.Join(out, name))
 		if err != nil {
 			return err

@@ -10,7 +10,7 @@ import (
 	"strings"
 )
 
-// thirdPartyNotices gathers the licences of what the programs link, which ask to travel with binaries.
+// thirdPartyNotices gathers the licences of what the programs link and of the palettes, which ask to travel with binaries.
 func thirdPartyNotices() ([]byte, error) {
 	const format = `{{if .Standard}}Go {{.Root}}{{else if not .Module.Main}}{{.Module.Path}} {{.Module.Dir}}{{end}}`
 	list := exec.Command("go", "list", "-deps", "-f", format, "./cmd/...", "./formatters/...")
@@ -38,5 +38,6 @@ func thirdPartyNotices() ([]byte, error) {
 			}
 		}
 	}
-	return notices.Bytes(), nil
+	palettes, err := os.ReadFile("packaging/palettes.txt")
+	return fmt.Appendf(notices.Bytes(), "==== Palettes\n\n%s", palettes), err
 }

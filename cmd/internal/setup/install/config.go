@@ -1,7 +1,6 @@
 package install
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -33,20 +32,20 @@ func (p *Plan) installConfig(targets []hosts.Host, notify bool) error {
 	isOurs := (isUnedited || isAbsent) && checkWritable(path) == nil
 
 	text, changed := present, []string{}
+	hadNotifications := desktopChannel(present) != ""
 	if isOurs {
 		text, changed = p.freshConfig(present)
 	} else if advice := ConfigAdvice(p.paths); advice != "" {
-		p.note("Your config is left as it is, but %s", advice)
+		p.note("Your config is your own, and with it %s", advice)
 	}
-	if notify || isOurs && desktopChannel(present) != "" {
-		before := text
+	if keeps := isOurs && hadNotifications; notify || keeps {
 		if err == nil {
-			text, err = withNotifications(text)
+			text, err = withNotifications(path, text)
 		}
 		if err != nil {
-			return fmt.Errorf("%s:%w", path, err)
+			return err
 		}
-		if text != before && desktopChannel(present) == "" || !isOurs {
+		if !keeps {
 			changed = append(changed, "send desktop notifications for windows that wait, finish or go quiet, and for errors")
 		}
 	}

@@ -38,13 +38,16 @@ func (p programs) copiedFrom(source string, where paths.Paths) programs {
 // copyPrograms brings the copy up to date. It stays for as long as any host that was given it is set up.
 func (p *Plan) copyPrograms(programs programs, targets []hosts.Host) error {
 	folder := p.paths.CopiedPrograms()
-	if programs.source == "" {
-		if p.record.Homes[folder] != nil && filepath.Dir(filepath.Dir(programs.cli)) == folder {
-			p.share(folder, targets...)
+	if filepath.Dir(filepath.Dir(programs.cli)) != folder {
+		for _, h := range targets {
+			p.leave(folder, h)
 		}
 		return nil
 	}
 	c, firstStep := p.share(folder, targets...), len(p.Steps)
+	if programs.source == "" {
+		return nil // The copy itself is running.
+	}
 	if c.Files == nil {
 		c.Files = map[string]string{}
 	}
@@ -78,11 +81,12 @@ func digestOf(path string) string {
 
 // HasStaleCopy reports whether npm has replaced the running program since an install copied it.
 func HasStaleCopy(p paths.Paths) bool {
-	programs, err := findPrograms(p)
-	if err != nil || programs.source == "" || !isRegular(programs.cli) {
-		return false
-	}
-	return digestOf(programs.cli) != digestOf(filepath.Join(programs.source, "bin", filepath.Base(programs.cli)))
+	programs, _ := findPrograms(p) // Those that are not found have no copy.
+	return programs.hasStaleCopy()
+}
+
+func (p programs) hasStaleCopy() bool {
+	return p.source != "" && isRegular(p.cli) && digestOf(p.cli) != digestOf(filepath.Join(p.source, "bin", filepath.Base(p.cli)))
 }
 
 // Command is how a person can run the installed topicline from a shell: by its name if PATH leads to it.

@@ -237,15 +237,24 @@ func (p *Plan) uninstall(h hosts.Host) error {
 	return nil
 }
 
-// leaveShared undoes share, and removes what no other host needs.
+// leaveShared leaves all that the host shares.
 func (s session) leaveShared(except ...string) {
 	for _, folder := range slices.Sorted(maps.Keys(s.record.Homes)) {
-		if c := s.record.Homes[folder]; c != nil && slices.Contains(c.Users, s.host.Folder) && !slices.Contains(except, folder) {
-			c.Users = slices.DeleteFunc(c.Users, func(user string) bool { return user == s.host.Folder })
-			if len(c.Users) == 0 {
-				s.removeOwn(folder, c)
-			}
+		if !slices.Contains(except, folder) {
+			s.leave(folder, s.host)
 		}
+	}
+}
+
+// leave undoes share, and removes what no other host needs.
+func (p *Plan) leave(folder string, h hosts.Host) {
+	c := p.record.Homes[folder]
+	if c == nil || !slices.Contains(c.Users, h.Folder) {
+		return
+	}
+	c.Users = slices.DeleteFunc(c.Users, func(user string) bool { return user == h.Folder })
+	if len(c.Users) == 0 {
+		p.removeOwn(folder, c)
 	}
 }
 

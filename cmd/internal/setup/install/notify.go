@@ -46,10 +46,13 @@ func desktopChannel(text string) string {
 }
 
 // withNotifications adds a desktop channel, or what is missing to the one that is there.
-func withNotifications(text string) (string, error) {
+func withNotifications(path, text string) (string, error) {
+	if err := tomledit.Decode(text, new(map[string]any)); err != nil {
+		return "", fmt.Errorf("%s:%w", path, err)
+	}
 	channels, err := storedChannels(text)
 	if err != nil {
-		return "", err
+		return "", fmt.Errorf("%s: a channel has a mistake, which `topicline config` names; mend it, then try again", path)
 	}
 	name := cmp.Or(desktopChannel(text), config.Desktop)
 	set := func(key string, value any) {
@@ -59,7 +62,7 @@ func withNotifications(text string) (string, error) {
 	}
 	c, exists := channels[name]
 	if exists && desktopChannel(text) == "" {
-		return "", fmt.Errorf(" the channel %s has the type %.20q; give it another name, then try again", name, c.Type)
+		return "", fmt.Errorf("%s: the channel %s has the type %.20q; give it another name, then try again", path, name, c.Type)
 	}
 	forward := slices.Clone(c.Forward)
 	for _, kind := range notified {
@@ -74,11 +77,14 @@ func withNotifications(text string) (string, error) {
 	if c.Quote == nil {
 		set("quote", true)
 	}
-	return text, err
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", path, err)
+	}
+	return text, nil
 }
 
 func notificationsTable() string {
-	table, _ := withNotifications("") // An empty config takes any table.
+	table, _ := withNotifications("", "") // An empty config takes any table.
 	return table
 }
 
