@@ -12,13 +12,19 @@ GREMLINS = v0.6.0
 HOST_PACKAGES = @openai/codex@latest @google/gemini-cli@latest @qwen-code/qwen-code@latest @github/copilot@latest opencode-ai@latest
 RELEASED = db60dcf 2ec8aad 139f1ef
 MUTATED ?= core render internal/guest cmd/internal/topic cmd/internal/team cmd/internal/window cmd/internal/line cmd/internal/setup
+OPTIONAL = tmux zsh git git-lfs curl node pwsh chromium nginx nats-server ntfy dbus-daemon dunst sshd kitty Xvfb rustc
+# golangci-lint vets this machine's system. No source differs by architecture.
+VETTED = linux-arm64 darwin-arm64 windows-amd64
 # A test binary that is run through this has a network with nothing but loopback.
 OFFLINE = -exec "unshare --map-root-user --net sh -c 'ip link set lo up && exec \$$0 \"\$$@\"'"
 VERSION = $(shell sed -n 's/^const Number = "\(.*\)"/\1/p' internal/version/version.go)
 FORMATTERS = share/topicline/formatters
 # The example is written for this version, and Zig's library changes with each.
 ZIG := $(filter 0.15.%,$(shell zig version 2>/dev/null))
-GO_BUILD = CGO_ENABLED=0 go build -trimpath -buildvcs=false -ldflags='-s -w'
+# With the same flags everywhere, builds, tests and linters share one compilation of the dependencies for each system.
+export CGO_ENABLED = 0
+export GOFLAGS := $(filter-out -trimpath,$(shell go env GOFLAGS)) -trimpath
+GO_BUILD = go build -buildvcs=false -ldflags='-s -w'
 # The tag leaves out go-runewidth's look at the locale, which costs every start a regular expression.
 # It is only for the status line, because it also turns fsnotify off.
 build_programs = $(2) $(GO_BUILD) -tags appengine -o "$(1)" ./cmd/topicline-statusline && \
@@ -57,15 +63,15 @@ demo:
 
 # The test cache cannot see into the programs that the tests build and run.
 test:
-	go test -count=1 -parallel 4 -timeout 40m $(TESTFLAGS) ./...
-	@for program in tmux git git-lfs curl chromium nats-server ntfy dbus-daemon kitty Xvfb rustc; do \
+	$(if $(filter -race,$(TESTFLAGS)),CGO_ENABLED=1) go test -count=1 -parallel 4 -timeout 40m $(TESTFLAGS) ./...
+	@for program in $(OPTIONAL); do \
 	  command -v $$program >/dev/null || echo "Skipped the tests that need $$program: it is not on PATH."; \
 	done
 ifeq ($(ZIG),)
 	@echo "Skipped the Zig formatter: Zig 0.15 is not on PATH."
 endif
 
-# These need wine, qemu, dpkg and rpm; see CONTRIBUTING.md.
+# These need wine, pwsh, qemu, dpkg and rpm; see CONTRIBUTING.md.
 systems: build/tools/$(NFPM)/nfpm
 	go test -count=1 -timeout 30m -v ./e2e -run '^TestSystem' -systems
 
@@ -101,7 +107,7 @@ firefox:
 
 lint: build/tools/$(GOLANGCI_LINT)/golangci-lint
 	$< run --build-tags manual ./...
-	for target in $(TARGETS); do GOOS=$${target%-*} GOARCH=$${target#*-} go vet ./... || exit; done
+	for target in $(VETTED); do GOOS=$${target%-*} GOARCH=$${target#*-} go vet ./... || exit; done
 
 # Nothing that the released Go packages export may go or change.
 api: build/tools/$(APIDIFF)/apidiff
@@ -152,6 +158,7 @@ stress:
 	go test -count=1 -v ./e2e -run '^TestStress' -stress.writers 32 -stress.rounds 300 -stress.faults 10
 	go test -count=1 -v -parallel 4 ./cmd/internal/team/share -run '^TestFault' -stress.faults 10
 	go test -count=1 -v -timeout 1h ./cmd/internal/window/checks -run '^TestNoVerdictContradicts' -stress.lines 10000 -stress.seed 2
+	go test -count=1 -v -timeout 3h ./cmd/internal/window/fleet -run Simulated -histories 1000000
 
 fuzz:
 	for package in $$(go list ./... | grep -v /e2e); do \

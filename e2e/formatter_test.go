@@ -157,7 +157,7 @@ func TestStartersWorkByTheirOwnInstructions(t *testing.T) {
 			usual := b.ok("render")
 			paragraphs := strings.Split(b.ok("formatter", "new", "--lang", language, "my layout's"), "\n\n")
 			steps, config := paragraphs[1], paragraphs[3]
-			withTools := b.with("PATH="+prefix+"/bin:"+os.Getenv("PATH"), "GOCACHE="+goEnv("GOCACHE"), "GOTOOLCHAIN=local",
+			withTools := b.with("PATH="+prefix+"/bin:"+os.Getenv("PATH"), "GOCACHE="+goEnv("GOCACHE"), "GOTOOLCHAIN=local", "GOFLAGS=-trimpath",
 				"RUSTUP_HOME="+cmp.Or(os.Getenv("RUSTUP_HOME"), must(os.UserHomeDir())+"/.rustup"))
 			built := withTools.exec(nil, "/bin/sh", "-ec", steps)
 			if test.MaySkip && (strings.Contains(built.stderr, "No rustc with the WASI target") || language == "zig" && !hasZigFormatter()) {

@@ -60,9 +60,11 @@ func build() (err error) {
 	if prefix, err = filepath.EvalSymlinks(prefix); err != nil {
 		return err
 	}
+	// With the Makefile's flags, whatever a test builds finds its dependencies compiled.
+	check(errors.Join(os.Setenv("CGO_ENABLED", "0"), os.Setenv("GOFLAGS", goEnv("GOFLAGS")+" -trimpath")))
 	commands := [][]string{{"make", "-C", "..", "build", "OUT=" + prefix}, {"cp", "-R", prefix + "/bin", prefix + "/plain"}}
 	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
-		commands = append(commands, []string{"go", "build", "-race", "-o", prefix + "/bin/", "../cmd/topicline-mcp"})
+		commands = append(commands, []string{"env", "CGO_ENABLED=1", "go", "build", "-race", "-o", prefix + "/bin/", "../cmd/topicline-mcp"})
 	}
 	for _, args := range commands {
 		if out, err := exec.Command(args[0], args[1:]...).CombinedOutput(); err != nil {

@@ -82,7 +82,8 @@ func TestTheScriptInstallsUpgradesAndUninstalls(t *testing.T) {
 	b.write(".local/bin/topicline-statusline", "earlier")
 	b.write(".local/share/topicline/dropped", "earlier")
 	b.replace(".local/share/topicline/installed-files", "\n", "\nshare/topicline/dropped\n")
-	b.succeeded(b.pipeScript(address))
+	recipe := codeBlock.FindStringSubmatch(string(must(os.ReadFile("../docs/installing.md"))))[3]
+	b.contains(b.with("TOPICLINE_RELEASE_URL="+address).shell(recipe), "Installed topicline")
 	b.equal(b.read(".local/share/topicline/dropped"), "")
 	b.becomes(b.hostLine(settingsFile), "4 topics")
 

@@ -57,7 +57,7 @@ func (w windows) runEveryHostsHook() {
 	for _, c := range cases {
 		w.equal(c.shell.run(gjson.Get(w.read(c.file), c.place).Str, input), result{})
 		var rosters strings.Builder
-		for _, file := range must(filepath.Glob(w.path(c.shell.state) + "/*/*/roster*.json")) {
+		for _, file := range must(filepath.Glob(w.path(c.shell.state) + "/*/*/windows.json")) {
 			rosters.Write(must(os.ReadFile(file)))
 		}
 		w.contains(rosters.String(), `"`+c.source+`"`)
