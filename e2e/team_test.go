@@ -309,3 +309,24 @@ func TestStressAHubsDiskIsFullForAMoment(t *testing.T) {
 		}, "0 true")
 	}
 }
+
+func TestAMemberIsToldWhatBecomesOfAnError(t *testing.T) {
+	h := newHub(t)
+	alice, bob := h.member("alice"), h.member("bob")
+	recipe := regexp.MustCompile("(?s)```sh\n(topicline run .*?)```").FindSubmatch(must(os.ReadFile("../docs/team.md")))[1]
+	for name, member := range map[string]box{"alice": alice, "bob": bob} {
+		member.write("tl/config.toml", member.read("tl/config.toml")+"share = ['unit', 'unit-*']\n")
+		member.script("uname", "echo "+name)
+	}
+	alice.ok("publish", "unit", "41/50", "--level", "error")
+	alice.ok("sync", "--once")
+	bob.ok("sync", "--once")
+	bob.contains(bob.try("publish", "unit", "50/50", "--level", "ok", "-q").stderr, `this replaced the error "41/50" of alice in team`)
+
+	for status, member := range []box{bob, alice} {
+		member.script("make", fmt.Sprint("exit ", status))
+		member.equal(member.exec(nil, "/bin/sh", "-c", string(recipe)), result{code: status})
+	}
+	bob.comesToHave(bob.plain, "alice: ✗ unit-alice exit 1")
+	alice.comesToHave(alice.plain, "bob: ✓ unit-bob")
+}
