@@ -198,10 +198,12 @@ func TestTheBoardFitsEveryScreen(t *testing.T) {
 	buildBox := h.member("build-box")
 	buildBox.ok("publish", "nightly", "nightly build 73%", "--channel", "team", "--until", "18m")
 	buildBox.ok("publish", "deploy", "v2.4.1 is live on staging", "--channel", "team", "--level", "ok", "--url", "https://staging.example.com")
-	b.script(
-		"claude",
-		`echo '[{"pid":1,"name":"shop-57","cwd":"/work/shop","status":"waiting","waitingFor":"permission to run the migration"}]'`,
-	)
+	b.ok("install")
+	asks, _ := b.newWindow()
+	asks.dir = b.path("shop")
+	b.write("shop/.git/HEAD", "")
+	asks.says("Shall I run the migration on staging first?")
+	b.listed("shop-57", asks)
 	topic := func(name, value string, age time.Duration, more string) string {
 		return strings.TrimSuffix(record(name, value, age), "}") + more + "}"
 	}
@@ -215,13 +217,14 @@ func TestTheBoardFitsEveryScreen(t *testing.T) {
 		topic("plan", "step 3/5: session tokens", 9*time.Minute, worktree))
 	w, _ := b.board()
 	page.run(chromedp.Navigate(w.url + "?token=" + w.token))
-	page.shows("#needs .level", "permission|error|overdue")
+	page.shows("#needs .level", "question|error|overdue")
 	page.shows(".group h2 bdi", "Everywhere|shop|shop › fix-login|build-box")
 	page.is(`document.querySelector("#title").textContent = "laptop"`, "laptop")
+	page.is(`(document.querySelector("[data-level=question] .place").hidden = true)`, "true") // It is a temporary folder.
 	for _, screen := range []struct {
 		picture, scheme string
 		width, height   int64
-	}{{"board.png", "dark", 1440, 540}, {"board-phone.png", "light", 390, 844}, {"", "light", 320, 600}, {"", "dark", 3840, 2160}} {
+	}{{"board.png", "dark", 1440, 620}, {"board-phone.png", "light", 390, 844}, {"", "light", 320, 600}, {"", "dark", 3840, 2160}} {
 		page.run(chromedp.EmulateViewport(screen.width, screen.height))
 		must(
 			chromedp.Call(

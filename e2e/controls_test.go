@@ -173,7 +173,7 @@ func TestANoteWhoseAnswerWasLostIsAddedOnce(t *testing.T) {
 	b := newBox(t)
 	w, _ := b.board()
 	page := w.openPhone()
-	page.is(`(real => (window.fetch = async (...args) => { window.fetch = real; await real(...args); throw new Error(); }, true))(fetch)`, "true")
+	page.is(`(real => (window.fetch = async (...args) => { window.fetch = real; await real(...args); throw new Error(); }, 1))(fetch)`, "1")
 	page.focusAndType("#note-text", "once"+kb.Enter)
 	page.is(`/may or may not be added/.test(document.querySelector("#toast").textContent)`, "true")
 	page.run(chromedp.KeyEvent(kb.Enter))

@@ -116,13 +116,14 @@ func TestAClearedCardLeavesTheFeed(t *testing.T) {
 }
 
 func TestTheBoardIsUnsureWhileItCannotKnow(t *testing.T) {
+	const failed = "The board cannot see the agents: x"
 	for name, c := range map[string]struct {
 		report fleet.Report
 		want   event
 	}{
 		"all is known":        {fleet.Report{}, event{}},
 		"a source is silent":  {fleet.Report{IsAsking: true}, event{Unsure: true}},
-		"a source has failed": {fleet.Report{Errors: []string{"x"}}, event{Unsure: true, Troubles: []string{"The board cannot see the agents: x"}}},
+		"a source has failed": {fleet.Report{Errors: []string{"x"}}, event{Unsure: true, Troubles: []string{failed}}},
 		"hooks are missing":   {fleet.Report{Unknown: []string{"run install"}}, event{Unsure: true, Unknown: []string{"run install"}}},
 	} {
 		b := &Board{Publisher: &publish.Publisher{Paths: testhome.New(t, "")}}
@@ -143,6 +144,9 @@ func TestAWindowsCardHasItsOwnTopicsAndItsProjects(t *testing.T) {
 	test.Equal(t, "the count of cards", len(cards), 1)
 	test.Equal(t, "the name", cards[0].Name, "shop")
 	test.Equal(t, "the topics", cards[0].Topics, []string{store.Key(topics[1]), store.Key(topics[0])})
+	asks.Remote = "dev"
+	test.Equal(t, "the topics of a window on another machine", topicsOf(asks, topics), nil)
+	asks.Remote = ""
 	asks.Need++
 	test.Equal(t, "whether its next question has the same key", windowKey(asks) == cards[0].Key, false)
 }

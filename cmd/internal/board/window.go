@@ -35,7 +35,7 @@ type windowCard struct {
 }
 
 // windowKey stands for one need of a window, so that a page which is behind cannot dismiss a question that it has not shown.
-func windowKey(m roster.Member) string { return files.Key(m.Key(), m.Need.String()) }
+func windowKey(m roster.Member) string { return files.Key(m.NeedID()) }
 
 func windowCards(windows []roster.Member, topics []core.Topic) (cards []windowCard) {
 	for _, m := range windows {
@@ -52,6 +52,9 @@ func windowCards(windows []roster.Member, topics []core.Topic) (cards []windowCa
 }
 
 func topicsOf(m roster.Member, topics []core.Topic) []string {
+	if m.Remote != "" {
+		return nil // Its process id and its folder mean nothing on this machine.
+	}
 	project := m.Folder
 	if root, err := core.ProjectRoot(m.Folder); err == nil && m.Folder != "" {
 		project = root

@@ -194,7 +194,8 @@ func TestAServersTimesBecomeThisMachines(t *testing.T) {
 	test.Must(c.Send(t.Context(), box, put(box, "ci", "x", 10*time.Minute), core.Registry{}))
 	ahead := test.Must(Connect(Login{URL: n.ClientURL()}, "topicline", func() time.Time { return time.Now().Add(time.Hour) }))
 	defer ahead.Close()
-	test.Equal(t, "the time by a clock that is ahead", time.Until(test.Must(ahead.Get(t.Context(), "ci")).Updated).Round(5*time.Minute), 50*time.Minute)
+	updated := test.Must(ahead.Get(t.Context(), "ci")).Updated
+	test.Equal(t, "the time by a clock that is ahead", time.Until(updated).Round(5*time.Minute), 50*time.Minute)
 }
 
 func TestALoginSaysWhatIsWrongWithItsFiles(t *testing.T) {

@@ -53,7 +53,7 @@ func TestEachChangeIsInTheHistoryOnceUnderItsPublisher(t *testing.T) {
 func TestARunningCommandsProgressIsInNoHistory(t *testing.T) {
 	_, a, b := pair(t, "")
 	running := core.Topic{Name: "build", Value: "▶ 5s", Updated: time.Now(), Seen: time.Now(), Run: core.Run{Live: true}}
-	a.share(running, false)
+	test.Check(a.share(running, false))
 	test.Equal(t, "the count of what was sent", test.Must(a.Once(t.Context())), 1)
 	test.Equal(t, "what b sees", b.sync().sees(), "build=▶ 5s")
 	test.Equal(t, "its history", b.log(), nil)

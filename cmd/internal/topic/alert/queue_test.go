@@ -150,7 +150,8 @@ func TestAFlushTriesForAFewSeconds(t *testing.T) {
 			q, tries := queueWith(t), 0
 			test.Check(q.put("a", channel.Event{Time: time.Now()}))
 			err := q.flush(t.Context(), func(channel.Event) error {
-				if tries++; tries <= c.failures {
+				tries++
+				if tries <= c.failures {
 					return c.failure
 				}
 				return nil

@@ -63,7 +63,7 @@ func TestALinkGoesWhereTheServiceHasRoomForIt(t *testing.T) {
 		return test.Must(messageFor(kind, "https://example.com/t", Event{Status: status.Status{Value: "v", URL: url}})).body.(map[string]any)
 	}
 	test.Has(t, body("discord", "https://a.example")["content"], "v\n<https://a.example>")
-	test.Equal(t, "the text for a link that is too long", body("discord", "https://a.example/"+strings.Repeat("x", 1000))["content"], `\[\] : v`)
+	test.Equal(t, "the text for too long a link", body("discord", "https://a.example/"+strings.Repeat("x", 1000))["content"], `\[\] : v`)
 	test.Equal(t, "ntfy's click", body("ntfy", "https://a.example")["click"], "https://a.example")
 	test.Equal(t, "ntfy's click without a link", body("ntfy", "")["click"], nil)
 }

@@ -128,7 +128,7 @@ func TestWorktreesKeepTheirOwnUnderADefaultScope(t *testing.T) {
 
 	test.Write(p.Paths.UserConfig, "default_scope = 'repo'")
 	other.says(Request{Topic: "tests", Value: "theirs"})
-	test.Equal(t, "the result under the default scope", p.says(Request{Topic: "tests", Value: "ours"}), "tests: ours (this repository's worktrees)")
+	test.Equal(t, "the result", p.says(Request{Topic: "tests", Value: "ours"}), "tests: ours (this repository's worktrees)")
 	test.Equal(t, "what shows", p.sees(), []string{"ours", "theirs", "✓"})
 	test.Equal(t, "the result with a scope", p.says(Request{Topic: "g", Value: "x", Scope: "global"}), "g: x")
 	test.Equal(t, "the result outside a repository", p.says(Request{Topic: "outside", Value: "x", Project: t.TempDir()}), "outside: x")

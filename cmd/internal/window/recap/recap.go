@@ -106,7 +106,8 @@ func build(members []roster.Member, topics past, since, now time.Time) Recap {
 		}
 	}
 	item := func(t core.Topic) Item {
-		return Item{Topic: t.Name, Window: windows[t.Window].Name, Label: windows[t.Window].Label, Value: t.Value, Where: cmp.Or(t.Project, t.Channel)}
+		m := windows[t.Window]
+		return Item{Topic: t.Name, Window: m.Name, Label: m.Label, Value: t.Value, Where: cmp.Or(t.Project, t.Channel)}
 	}
 	r.addTopics(topics, item, now)
 	return r

@@ -50,7 +50,8 @@ func (r Recap) Text(columns int, now time.Time) string {
 	for _, line := range lines {
 		out.WriteString(render.Ruler{Ellipsis: "…"}.Cut(line, columns) + "\n")
 	}
-	return out.String() + printable.Lines("unknown: ", strings.Join(r.Unknown, "\n")) + printable.Lines("error: ", strings.Join(r.Errors, "\n"))
+	out.WriteString(printable.Lines("unknown: ", strings.Join(r.Unknown, "\n")))
+	return out.String() + printable.Lines("error: ", strings.Join(r.Errors, "\n"))
 }
 
 func (i Item) name() string {

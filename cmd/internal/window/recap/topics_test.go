@@ -33,13 +33,13 @@ func TestWhatBecameOfATopicThatBroke(t *testing.T) {
 		entries []history.Entry
 		want    string
 	}{
-		"an error that has expired":    {nil, []history.Entry{said(failed, 26)}, expired + "  ✗ job  2h ago  failed\n"},
-		"one with a ttl of its own":    {nil, []history.Entry{said(brief, 4)}, expired + "  ✗ job  3h ago  failed\n"},
-		"one that was repeated":        {nil, []history.Entry{said(failed, 99), repeated(failed, 25)}, expired + "  ✗ job  1h ago  failed\n"},
-		"one that expired long ago":    {nil, []history.Entry{said(failed, 40)}, calm},
-		"one that was cleared":         {nil, []history.Entry{said(failed, 26), said(gone, 25)}, calm},
-		"a job that died":              {nil, []history.Entry{said(daily, 99), repeated(daily, 50)}, expired + "  ✗ job  1h ago  done (overdue)\n"},
-		"a job that keeps its promise": {[]core.Topic{at(daily, 1)}, []history.Entry{said(daily, 99), repeated(daily, 1)}, calm},
+		"an error that has expired": {nil, []history.Entry{said(failed, 26)}, expired + "  ✗ job  2h ago  failed\n"},
+		"one with a ttl of its own": {nil, []history.Entry{said(brief, 4)}, expired + "  ✗ job  3h ago  failed\n"},
+		"one that was repeated":     {nil, []history.Entry{said(failed, 99), repeated(failed, 25)}, expired + "  ✗ job  1h ago  failed\n"},
+		"one that expired long ago": {nil, []history.Entry{said(failed, 40)}, calm},
+		"one that was cleared":      {nil, []history.Entry{said(failed, 26), said(gone, 25)}, calm},
+		"a dead job":                {nil, []history.Entry{said(daily, 99), repeated(daily, 50)}, expired + "  ✗ job  1h ago  done (overdue)\n"},
+		"a job that still reports":  {[]core.Topic{at(daily, 1)}, []history.Entry{said(daily, 99), repeated(daily, 1)}, calm},
 		"an error that was put back": {
 			[]core.Topic{at(failed, 3)}, []history.Entry{said(failed, 5), said(gone, 2), history.PutBack(failed, "", "board", ago(1))},
 			"Still broken\n  ✗ job  for 5h  failed\n",
