@@ -11,7 +11,7 @@ NFPM = v2.48.0
 GREMLINS = v0.6.0
 HOST_PACKAGES = @openai/codex@latest @google/gemini-cli@latest @qwen-code/qwen-code@latest @github/copilot@latest opencode-ai@latest
 RELEASED = db60dcf 2ec8aad 139f1ef
-MUTATED ?= core render internal/guest cmd/internal/topic cmd/internal/team cmd/internal/window cmd/internal/line cmd/internal/setup
+MUTATED ?= core render internal/guest cmd/internal/topic cmd/internal/team cmd/internal/history cmd/internal/window cmd/internal/line cmd/internal/setup
 OPTIONAL = tmux zsh git git-lfs curl node pwsh chromium nginx nats-server ntfy dbus-daemon dunst sshd kitty Xvfb rustc
 # golangci-lint vets this machine's system. No source differs by architecture.
 VETTED = linux-arm64 darwin-arm64 windows-amd64
