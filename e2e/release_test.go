@@ -27,7 +27,8 @@ const ownTarget = runtime.GOOS + "-" + runtime.GOARCH
 
 // release returns the folder with what `make dist` gives for this machine. It is built once, and the build's own files are gone.
 var release = sync.OnceValue(func() string {
-	build := exec.Command("make", "-C", "..", "dist", "OUT="+prefix+"/release-build", "DIST="+prefix+"/release", "PACKAGES=", "TARGETS="+ownTarget)
+	build := exec.Command("make", "-C", "..", "dist",
+		"OUT="+prefix+"/release-build", "DIST="+prefix+"/release", "PACKAGES=", "TARGETS="+ownTarget)
 	if out, err := build.CombinedOutput(); err != nil {
 		panic(fmt.Sprintf("%v\n%s", err, out))
 	}
@@ -182,7 +183,8 @@ func (b box) serveRegistry(folder string) string {
 			http.NotFound(w, r)
 			return
 		}
-		check(json.NewEncoder(w).Encode(map[string]any{"name": r.URL.Path[1:], "versions": versions, "dist-tags": map[string]string{"latest": latest}}))
+		answer := map[string]any{"name": r.URL.Path[1:], "versions": versions, "dist-tags": map[string]string{"latest": latest}}
+		check(json.NewEncoder(w).Encode(answer))
 	})
 }
 

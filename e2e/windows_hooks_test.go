@@ -22,11 +22,12 @@ func (w windows) runEveryHostsHook() {
 	w.write("linux-c/Jo Smith/tl/bin/other", "")
 	check(os.Symlink(prefix+"/plain/topicline", linuxProgram))
 
-	// A hook gets its folders from its command alone.
+	// A hook gets its folders from its command alone. It needs a host above its shell, for which `topicline run` stands in.
+	check(os.Link(w.path(driveC+"Jo Smith/tl/bin/topicline.exe"), w.path(driveC+"host.exe")))
 	inCmd := func(command, input string) result {
 		bare := w
 		bare.box = w.with("TOPICLINE_HOME=")
-		return bare.run(w.sent(input), `C:\windows\system32\cmd.exe`, "/d", "/s", "/c", command)
+		return bare.run(w.sent(input), `C:\host.exe`, "run", "job", "--", "cmd.exe", "/d", "/s", "/c", command)
 	}
 	inPowerShell := func(command, input string) result {
 		command = strings.NewReplacer("'C:/", "'"+linuxC+"/", `=C:\R&D (x86)\O''`, "="+linuxC+"/R&D (x86)/O''").Replace(command)

@@ -80,7 +80,7 @@ func (c hostCheck) checkHooks() {
 		c.print("!", "hooks", "they cannot work: "+obstacle.String())
 		return
 	}
-	hooks := install.Hooked(c.host)
+	hooks := install.Hooked(c.host, c.paths)
 	for _, program := range hooks.Programs {
 		if _, err := exec.LookPath(program); err != nil {
 			c.fault("hooks", c.reinstall(), "%s names a program that cannot be run: %w", c.host.Hooks.File, err)
@@ -97,8 +97,8 @@ func (c hostCheck) checkHooks() {
 	case len(hooks.Missing) > 0:
 		c.print("!", "hooks", fmt.Sprintf("none for %s, so a window's question or error can go unnoticed; to add them, %s",
 			strings.Join(hooks.Missing, ", "), c.reinstall()))
-	case hooks.IsUnguarded:
-		c.print("!", "hooks", "they are those of an earlier release, which can block the host if the programs are removed; "+c.reinstall())
+	case hooks.IsOutdated:
+		c.print("!", "hooks", "they are not as this release writes them; "+c.reinstall())
 	default:
 		c.print("✓", "hooks", c.host.Hooks.File)
 	}

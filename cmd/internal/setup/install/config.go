@@ -25,17 +25,14 @@ const (
 // That file stays for as long as any host is set up. The user's own is changed only for notifications.
 func (p *Plan) installConfig(targets []hosts.Host, notify bool) error {
 	path, firstStep := p.paths.UserConfig, len(p.Steps)
-	present, missing, err := readText(path)
-	earlier := p.record.Homes[path]
-	isUnedited := earlier != nil && earlier.Files[path] == files.SHA256([]byte(present)) && isRegular(path)
-	isAbsent := missing && len(missingFolders(path)) > 0 // A link that leads nowhere is the user's.
-	isOurs := (isUnedited || isAbsent) && checkWritable(path) == nil
+	present, _, err := readText(path)
+	isOurs := p.record.mayWriteConfig(path)
 
 	text, changed := present, []string{}
 	hadNotifications := desktopChannel(present) != ""
 	if isOurs {
 		text, changed = p.freshConfig(present)
-	} else if advice := ConfigAdvice(p.paths); advice != "" {
+	} else if advice := linesToAdd(p.paths); advice != "" {
 		p.note("Your config is your own, and with it %s", advice)
 	}
 	if keeps := isOurs && hadNotifications; notify || keeps {
@@ -56,10 +53,17 @@ func (p *Plan) installConfig(targets []hosts.Host, notify bool) error {
 		c := p.share(path, targets...)
 		c.Files = map[string]string{path: files.SHA256([]byte(text))}
 		p.noteFolders(c, path, firstStep)
-	} else if earlier != nil {
+	} else if p.record.Homes[path] != nil {
 		p.share(path, targets...)
 	}
 	return nil
+}
+
+// mayWriteConfig reports whether the config is missing, or as an install wrote it. A link is the user's, even one that leads nowhere.
+func (r record) mayWriteConfig(path string) bool {
+	isUnedited := r.Homes[path] != nil && r.Homes[path].Files[path] == digestOf(path) && isRegular(path)
+	isAbsent := len(missingFolders(path)) > 0
+	return (isUnedited || isAbsent) && checkWritable(path) == nil
 }
 
 // freshConfig returns this release's config in the place of an earlier install's, and says what it does.
@@ -74,8 +78,16 @@ func (p *Plan) freshConfig(earlier string) (text string, changed []string) {
 	return text, []string{shown, "turn the outcome of tests and builds into topics"}
 }
 
-// ConfigAdvice says which lines the user's config needs to show the windows and the checks. It is empty if it needs none.
+// ConfigAdvice says how to turn on the windows and the checks. It is empty if they are on.
 func ConfigAdvice(p paths.Paths) string {
+	advice := linesToAdd(p)
+	if r, _ := readRecord(p.InstallRecord()); advice != "" && p.Override == "" && r.mayWriteConfig(p.UserConfig) {
+		return "the windows and the checks are not all on; run `topicline install`"
+	}
+	return advice
+}
+
+func linesToAdd(p paths.Paths) string {
 	c := config.Load(p)
 	if c.Err != nil {
 		return "" // What it would say once it is mended cannot be known.

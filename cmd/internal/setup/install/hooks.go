@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/setup/hosts"
 	"github.com/topicline/topicline/cmd/internal/setup/jsonedit"
 	"github.com/topicline/topicline/cmd/internal/setup/shellcmd"
@@ -235,17 +236,19 @@ func (f hookFile) remove(h ownHook) {
 type HookState struct {
 	// Missing are the events that no hook of ours hears in full, and Programs what the others run.
 	Missing, Programs []string
-	// IsUnguarded is set if one is as an earlier release wrote it, and would fail in the host if the programs were gone.
-	IsUnguarded bool
+	// IsOutdated is set if an install would write them otherwise. Those of release 0.3 fail in the host once the programs are gone.
+	IsOutdated bool
 }
 
 // Hooked reads a host's hooks.
-func Hooked(h hosts.Host) (state HookState) {
+func Hooked(h hosts.Host, where paths.Paths) (state HookState) {
 	if h.Hooks.Whole != nil {
-		if _, isMissing, _ := readText(h.Hooks.File); isMissing {
-			state.Missing = []string{"any event"}
+		text, isMissing, _ := readText(h.Hooks.File)
+		if isMissing {
+			return HookState{Missing: []string{"any event"}}
 		}
-		return state
+		p, err := findPrograms(where)
+		return HookState{IsOutdated: err == nil && text != h.Hooks.Whole(p.hookCall(h))}
 	}
 	e, err := edit(h.Hooks.File, h.Strict, nil)
 	if err != nil {
@@ -259,7 +262,9 @@ func Hooked(h hosts.Host) (state HookState) {
 		}
 		for _, found := range own {
 			state.Programs = append(state.Programs, found.call.Program)
-			state.IsUnguarded = state.IsUnguarded || found.call.IsAsInstalled() && !found.call.IsGuarded
+			if found.call.IsAsInstalled() && !found.call.IsGuarded {
+				state.IsOutdated = true
+			}
 		}
 	}
 	state.Programs = slices.Compact(state.Programs)

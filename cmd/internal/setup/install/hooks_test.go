@@ -70,10 +70,10 @@ func TestAnInstallOverRelease03(t *testing.T) {
 	fresh := newHome(t)
 	fresh.install(hostsOfRelease03...)
 	h := homeOfRelease03(t)
-	state := Hooked(named()[0])
+	state := Hooked(named()[0], h.paths)
 	test.Equal(t, "what doctor finds before", state,
 		HookState{Missing: []string{"PostToolUse", "PostToolUseFailure", "PreToolUse", "Notification"},
-			Programs: []string{"/old/bin/topicline"}, IsUnguarded: true})
+			Programs: []string{"/old/bin/topicline"}, IsOutdated: true})
 
 	h.install(hostsOfRelease03...)
 	for _, file := range []string{claudeSettings, ".codex/hooks.json", ".gemini/settings.json", ".copilot/hooks/topicline.json"} {
@@ -84,7 +84,7 @@ func TestAnInstallOverRelease03(t *testing.T) {
 	test.Equal(t, "the matcher after a tool", h.json(claudeSettings, "hooks.PostToolUse.0.matcher"), "")
 	test.Equal(t, "whether Codex's last hook is asynchronous", h.json(".codex/hooks.json", "hooks.SessionEnd.0.hooks.0.async"), "")
 	test.Equal(t, "whether its others are", h.json(".codex/hooks.json", "hooks.Stop.0.hooks.0.async"), "true")
-	test.Equal(t, "what doctor finds after", Hooked(named()[0]), HookState{Programs: []string{"/new/topicline"}})
+	test.Equal(t, "what doctor finds after", Hooked(named()[0], h.paths), HookState{Programs: []string{"/new/topicline"}})
 	test.Equal(t, "the config", h.read(userConfig), wholeConfig)
 
 	h.uninstall(hostsOfRelease03...)
@@ -137,10 +137,10 @@ func TestMissingHooksAreFound(t *testing.T) {
 	h := newHome(t)
 	h.write(claudeSettings, "{")
 	for _, host := range named("claude", "copilot") {
-		test.Equal(t, "what "+host.Name+" lacks", Hooked(host).Missing, []string{"any event"})
+		test.Equal(t, "what "+host.Name+" lacks", Hooked(host, h.paths).Missing, []string{"any event"})
 	}
 	test.Has(t, h.install("codex", "copilot"), "type /hooks there")
-	test.Equal(t, "what Copilot lacks after install", Hooked(named("copilot")[0]).Missing, nil)
+	test.Equal(t, "what Copilot lacks after install", Hooked(named("copilot")[0], h.paths).Missing, nil)
 	test.Equal(t, "whether the note is repeated", strings.Contains(h.install("codex"), "/hooks"), false)
 	h.installWith(Options{TopicsOnly: true}, "copilot")
 	test.Equal(t, "its hooks with topics only", h.read(".copilot/hooks/topicline.json"), "")

@@ -125,7 +125,8 @@ func (p *Plan) Apply() error {
 	defer signal.Stop(interrupts)
 
 	// Whatever a kill leaves behind, the record must cover it.
-	steps, record := slices.Clone(p.Steps), Step{Path: p.paths.InstallRecord(), writes: []write{{path: p.paths.InstallRecord(), data: p.record.text()}}}
+	steps := slices.Clone(p.Steps)
+	record := Step{Path: p.paths.InstallRecord(), writes: []write{{path: p.paths.InstallRecord(), data: p.record.text()}}}
 	if p.undoing {
 		steps = append(steps, record)
 	} else {
