@@ -136,7 +136,8 @@ func (w workbench) command(title string) {
 // typeLine inserts the text, because the terminal would take each of the driver's key events for two.
 func (w workbench) typeLine(line string) {
 	w.Helper()
-	w.run(chromedp.Evaluate[chromedp.Void](fmt.Sprintf(`void document.execCommand("insertText", false, %q)`, line)), chromedp.KeyEvent(kb.Enter))
+	w.run(chromedp.Evaluate[chromedp.Void](fmt.Sprintf(`void document.execCommand("insertText", false, %q)`, line)))
+	w.run(chromedp.KeyEvent(kb.Enter))
 }
 
 // startAgent runs an agent in a new terminal tab, and returns its window.

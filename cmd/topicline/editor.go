@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"runtime"
 
 	"github.com/spf13/cobra"
 
@@ -20,6 +21,7 @@ func editorCommand(g *globals) *cobra.Command {
 			// The editor may have been started from an agent's window or a tmux pane, but the person is in neither.
 			p.Window = 0
 			_ = os.Unsetenv("TMUX")
+			runtime.GOMAXPROCS(1) // Waking a second thread costs more than the work that it would share.
 			return editor.Serve(cmd.Context(), p, os.Stdin, stdout)
 		}),
 	}

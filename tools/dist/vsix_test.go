@@ -18,7 +18,7 @@ func TestTheExtensionIsPackedWithTheReleasesVersion(t *testing.T) {
 	t.Chdir("../..")
 	test.Check(writeVSIX(out))
 	archive := test.Must(zip.OpenReader(filepath.Join(out, "topicline-"+version.Number+".vsix")))
-	defer archive.Close()
+	defer func() { _ = archive.Close() }()
 	manifest := gjson.ParseBytes(test.Must(fs.ReadFile(archive, "extension/package.json")))
 	test.Equal(t, "version", manifest.Get("version").Str, version.Number)
 	test.Has(t, string(test.Must(fs.ReadFile(archive, path.Join("extension", manifest.Get("main").Str)))), "function activate")

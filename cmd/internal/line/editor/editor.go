@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"io"
 	"reflect"
+	"slices"
 	"sync"
 	"time"
 
@@ -16,10 +17,14 @@ import (
 	"github.com/topicline/topicline/cmd/internal/topic/store"
 	"github.com/topicline/topicline/cmd/internal/window/fleet"
 	"github.com/topicline/topicline/cmd/internal/window/jump"
+	"github.com/topicline/topicline/cmd/internal/window/roster"
 	"github.com/topicline/topicline/cmd/internal/window/terminal"
 	"github.com/topicline/topicline/internal/watch"
 	"github.com/topicline/topicline/render"
 )
+
+// drawEvery is for what time alone does to topics, and keeps polls and shared channels going.
+const drawEvery = 10 * time.Second
 
 // A question is one line from the extension. An extension of another release may be at the other end, so fields are only ever added.
 type question struct {
@@ -56,13 +61,19 @@ func Serve(ctx context.Context, p paths.Paths, in io.Reader, out io.Writer) erro
 
 	var report fleet.Report
 	var shown *view
+	var drawnAt time.Time
 	for encoder := json.NewEncoder(out); err == nil; {
 		var a answer
 		select {
 		case <-ctx.Done():
 			return nil
-		case report = <-reports:
-			a.View = viewOf(p, report, time.Now())
+		case latest := <-reports:
+			showsAges := slices.ContainsFunc(latest.Members, roster.Member.NeedsPerson)
+			if showsAges || !reflect.DeepEqual(latest, report) || time.Since(drawnAt) > drawEvery {
+				report = latest
+				drawnAt = time.Now()
+				a.View = viewOf(p, report, drawnAt)
+			}
 		case <-changes:
 			a.View = viewOf(p, report, time.Now())
 		case <-requests:

@@ -26,7 +26,10 @@ func Steps(ctx context.Context, p paths.Paths) []Step {
 
 func (v *survey) steps(s seat) (steps []Step) {
 	actions := [...]string{
-		multiplexer: "select the pane in ", application: "go to the tab in ", tabsOnly: "select the tab in ", desktop: "raise the window through ",
+		multiplexer: "select the pane in ",
+		application: "go to the tab in ",
+		tabsOnly:    "select the tab in ",
+		desktop:     "raise the window through ",
 	}
 	for _, k := range v.kindsOf(s) {
 		if len(steps) > 0 && k.layer != desktop {

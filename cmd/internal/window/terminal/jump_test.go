@@ -43,7 +43,8 @@ func sendings() map[string]sending {
 			},
 		},
 		"Zellij": {
-			[]string{"ZELLIJ_SESSION_NAME=a $(b); c", "ZELLIJ_PANE_ID=3"}, map[string]string{"zellij": zellijClients + "echo 1 terminal_30 sh; esac"},
+			[]string{"ZELLIJ_SESSION_NAME=a $(b); c", "ZELLIJ_PANE_ID=3"},
+			map[string]string{"zellij": zellijClients + "echo 1 terminal_30 sh; esac"},
 			[]string{"zellij [--session] [a $(b); c] [action] [list-clients]", "zellij [--session] [a $(b); c] [action] [focus-pane-id] [3]"},
 		},
 	}
@@ -101,21 +102,19 @@ func TestOddVariablesNeverBecomeArguments(t *testing.T) {
 }
 
 func TestAJumpThatGotOnlyPartOfTheWayHasNotSwitched(t *testing.T) {
-	for want, c := range map[string]sending{
-		"WezTerm has selected its tab, but topicline cannot raise": {variables: []string{"WEZTERM_PANE=1"}, programs: map[string]string{"wezterm": ""}},
-		"it has no tab on /dev/":                                   {variables: []string{"TERM_PROGRAM=iTerm.app"}, programs: map[string]string{"osascript": ""}},
-		"whose tabs topicline cannot choose among":                 {variables: []string{"DISPLAY=:9", "WINDOWID=5"}, programs: map[string]string{"xdotool": ""}},
-		"that topicline cannot switch to":                          {variables: []string{"DISPLAY=:9"}, programs: map[string]string{"xdotool": "echo 5; echo 6"}},
-		"To go there, run:\nzellij attach 'a b'": {
-			variables: []string{"ZELLIJ_SESSION_NAME=a b", "ZELLIJ_PANE_ID=1"}, programs: map[string]string{"zellij": zellijClients + "esac"},
-		},
-		"the topicline extension is not running": {variables: []string{"TERM_PROGRAM=vscode"}},
-		"allow_remote_control socket-only":       {variables: []string{"KITTY_WINDOW_ID=1"}},
+	for _, c := range []struct{ variables, program, script, want string }{
+		{"WEZTERM_PANE=1", "wezterm", "", "WezTerm has selected its tab, but topicline cannot raise"},
+		{"TERM_PROGRAM=iTerm.app", "osascript", "", "it has no tab on /dev/"},
+		{"DISPLAY=:9,WINDOWID=5", "xdotool", "", "whose tabs topicline cannot choose among"},
+		{"DISPLAY=:9", "xdotool", "echo 5; echo 6", "that topicline cannot switch to"},
+		{"ZELLIJ_SESSION_NAME=a b,ZELLIJ_PANE_ID=1", "zellij", zellijClients + "esac", "To go there, run:\nzellij attach 'a b'"},
+		{"TERM_PROGRAM=vscode", "code", "", "the topicline extension is not running"},
+		{"KITTY_WINDOW_ID=1", "kitty", "", "allow_remote_control socket-only"},
 	} {
-		standIns(t, c.programs)
-		outcome := Go(t.Context(), home(t), owned(t, nil, c.variables, nil)[0], Details{})
+		standIns(t, map[string]string{c.program: c.script})
+		outcome := Go(t.Context(), home(t), owned(t, nil, strings.Split(c.variables, ","), nil)[0], Details{})
 		test.Equal(t, "switched", outcome.Switched, false)
-		test.Has(t, outcome.Directions, want)
+		test.Has(t, outcome.Directions, c.want)
 	}
 }
 
@@ -154,8 +153,9 @@ func TestTheUsersCommandIsForWhatCannotBeReached(t *testing.T) {
 	standIns(t, map[string]string{"osascript": "echo found"})
 	noted := filepath.Join(t.TempDir(), "noted")
 	details := Details{Name: "$(exit 1)", Label: "a'b\x00", Reason: "question", Source: "codex"}
-	details.Command = `printf '%s|' "$TOPICLINE_WINDOW_NAME" "$TOPICLINE_WINDOW_LABEL" "$TOPICLINE_WINDOW_REASON" "$TOPICLINE_WINDOW_SOURCE" ` +
-		`"$TOPICLINE_WINDOW_FOLDER" "$TOPICLINE_WINDOW_PID" "$TOPICLINE_WINDOW_TTY" "$TOPICLINE_TERMINAL_PID" >>'` + noted + `'`
+	details.Command = `printf '%s|' "$TOPICLINE_WINDOW_NAME" "$TOPICLINE_WINDOW_LABEL" "$TOPICLINE_WINDOW_REASON" ` +
+		`"$TOPICLINE_WINDOW_SOURCE" "$TOPICLINE_WINDOW_FOLDER" "$TOPICLINE_WINDOW_PID" "$TOPICLINE_WINDOW_TTY" ` +
+		`"$TOPICLINE_TERMINAL_PID" >>'` + noted + `'`
 	Go(t.Context(), home(t), inTab(t, "TERM_PROGRAM=iTerm.app"), details)
 	place := inTab(t)
 	test.Equal(t, "outcome", Go(t.Context(), home(t), place, details), Outcome{Switched: true})
