@@ -79,8 +79,9 @@ func TestNotifyWithoutADesktopSaysSo(t *testing.T) {
 	b.equal(b.tree(), before)
 	r := b.try("install", "--notify")
 	b.lacks(b.succeeded(r), "was sent")
-	b.contains(r.stderr, "was not shown", "run `topicline install --notify` again")
+	b.contains(r.stderr, "was not shown", "run this command again")
 	b.contains(b.fails("install", "--notify", "--topics-only"), "notify")
+	b.contains(b.ok("install", "--host", "codex"), "`topicline install --notify --host codex`")
 }
 
 func TestARefusedPublishNamesTheSandboxSetting(t *testing.T) {

@@ -22,13 +22,13 @@ func installCommand(g *globals) *cobra.Command {
 	makePlan := func(targets []hosts.Host, p paths.Paths) (*install.Plan, error) {
 		return install.Install(targets, p, options)
 	}
-	finish := func(ctx context.Context, p paths.Paths, plan *install.Plan) {
+	finish := func(cmd *cobra.Command, p paths.Paths, plan *install.Plan) {
 		if len(plan.Steps) > 0 {
 			line, _ := preview(p, 0)
-			fmt.Fprint(stdout, welcome(line, plan.Command(), options))
+			fmt.Fprint(stdout, welcome(line, plan.Command(), hostFlag(cmd), options))
 		}
 		if options.Notify {
-			tryNotification(ctx, p)
+			tryNotification(cmd.Context(), p)
 		}
 	}
 	cmd := planCommand(g, makePlan, isPresent, finish, &cobra.Command{
@@ -49,8 +49,17 @@ upgrading the programs.`,
 	return cmd
 }
 
+// hostFlag repeats --host, without which a suggested install would set up Claude Code too.
+func hostFlag(cmd *cobra.Command) string {
+	if !cmd.Flags().Changed("host") {
+		return ""
+	}
+	names, _ := cmd.Flags().GetStringSlice("host")
+	return " --host " + strings.ReplaceAll(strings.Join(names, ","), " ", "")
+}
+
 // welcome shows the line and one thing to try, and ends with what a person must know to work through the windows.
-func welcome(line, command string, options install.Options) string {
+func welcome(line, command, hostFlag string, options install.Options) string {
 	text := "\nDone. Start a new session of your agent to get the tool.\n"
 	if line != "" {
 		text += "Your line, with sample data for the host:\n\n" + line + "\n"
@@ -59,7 +68,7 @@ func welcome(line, command string, options install.Options) string {
 	if options.TopicsOnly {
 		return text
 	}
-	notifications := "`" + command + " install --notify` sets up desktop notifications."
+	notifications := "`" + command + " install --notify" + hostFlag + "` sets up desktop notifications."
 	if options.Notify {
 		notifications = "With --notify, a window that keeps waiting raises a desktop notification."
 	}
@@ -84,7 +93,7 @@ func tryNotification(ctx context.Context, p paths.Paths) {
 }
 
 func uninstallCommand(g *globals) *cobra.Command {
-	finish := func(_ context.Context, _ paths.Paths, plan *install.Plan) {
+	finish := func(_ *cobra.Command, _ paths.Paths, plan *install.Plan) {
 		if len(plan.Steps) > 0 {
 			printLine("Done. Topics and your own config are left as they are.")
 		}
@@ -99,7 +108,7 @@ func uninstallCommand(g *globals) *cobra.Command {
 
 // planCommand is install or uninstall. inAll says which hosts --host all stands for. finish has the last word, unless it is a dry run.
 func planCommand(g *globals, makePlan func([]hosts.Host, paths.Paths) (*install.Plan, error), inAll func(hosts.Host, paths.Paths) bool,
-	finish func(context.Context, paths.Paths, *install.Plan), cmd *cobra.Command,
+	finish func(*cobra.Command, paths.Paths, *install.Plan), cmd *cobra.Command,
 ) *cobra.Command {
 	names := cmd.Flags().StringSlice("host", []string{hosts.Claude}, "the coding agent's `NAME`: "+strings.Join(hosts.Names(), ", "))
 	completeFlag(cmd, "host", hosts.Names()...)
@@ -138,7 +147,7 @@ func planCommand(g *globals, makePlan func([]hosts.Host, paths.Paths) (*install.
 			printLine("This was a dry run: nothing was written.")
 		}
 		if !*dryRun {
-			finish(cmd.Context(), p, plan)
+			finish(cmd, p, plan)
 		}
 		return nil
 	})

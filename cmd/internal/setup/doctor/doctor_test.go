@@ -12,9 +12,9 @@ import (
 	"time"
 
 	"github.com/topicline/topicline/cmd/internal/paths"
+	"github.com/topicline/topicline/cmd/internal/paths/testhome"
 	"github.com/topicline/topicline/cmd/internal/setup/hosts"
 	"github.com/topicline/topicline/cmd/internal/setup/install"
-	"github.com/topicline/topicline/internal/files"
 	"github.com/topicline/topicline/internal/test"
 )
 
@@ -34,13 +34,7 @@ type home struct {
 }
 
 func newHome(t *testing.T) home {
-	h := home{t, test.Must(files.Resolve(t.TempDir()))}
-	for _, name := range strings.Fields("TOPICLINE_HOME XDG_CONFIG_HOME XDG_STATE_HOME XDG_CACHE_HOME CLAUDE_CONFIG_DIR CODEX_HOME " +
-		"GEMINI_CLI_HOME QWEN_HOME COPILOT_HOME CURSOR_CONFIG_DIR APRA_FLEET_DATA_DIR CLAUDE_PID TMUX") {
-		t.Setenv(name, "")
-	}
-	t.Setenv("HOME", h.dir)
-	t.Setenv("PATH", h.path("bin"))
+	h := home{t, testhome.NewUser(t)}
 	h.write("work/shop/.git/HEAD", "")
 	h.script("topicline", "")
 	h.script("topicline-statusline", "")

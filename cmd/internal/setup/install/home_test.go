@@ -13,8 +13,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/topicline/topicline/cmd/internal/paths"
+	"github.com/topicline/topicline/cmd/internal/paths/testhome"
 	"github.com/topicline/topicline/cmd/internal/setup/hosts"
-	"github.com/topicline/topicline/internal/files"
 	"github.com/topicline/topicline/internal/test"
 )
 
@@ -33,14 +33,7 @@ type home struct {
 }
 
 func newHome(t *testing.T) *home {
-	h := &home{T: t, dir: test.Must(files.Resolve(t.TempDir()))}
-	for _, name := range strings.Fields("TOPICLINE_HOME XDG_CONFIG_HOME XDG_STATE_HOME XDG_CACHE_HOME CLAUDE_CONFIG_DIR CODEX_HOME " +
-		"GEMINI_CLI_HOME QWEN_HOME COPILOT_HOME CURSOR_CONFIG_DIR") {
-		t.Setenv(name, "")
-	}
-	t.Setenv("HOME", h.dir)
-	t.Setenv("PATH", h.path("bin"))
-	t.Setenv("DBUS_SESSION_BUS_ADDRESS", "unix:path="+h.path("no-bus"))
+	h := &home{T: t, dir: testhome.NewUser(t)}
 	h.paths = test.Must(paths.Find("", h.dir, ""))
 	h.programsIn("/new")
 	return h

@@ -105,5 +105,5 @@ func TryNotification(ctx context.Context, p paths.Paths) (string, error) {
 		cure = "use a desktop session with a notification server, such as dunst or mako"
 	}
 	return "", fmt.Errorf("the channel is set up, but its test notification was not shown: %w\n"+
-		"%s, and run `topicline install --notify` again; on a machine with no desktop, use a channel of the type ntfy", err, cure)
+		"%s, and run this command again; on a machine with no desktop, use a channel of the type ntfy", err, cure)
 }
