@@ -34,9 +34,9 @@ func newDesk(t *testing.T, programs ...string) desk {
 func deskIn(b box) desk {
 	b.ok("install")
 	// An agent is a program that asks a question through the real hook, with the variables that its terminal has given it.
-	hook := gjson.Get(b.read(settingsFile), "hooks.Stop.@reverse.0.hooks.0.command").Str
+	b.script("hook", gjson.Get(b.read(settingsFile), "hooks.Stop.@reverse.0.hooks.0.command").Str)
 	b.script("agent", `printf '\033]0;%s\007' "$1"
-		echo '{"hook_event_name":"Stop","session_id":"'$1'","last_assistant_message":"Ready?"}' | CLAUDE_PID=$$ `+hook+`
+		echo '{"hook_event_name":"Stop","session_id":"'$1'","last_assistant_message":"Ready?"}' | CLAUDE_PID=$$ hook
 		echo $$ >"$HOME/$1.pid"
 		exec cat >"$HOME/$1.typed"`)
 	return desk{b}
