@@ -82,7 +82,7 @@ npm:
 # This fetches the other coding agents with npm.
 hosts:
 	npm install --prefix build/hosts --ignore-scripts --no-audit --no-fund $(HOST_PACKAGES)
-	go test -count=1 -v $(OFFLINE) ./e2e -run '^TestRealHosts$$' -hosts "$(CURDIR)/build/hosts/node_modules"
+	go test -count=1 -v -timeout 30m $(OFFLINE) ./e2e -run '^TestRealHosts$$' -hosts "$(CURDIR)/build/hosts/node_modules"
 
 # This runs the copy of Claude Code that CLAUDE names, which also writes the declarations that the mod is checked against.
 claude:
