@@ -12,16 +12,12 @@ import (
 func (l *line) call(c *syntax.CallExpr, v view) action {
 	words := l.words(c.Args)
 	expansions := l.substitutions(c)
+	settings := l.assignments(c.Assigns)
 	if len(words) == 0 {
+		l.variables = append(l.variables, settings...)
 		return expansions
 	}
-	var settings []string
-	for _, a := range c.Assigns {
-		if a.Name != nil && a.Value != nil {
-			settings = append(settings, a.Name.Value+"="+word(l.source, a.Value))
-		}
-	}
-	do := l.simple(words, settings, v)
+	do := l.simple(words, append(slices.Clip(l.variables), settings...), v)
 	return func(w world) []world {
 		// The command sees the status from before its own substitutions, as `exit` shows.
 		return l.each(expansions(w), func(next world) []world { return do(next.ending(w.failed)) })
@@ -77,13 +73,10 @@ func (l *line) builtin(words command, v view) action {
 		return succeed
 	case "exec":
 		// It sends the output of all that follows elsewhere.
-		l.readings = append(l.readings, reading{file: unknown})
+		l.divertsOutput = true
 		return succeed
 	case "echo", "printf":
-		if v.file == "" {
-			l.echoes = append(l.echoes, strings.Split(strings.ReplaceAll(strings.Join(words[1:], " "), `\n`, "\n"), "\n")...)
-		}
-		return succeed
+		return l.echo(words, v)
 	case "true", ":", "unset", "pwd":
 		return succeed
 	case "false":
@@ -93,7 +86,7 @@ func (l *line) builtin(words command, v view) action {
 }
 
 func exitWith(args command) action {
-	if len(args) == 0 || args[0] == unknown+"$?" {
+	if len(args) == 0 || args[0] == lastStatus {
 		return exit(nothing)
 	}
 	switch code, err := strconv.Atoi(args[0]); {
@@ -128,7 +121,7 @@ func (l *line) program(words command, settings []string, v view) action {
 	s := unwrapped(words, settings, l.checks)
 	s.view = v
 	for _, file := range words.files() {
-		if !words.is("tee") && !words.startsWith("sed -i") {
+		if !words.is("tee") && !words.startsWith("sed -i") && !words.searchesTree() {
 			shown := v.behind(slices.DeleteFunc(slices.Clone(words), func(word string) bool { return word == file }))
 			l.readings = append(l.readings, reading{file, shown, len(l.steps)})
 		}
@@ -182,7 +175,9 @@ func (l *line) innerShell(s *step) action {
 				w.set(s.command[:i+1])
 			})
 			first := len(l.steps)
-			do := l.sequence(start, succeed, l.script(strings.ReplaceAll(word, unknown, ""), s.view))
+			// The outer shell has already put its own status in the place of a $? in double quotes.
+			script := strings.NewReplacer(lastStatus, "${outer}", unknown, "").Replace(word)
+			do := l.sequence(start, succeed, l.script(script, s.view))
 			for _, inner := range l.steps[first:] {
 				inner.canTimeOut = inner.canTimeOut || s.canTimeOut
 			}

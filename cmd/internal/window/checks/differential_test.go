@@ -54,22 +54,24 @@ func (g generator) folder() string {
 func (g generator) check() string {
 	status := g.pick("0", "1")
 	return g.pick("", "", "", "A=b ", "env A=b ", "timeout 60 ", "nice ", "env -C "+g.folder()+" ") + g.pick(
-		"go test ./... -x="+status, "go test ./... -x="+status, "go build ./... -x="+status, "pytest -q --x="+status,
-		"go -C "+g.folder()+" test ./... -x="+status, "make test S="+status, "make -C "+g.folder()+" build test S="+status,
+		"go test -v ./... -x="+status, "go test -v ./... -x="+status, "go build ./... -x="+status, "pytest -q --x="+status,
+		"go -C "+g.folder()+" test -v ./... -x="+status, "make test S="+status, "make -C "+g.folder()+" build test S="+status,
 	) + g.pick("", "", " 2>&1", " 2>&1", " >/dev/null", " 2>/dev/null", " > no/such.log", " > ~/x.log 2>&1")
 }
 
 func (g generator) other() string {
 	return g.pick(
 		"cd "+g.folder(), "cd "+g.folder(), "pushd "+g.folder(), "popd", "cd -", "true", "false", "ls", "ls missing", "echo FAIL", "echo ok",
-		"set -e", "set -o pipefail", "X=$(ls missing)", "export X=1", "tail -3 ~/x.log", "exit", "exit 3",
+		"set -e", "set -o pipefail", "X=$(ls missing)", "export X=1", "tail -3 ~/x.log", "exit", "exit 3", `echo "status $?"`,
 	)
 }
 
 func (g generator) command(depth int) string {
 	switch n := g.IntN(20); {
-	case n < 4:
+	case n < 3:
 		return g.check()
+	case n < 4:
+		return "{ " + g.check() + g.pick(`; echo "status $?"`, "; echo $?", " && echo good || echo bad") + "; }"
 	case n < 10:
 		return g.check() + " | " + g.pick("tail -20", "tail -20", "tail -1", "tail -n 3", "head -2", "head -40", "grep FAIL", "grep ok", "cat")
 	case n < 16 || depth == 0:
@@ -137,7 +139,7 @@ func compareWith(t *testing.T, shell, a string) {
 		test.Check(exec.Command("install", home+"/standin", home+"/bin/"+tool).Run())
 	}
 	for _, dir := range []string{"a", "a/sub", "a/nested", "b", "b/sub", "plain", "my app"} {
-		test.Write(filepath.Join(home, dir, "Makefile"), "test:\n\t@go test ./... -x=$(S)\nbuild:\n\t@go build ./... -x=0\n")
+		test.Write(filepath.Join(home, dir, "Makefile"), "test:\n\t@go test -v ./... -x=$(S)\nbuild:\n\t@go build ./... -x=0\n")
 	}
 	g := generator{rand.New(rand.NewPCG(*stressSeed, uint64(len(filepath.Base(shell)))))}
 	var checks, judged int

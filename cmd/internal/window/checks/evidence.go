@@ -37,17 +37,19 @@ func (l *line) reachOf(steps []int, o output) (how reach) {
 		how.isFiltered = how.isFiltered || l.steps[i].view.isFiltered || l.steps[i].view.file != ""
 		how.isCut = how.isCut || !o.hasEnd(l.steps[i].view)
 		how.isMixed = how.isMixed || l.steps[i].isInLoop
+		how.showsPasses = how.showsPasses || !l.steps[i].hidesPasses()
 	}
 	return how
 }
 
 // narrow returns the worlds that agree with what was printed. Output that agrees with none is from something else.
 func (l *line) narrow(worlds []world, o output) []world {
+	worlds = prefer(worlds, func(w world) bool { return !w.missesEcho })
 	if l.showsOtherLogs() {
 		return worlds
 	}
 	everything := withoutLabels(o.lines)
-	lines := slices.DeleteFunc(slices.Clone(everything), func(text string) bool { return slices.Contains(l.echoes, text) })
+	lines := slices.DeleteFunc(slices.Clone(everything), func(text string) bool { return slices.Contains(l.ownLines, text) })
 	var suspects []int
 	for _, r := range runners {
 		likely, possible := l.speakers(r, o)
@@ -66,6 +68,9 @@ func (l *line) narrow(worlds []world, o output) []world {
 			named := slices.DeleteFunc(slices.Clone(likely), func(i int) bool { return !l.steps[i].command.names(task) })
 			var blamed []int
 			worlds, blamed = l.blame(worlds, named, likely, possible)
+			if len(blamed) == 0 && r.family != "" && !r.builds {
+				worlds, blamed = l.blameTasks(worlds, likely)
+			}
 			suspects = append(suspects, blamed...)
 			if last := slices.Max(possible); len(blamed) > 1 && l.endsWell(r, last, o, everything) {
 				worlds = prefer(worlds, func(w world) bool { return !w.outcomes[last].failed })
@@ -104,10 +109,28 @@ func (l *line) blame(worlds []world, groups ...[]int) (kept []world, blamed []in
 	return worlds, nil
 }
 
+// blameTasks has one of some tasks fail although all have succeeded, as a script does that goes on after its tests have failed.
+func (l *line) blameTasks(worlds []world, steps []int) (kept []world, blamed []int) {
+	if !all(steps, func(i int) bool { return l.steps[i].isTask() }) {
+		return worlds, nil
+	}
+	for _, i := range steps {
+		for _, w := range keep(worlds, func(w world) bool { return w.outcomes[i].passed }) {
+			w.outcomes[i].passed = false
+			w.outcomes[i].failed = true
+			kept = append(kept, w)
+		}
+	}
+	if len(kept) == 0 {
+		return worlds, nil
+	}
+	return kept, steps
+}
+
 // provesPass reports whether the output has a runner's ending for each of some steps, and would show it if one had failed.
 func (l *line) provesPass(r runner, steps []int, o output, lines []string) bool {
 	endings := matching(lines, r.ending)
-	if len(endings) == 0 {
+	if len(endings) == 0 || r.opening != "" && len(matching(lines, r.opening)) < len(endings) {
 		return false
 	}
 	needsCare := false
@@ -145,7 +168,7 @@ func (l *line) endsWell(r runner, last int, o output, lines []string) bool {
 		end = lines[max(endings[len(endings)-1]-1, 0):]
 	}
 	hasFailure := slices.ContainsFunc(runners, func(other runner) bool {
-		_, failed := other.failed(end, reach{})
+		_, failed := other.failed(end, reach{showsPasses: true})
 		return failed
 	})
 	return !hasFailure && len(matching(end, mishap)) == 0 && l.provesPass(r, []int{last}, o, end)

@@ -42,6 +42,14 @@ func (s *step) extent(dir string) extent {
 		e.Filters = append(e.Filters, "task="+s.task)
 	}
 	targets := s.targets()
+	// The same words pick other tests when a variable in them has another value.
+	picks := strings.Join(slices.Concat(targets, e.Filters), " ")
+	for _, setting := range s.settings {
+		name, _, _ := strings.Cut(setting, "=")
+		if strings.Contains(picks, unknown+"$"+name) || strings.Contains(picks, unknown+"${"+name) {
+			e.Filters = append(e.Filters, setting)
+		}
+	}
 	if len(targets) == 0 {
 		targets = []string{"."}
 	}

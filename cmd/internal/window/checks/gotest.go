@@ -72,14 +72,19 @@ func goTestFailed(lines []string, how reach) bool {
 		var isReal bool
 		switch kind {
 		case goPackageFail:
-			isReal = !isOneRun || isLast || kinds[i+1] != goTestPass
+			// A test that prints a whole run which has failed goes on to pass.
+			after := kinds[i+1:]
+			if len(after) > 0 && after[0] == goBareFail {
+				after = after[1:]
+			}
+			isReal = !isOneRun || len(after) == 0 || after[0] != goTestPass
 		case goTestFail:
 			isReal = !isExplained
 		case goCrash:
 			isReal = !isExplained && (how.isCut || how.isFiltered)
 		case goBareFail:
 			endsRun := !how.isFiltered && !how.isCut && (isLast || how.isMixed && (i == 0 || followsPackage))
-			isReal = endsRun || isLast && followsPackage
+			isReal = endsRun || isLast && (followsPackage || !how.showsPasses)
 		}
 		if isReal {
 			return true
@@ -98,8 +103,8 @@ func goCompilerFailed(lines []string, _ reach) bool {
 	})
 }
 
-// goRanNothing reports whether every package says that it had no test to run.
-func goRanNothing(lines []string) bool {
-	empty := matching(lines, `^ok\s.*\[no tests to run\]$`)
-	return len(empty) > 0 && len(empty) == len(matching(lines, `^ok\s`))
+// hidesPasses reports whether the step is a go test that keeps back what its passing tests print, as it does when it is given packages.
+func (s *step) hidesPasses() bool {
+	isLoud := slices.ContainsFunc(s.args, func(a argument) bool { return hasWord("-v -test.v -json -bench -fuzz", a.name) })
+	return s.command.startsWith("go test") && len(s.targets()) > 0 && !isLoud
 }

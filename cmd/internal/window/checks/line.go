@@ -25,10 +25,17 @@ type line struct {
 	// complaints are the lines in which a shell says that it could not open something.
 	complaints []string
 
-	// readings are the files that it shows, and written those that its steps write. echoes is the text that it prints itself.
-	readings        []reading
-	written, echoes []string
-	viaFile         [maxSteps]bool
+	// readings are the files that it shows, and written those that its steps write.
+	readings []reading
+	written  []string
+	viaFile  [maxSteps]bool
+	// ownLines is the text that it prints itself, and echoes are the commands of which that is known in full.
+	ownLines []string
+	echoes   []*echo
+	// divertsOutput is set if `exec` may have sent the output elsewhere.
+	divertsOutput bool
+	// variables are those that it has set so far, as name=value.
+	variables []string
 
 	// size counts the statements, and loops those that the present one is in.
 	size, loops, work int
@@ -104,6 +111,7 @@ func (l *line) compound(cmd syntax.Command, v view) action {
 	case *syntax.CallExpr:
 		return l.call(c, v)
 	case *syntax.DeclClause:
+		l.variables = append(l.variables, l.assignments(c.Args)...)
 		return l.sequence(l.substitutions(c), succeed)
 	case *syntax.BinaryCmd:
 		return l.binary(c, v)
@@ -151,8 +159,11 @@ func (l *line) repeated(list []*syntax.Stmt, v view) action {
 
 func (l *line) forLoop(c *syntax.ForClause, v view) action {
 	items := l.substitutions(c.Loop)
-	rounds := l.loop(l.repeated(c.Do, v))
 	list, isList := c.Loop.(*syntax.WordIter)
+	if isList {
+		l.variables = append(l.variables, list.Name.Value+"="+strings.Join(l.words(list.Items), " "))
+	}
+	rounds := l.loop(l.repeated(c.Do, v))
 	if isList && slices.ContainsFunc(list.Items, func(w *syntax.Word) bool { return w.Lit() != "" }) {
 		return l.sequence(items, rounds)
 	}
@@ -213,4 +224,13 @@ func (l *line) words(args []*syntax.Word) command {
 		words[i] = word(l.source, arg)
 	}
 	return words
+}
+
+func (l *line) assignments(list []*syntax.Assign) (settings []string) {
+	for _, a := range list {
+		if a.Name != nil && a.Value != nil {
+			settings = append(settings, a.Name.Value+"="+word(l.source, a.Value))
+		}
+	}
+	return settings
 }

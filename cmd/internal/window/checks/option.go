@@ -39,9 +39,9 @@ var options = []struct {
 	meaning  meaning
 	names    string
 }{
-	{"go gotestsum", idle, "-n -c"},
-	{"go gotestsum", filter, "-run -skip -test.run -fuzz"},
-	{"go gotestsum", filterSwitch, "-short"},
+	{"go gotestsum", idle, "-n -c -test.list"},
+	{"go gotestsum", filter, "-run -skip -test.run -test.skip -fuzz"},
+	{"go gotestsum", filterSwitch, "-short -test.short"},
 	{"go gotestsum", extra, "-tags"},
 	{"go gotestsum", valued, "-count -timeout -p -parallel -cpu -bench -benchtime -fuzztime -coverprofile -coverpkg -covermode -cpuprofile " +
 		"-memprofile -o -ldflags -gcflags -mod -exec -shuffle -vet -f --format --junitfile --jsonfile"},

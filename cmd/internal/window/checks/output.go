@@ -12,6 +12,8 @@ const (
 	readBytes = 128 << 10
 	// hostBytes is where Claude Code cuts a command's output.
 	hostBytes = 30_000
+	// hostSlack allows for the blank lines that are trimmed from such an output, and for a note that is added to it.
+	hostSlack = 500
 )
 
 // An output is what a command line has printed.
@@ -19,12 +21,15 @@ type output struct {
 	lines []string
 	// isShort is set if the host has left some out, and isUnfinished if more would have come.
 	isShort, isUnfinished bool
+	// lacksMiddle is set if it is so long that only its ends are read.
+	lacksMiddle bool
 }
 
 func readOutput(text string, isUnfinished bool) output {
-	o := output{isShort: len(text) >= hostBytes && !strings.HasSuffix(text, "\n") && len(text) < hostBytes+100, isUnfinished: isUnfinished}
+	o := output{isShort: len(text) > hostBytes-hostSlack && len(text) < hostBytes+hostSlack, isUnfinished: isUnfinished}
 	if len(text) > 2*readBytes {
 		text = text[:readBytes] + "\n" + text[len(text)-readBytes:]
+		o.lacksMiddle = true
 	}
 	if text = strings.TrimRight(text, "\r\n"); text == "" {
 		return o
@@ -40,9 +45,9 @@ func readOutput(text string, isUnfinished bool) output {
 	return o
 }
 
-// withoutLabels adds, for each line that grep has numbered or that mise has named a task on, the line as it was printed.
+// withoutLabels adds, for each line that grep or cat has numbered or that mise has named a task on, the line as it was printed.
 func withoutLabels(lines []string) (plain []string) {
-	label := regexp.MustCompile(`^(\d+[:-]|\[[a-z][\w:.-]*\] )`)
+	label := regexp.MustCompile(`^(\d+[:-]| +\d+\t|\[[a-z][\w:.-]*\] )`)
 	for _, text := range lines {
 		plain = append(plain, text)
 		if start := label.FindString(text); start != "" {
@@ -60,7 +65,9 @@ func (o output) hasEnd(v view) bool {
 }
 
 // hasAll reports whether its first lines are there too.
-func (o output) hasAll(v view) bool { return o.hasEnd(v) && (v.tail == 0 || len(o.lines) < v.tail) }
+func (o output) hasAll(v view) bool {
+	return o.hasEnd(v) && !o.lacksMiddle && (v.tail == 0 || len(o.lines) < v.tail)
+}
 
 // lastLines is what is kept of a failure's output.
 func lastLines(text string) string {

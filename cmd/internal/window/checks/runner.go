@@ -18,6 +18,10 @@ type runner struct {
 	// ending is its last word on a success, and repeats is set if it says so for each package.
 	ending  string
 	repeats bool
+	// opening is the line before the ending, where that is no proof without it.
+	opening string
+	// empty is what it says in place of the ending, or as one, when it has run no test.
+	empty string
 	// builds is set if it runs no tests.
 	builds bool
 }
@@ -28,6 +32,7 @@ var runners = []runner{
 	{
 		family: "go", commands: []string{"go test", "gotestsum"}, read: goTestFailed,
 		ending: `^ok\s+\S+\s+(\(cached\)|[\d.]+s)|^\?\s+\S+\s+\[no test files\]`, repeats: true,
+		empty: `^(ok|\?)\s.*\[no test(s to run| files)\]$`,
 	},
 	{family: "go", commands: []string{"go build", "go vet", "go install", "go run"}, read: goCompilerFailed, builds: true},
 	{
@@ -38,7 +43,7 @@ var runners = []runner{
 		family: "cargo", commands: []string{"cargo test"},
 		failure: `^test result: FAILED\. |^test \S+ \.\.\. FAILED$|^error: (?:test failed|doctest failed|\d+ targets? failed)|` +
 			`^error: could not compile .* test\)`,
-		ending: `^test result: ok\. `, repeats: true,
+		ending: `^test result: ok\. `, repeats: true, empty: `^test result: ok\. 0 passed`,
 	},
 	{
 		family: "cargo", commands: []string{"cargo nextest"},
@@ -54,17 +59,28 @@ var runners = []runner{
 		family: "pytest", commands: []string{"pytest"},
 		failure: `^(?:=+ )?` + pytestCounts + `\d+ (?:failed|errors?)\b.* in [\d.]+(?:s| seconds)|^(?:FAILED|ERROR) \S+\.py(?:::| - |$)|` +
 			`^\S+\.py::\S+ (?:FAILED|ERROR) +\[|^=+ (?:FAILURES|ERRORS) =+$|^FAIL Required test coverage|^!+ KeyboardInterrupt`,
-		ending: `^(=+ )?\d+ passed\b.* in [\d.]+(s| seconds)`,
+		ending: `^(=+ )?\d+ passed\b.* in [\d.]+(s| seconds)`, empty: `^(=+ )?\d+ skipped\b.* in [\d.]+s`,
+	},
+	{
+		family: "unittest", commands: []string{"unittest"},
+		failure: `^FAILED \((?:failures|errors|unexpected successes)=\d+`, opening: `^Ran [1-9]\d* tests? in `, ending: `^OK( \(.*=\d+\))?$`,
+		empty: `^Ran 0 tests in `,
 	},
 	{
 		family: "jest", commands: []string{"jest"},
 		failure: `^(?:Tests|Test Suites): +\d+ failed|^ ?FAIL +\S+\.[cm]?[jt]sx?\b|^Jest: .*threshold`,
-		ending:  `^Tests: +(\d+ (skipped|todo), )*\d+ passed, \d+ total`,
+		opening: `^Test Suites: `, ending: `^Tests: +(\d+ (skipped|todo), )*\d+ passed, \d+ total`,
+		empty: `^Tests: +(\d+ (skipped|todo), )+\d+ total`,
 	},
 	{
 		family: "vitest", commands: []string{"vitest"},
 		failure: `^ *(?:Tests|Test Files)  +\d+ failed|^ *Errors  +\d+ error|^ ?FAIL +\S+\.[cm]?[jt]sx?\b|^ERROR: Coverage for `,
-		ending:  `^ *Tests  +\d+ passed`,
+		opening: `^ *Test Files  `, ending: `^ *Tests  +\d+ passed`, empty: `^ *Tests  +\d+ (skipped|todo)`,
+	},
+	{family: "mocha", commands: []string{"mocha"}, failure: `^  \d+ failing$`, ending: `^  \d+ passing \(`, empty: `^  0 passing \(`},
+	{
+		family: "node", commands: []string{"node --test"},
+		failure: `^[#ℹ] (?:fail|cancelled) [1-9]|^✖ failing tests:`, opening: `^[#ℹ] fail 0$`, ending: `^[#ℹ] duration_ms `,
 	},
 	{commands: []string{"make"}, failure: `^g?make: \*\*\* \[(?:.*: )?(.*)\] `},
 	{
@@ -84,6 +100,8 @@ var runners = []runner{
 type reach struct {
 	// isFiltered is set if lines may be missing anywhere, isCut if the end may be, and isMixed if the lines are from several runs.
 	isFiltered, isCut, isMixed bool
+	// showsPasses is set if it may have what a passing test has printed.
+	showsPasses bool
 }
 
 // failed reports whether the output has the runner's word for a failure, and the task that it names, if any.
@@ -98,6 +116,12 @@ func (r runner) failed(lines []string, how reach) (task string, found bool) {
 		}
 	}
 	return "", false
+}
+
+// ranNothing reports whether the runner says that it had no test to run, wherever it says how it went.
+func (r runner) ranNothing(lines []string) bool {
+	empty := matching(lines, r.empty)
+	return len(empty) > 0 && all(matching(lines, r.ending), func(i int) bool { return slices.Contains(empty, i) })
 }
 
 // matching returns the numbers of the lines that match a pattern.

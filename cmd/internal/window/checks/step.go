@@ -18,6 +18,8 @@ type step struct {
 	task string
 	// args are those that are not part of the pattern.
 	args []argument
+	// settings are the variables that the line has set for it, as name=value.
+	settings []string
 	// folders are those that its options, and those of its wrappers, change into. manifests name files of its project.
 	folders, manifests []string
 	// canTimeOut is set if a wrapper may end it before it has said how it went.
@@ -32,7 +34,7 @@ type step struct {
 // unwrapped looks through a command's wrappers until it finds a check, and else returns the innermost command as a step of none.
 // The settings are the assignments before the command.
 func unwrapped(c command, settings []string, checks map[string][]string) *step {
-	s := &step{}
+	s := &step{settings: settings}
 	var args []argument
 	var longest string
 	for range maxWrappers {

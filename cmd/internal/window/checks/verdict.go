@@ -28,6 +28,9 @@ func judge(r Run, hostFolder, own string, checks map[string][]string) (verdicts 
 	wasKilled := r.Status > 128 && r.Status < 160
 	o := readOutput(r.Output, r.Unfinished || wasKilled)
 	l.complaints = complaintsIn(o.lines)
+	if !r.PowerShell {
+		l.findEchoes(o)
+	}
 	worlds := l.worlds(r.StartFolder, hostFolder)
 	if l.work > maxWork {
 		return nil
@@ -99,7 +102,8 @@ func (s *step) runIn(number int, dirs []string, o output) stepRun {
 		r.most = append(r.most, s.extent(dir))
 	}
 	isBenchmark := slices.ContainsFunc(s.args, func(a argument) bool { return a.name == "-bench" })
-	foundNothing := s.command.startsWith("go test") && !isBenchmark && o.hasAll(s.view) && goRanNothing(o.lines)
+	foundNothing := !isBenchmark && o.hasAll(s.view) &&
+		slices.ContainsFunc(runners, func(each runner) bool { return s.speaks(each) && each.ranNothing(o.lines) })
 	if !picksNothing(s.args) && !foundNothing && !s.isOnOtherCode {
 		r.least = []extent{s.extent(slices.MaxFunc(dirs, func(a, b string) int { return len(a) - len(b) }))}
 	}

@@ -72,7 +72,8 @@ func TestAVerdictFromTheStatusNeedsItToBeTheChecksOwn(t *testing.T) {
 			"go test -c", "make -n test", "npm test --if-present", "go -C test vet", "exit 0; go test", "mvn test -DskipTests", "make -sn test",
 			"make -ki test", "pytest --fixtures", "dotnet test --list-tests", "bash -nc 'go test'", "gradle test -x test", "command -v pytest",
 			"MAKEFLAGS=n make test", "env PYTEST_ADDOPTS=--co pytest", "vitest list", "go() { :; }; go test", "false && go test",
-			"./other/lint.sh", "bash go test", "eval $x; go test", "npm test -- --listTests", "for x in a; do break; go test; done",
+			"./other/lint.sh", "bash go test", "eval $x; go test", "npm test -- --listTests", "go test -args -test.list=.",
+			"export PYTEST_ADDOPTS=--co; pytest", "for x in a; do break; go test; done",
 		},
 		{"✓ tests", "tests ran"}: {
 			"set -o pipefail; go test | tee log", "make gen && go test", "X=$(cat x) && go test", "go test > no/such/x.log", "go test < missing",
@@ -177,6 +178,17 @@ func TestOutputTellsWhatTheStatusDoesNot(t *testing.T) {
 		{"go test", 128, "", "✗ tests exit 128"},
 		{"go test", 160, "", "✗ tests exit 160"},
 		{"go test -v", 0, failed, "✓ tests"},
+		{"make test", 0, failed + passed, "✗ tests"},
+		{"make build test", 0, failed, "✓ build, ✗ tests"},
+		{"make test", 0, "=== RUN   TestA\n" + failed + "--- PASS: TestA (0.00s)\nPASS\n" + passed, "✓ tests"},
+		{"go test ./a | grep FAIL$", 0, "FAIL", "✗ tests"},
+		{"go test -v ./a | grep FAIL$", 0, "FAIL", "tests ran"},
+		{"go test ./a | cat -n", 0, "     1\tFAIL\tshop\t0.1s", "✗ tests"},
+		{"go test ./a", 0, "?   \tshop/a\t[no test files]", "tests ran"},
+		{"go test ./... | cat", 0, strings.Repeat(passed, hostBytes/len(passed)), "tests ran"},
+		{`grep -rn x "$dir"; go test | tail`, 0, failed, "✗ tests"},
+		{`grep -rh FAIL "$dir"; go test | tail`, 0, failed, "tests ran"},
+		{"make test | tail", 0, "OK", "tests ran"},
 		{"go test", Unknown, failed, "✗ tests"},
 		{"go test", Unknown, passed, "✓ tests"},
 		{"go test", Unknown, "", "tests ran"},
@@ -212,6 +224,37 @@ func TestOutputTellsWhatTheStatusDoesNot(t *testing.T) {
 	test.Equal(t, "an interrupted failure", told(Run{Command: "go test ./...", Output: failed, Unfinished: true}, a), "✗ tests")
 }
 
+func TestWhatALineEchoesTellsHowItWent(t *testing.T) {
+	a := repositories(t)
+	for _, c := range []struct{ command, output, want string }{
+		{`go test > x.log 2>&1; echo "exit=$?"`, "exit=0", "✓ tests"},
+		{`go test > x.log 2>&1; echo "exit=$?"`, "exit=1", "✗ tests"},
+		{`go test > x.log 2>&1; echo "exit=$?"`, "exit=127", "tests ran"},
+		{`go test > x.log 2>&1; echo "exit=$?"`, "exit=10", "✗ tests"},
+		{`go test | grep x; echo "exit=$?"`, "exit=0", "tests ran"},
+		{`go test > x.log; echo "exit=$?"; ls; echo "exit=$?"`, "exit=1\nexit=0", "tests ran"},
+		{`bash -c "go test > x.log; echo exit=$?"`, "exit=0", "tests ran"},
+		{`bash -c 'go test > x.log; echo exit=$?'`, "exit=0", "✓ tests"},
+		{`for i in 1 2; do echo "exit=$?"; go test > x.log; done; true`, "exit=0\nexit=0", "tests ran"},
+		{"go test > x.log && echo good || echo bad", "good", "✓ tests"},
+		{"go test > x.log && echo good || echo bad", "bad", "✗ tests"},
+		{"go test > x.log && echo good || echo bad", "sh: go: command not found\nbad", "tests ran"},
+		{"go test > x.log || echo bad; ls", "x", "✓ tests"},
+		{"go test > x.log || echo bad; ls", "", "tests ran"},
+		{"go test > x.log || echo bad; ls", "x\n... [9 lines truncated] ...", "tests ran"},
+		{"go test > x.log || echo bad; ls", strings.Repeat("x\n", readBytes) + "bad\n" + strings.Repeat("x\n", readBytes), "tests ran"},
+		{"{ go test > x.log || echo bad; ls; } | tail -1", "x", "tests ran"},
+		{"exec > y.log; go test > x.log || echo bad; ls >&2", "x", "tests ran"},
+		{`go test > x.log || echo "bad $x"`, "bad luck", "tests ran"},
+		{"go test > x.log || echo -n bad", "bad", "tests ran"},
+		{"go test > x.log || echo *", "x.log", "tests ran"},
+		{"go test > x.log || printf %s bad", "bad", "tests ran"},
+	} {
+		got := told(Run{Command: c.command, Output: c.output, StartFolder: a}, a)
+		test.Equal(t, fmt.Sprintf("%s, which prints %.60q", c.command, c.output), got, c.want)
+	}
+}
+
 // Each sample has the command, its exit status and what it printed.
 func TestEachRunnersRealOutput(t *testing.T) {
 	a := repositories(t)
@@ -225,7 +268,7 @@ func TestEachRunnersRealOutput(t *testing.T) {
 		status := test.Must(strconv.Atoi(strings.TrimPrefix(parts[1], "exit ")))
 		name := map[bool]string{true: "build", false: "tests"}[strings.Contains(command, " build")]
 		want := map[bool]string{true: "✓ ", false: "✗ "}[status == 0] + name
-		if strings.HasSuffix(path, "go-none.txt") {
+		if strings.HasSuffix(path, "-none.txt") {
 			want = "tests ran"
 		}
 		lines := strings.SplitAfter(parts[2], "\n")

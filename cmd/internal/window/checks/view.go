@@ -98,6 +98,11 @@ func (c command) files() (names []string) {
 	return names
 }
 
+// searchesTree reports whether the command is a grep through folders, which puts a file's name before each line.
+func (c command) searchesTree() bool {
+	return c.is("grep") && len(c) > 1 && hasWord("-r -R", c[1][:min(len(c[1]), 2)]) && !strings.Contains(c[1], "h")
+}
+
 // A reading is a command that shows a file, with the view that it gives of it.
 type reading struct {
 	file string
@@ -134,7 +139,7 @@ func (l *line) followFiles() {
 
 // showsOtherLogs reports whether the line prints a log that none of its steps has written.
 func (l *line) showsOtherLogs() bool {
-	return slices.ContainsFunc(l.readings, func(r reading) bool {
+	return l.divertsOutput || slices.ContainsFunc(l.readings, func(r reading) bool {
 		return r.view.file == "" && isLog(r.file) && !slices.Contains(l.written, r.file)
 	})
 }

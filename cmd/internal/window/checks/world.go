@@ -15,8 +15,10 @@ type world struct {
 	// failed is set if the last status is not zero.
 	failed bool
 	// strayed is set once the line has entered a folder that is not there now.
-	strayed  bool
-	outcomes [maxSteps]outcome
+	strayed bool
+	// missesEcho is set once the line has printed something that is not in the output.
+	missesEcho bool
+	outcomes   [maxSteps]outcome
 }
 
 // A shell is the state that a subshell does not hand back.
