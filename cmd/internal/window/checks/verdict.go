@@ -73,13 +73,19 @@ func (l *line) verdicts(worlds []world, o output, own string) (found []verdict) 
 			continue
 		}
 		var runs []stepRun
+		mayHaveFailedHere := false
 		for j, other := range l.steps {
 			if other.check == s.check && projects[j] == projects[i] {
 				runs = append(runs, other.runIn(j, dirs[j], o))
+			} else if other.check == s.check && projects[j] == "" {
+				mayHaveFailedHere = mayHaveFailedHere || slices.ContainsFunc(worlds, func(w world) bool { return w.outcomes[j].failed })
 			}
 		}
 		v := verdict{check: s.check, project: projects[i]}
 		v.passes, v.failures = agreed(worlds, runs)
+		if mayHaveFailedHere {
+			v.passes = nil
+		}
 		found = append(found, v)
 	}
 	return found

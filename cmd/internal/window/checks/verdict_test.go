@@ -189,6 +189,8 @@ func TestOutputTellsWhatTheStatusDoesNot(t *testing.T) {
 		{`grep -rn x "$dir"; go test | tail`, 0, failed, "✗ tests"},
 		{`grep -rh FAIL "$dir"; go test | tail`, 0, failed, "tests ran"},
 		{"make test | tail", 0, "OK", "tests ran"},
+		{`pytest | tail; cd "$dir"; go test | tail`, 0, "=== 1 passed in 0.1s ===\n" + failed, "tests ran"},
+		{`pytest && cd "$dir" && go test`, 0, "", "✓ tests"},
 		{"go test", Unknown, failed, "✗ tests"},
 		{"go test", Unknown, passed, "✓ tests"},
 		{"go test", Unknown, "", "tests ran"},
