@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -62,6 +63,17 @@ func TestJumpByATmuxKeyMovesThatClientAndSkipsItsWindow(t *testing.T) {
 		keyboard.keys("one", "C-b", "j")
 		term.becomes(term.clients, "there:"+pane+" here:%0")
 	}
+}
+
+func TestAKeyThatFindsNobodyLeavesThePaneReadyForTyping(t *testing.T) {
+	term, keyboard := newBox(t).withKeyboard()
+	term.tmux("bind-key", "j", "run-shell", "-b", "topicline jump")
+	term.client(keyboard, "one", "here")
+	keyboard.keys("one", "C-b", "j")
+	term.becomes(func() string {
+		return strconv.FormatBool(strings.Contains(term.tmux("show-messages"), "message: No window needs you."))
+	}, "true")
+	term.equal(term.tmux("display-message", "-p", "-t", "here", "#{pane_in_mode}"), "0")
 }
 
 func TestJumpInAPopupMovesThePopupsClient(t *testing.T) {

@@ -50,7 +50,10 @@ func followFleet(p paths.Paths, asJSON bool) error {
 	defer stop()
 	return fleet.Stream(ctx, p, func(r fleet.Report, isNews bool) error {
 		if asJSON {
-			line := remote.Report{Now: time.Now().UTC(), Summary: r.Summary, Members: remote.MembersOf(r.Members), Errors: r.Errors, Unknown: r.Unknown}
+			line := remote.Report{
+				Now: time.Now().UTC(), Summary: r.Summary, Members: remote.MembersOf(r.Members), Errors: r.Errors, Unknown: r.Unknown,
+				Unfinished: remote.MembersOf(r.Unfinished),
+			}
 			return cmp.Or(printJSON(line), stdout.err)
 		}
 		if isNews {

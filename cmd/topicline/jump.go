@@ -17,6 +17,7 @@ import (
 	"github.com/topicline/topicline/cmd/internal/window/jump"
 	"github.com/topicline/topicline/cmd/internal/window/remote"
 	"github.com/topicline/topicline/cmd/internal/window/roster"
+	"github.com/topicline/topicline/cmd/internal/window/terminal"
 	"github.com/topicline/topicline/render"
 )
 
@@ -47,7 +48,7 @@ prints where the window is, or the command that attaches.`,
 				return err
 			}
 			if !found {
-				return sayNobody(report)
+				return sayNobody(cmd.Context(), p, report)
 			}
 			outcome, err := jump.Go(cmd.Context(), p, c, m)
 			if asJSON {
@@ -71,16 +72,18 @@ func withoutRemotesForHandle(c config.Config, args []string) config.Config {
 }
 
 // sayNobody is for a report in which no other window is known to need a person.
-func sayNobody(report fleet.Report) error {
-	switch {
-	case report.IsCalm():
-		printLine("No window needs you.")
-	case len(report.Errors)+len(report.Unknown) == 0:
-		printLine("No other window needs you.")
-	default:
+func sayNobody(ctx context.Context, p paths.Paths, report fleet.Report) error {
+	if len(report.Errors)+len(report.Unknown) > 0 {
 		printLine("It cannot be known whether a window needs you.")
 		fmt.Fprint(stdout, printable.Lines("  ", strings.Join(report.Unknown, "\n")))
 		return exitCode(1)
+	}
+	text := "No other window needs you."
+	if report.IsCalm() {
+		text = "No window needs you."
+	}
+	if !terminal.ShowMessage(ctx, p, text) {
+		printLine(text)
 	}
 	return nil
 }

@@ -42,9 +42,10 @@ func windowCards(windows []roster.Member, topics []core.Topic) (cards []windowCa
 		if !m.NeedsPerson() {
 			continue
 		}
+		words := cmp.Or(m.Whole, m.Words(), m.WaitingFor, m.Why())
 		cards = append(cards, windowCard{
 			Key: windowKey(m), Rank: len(cards), Name: render.Clean(m.Shown()), Title: render.Clean(m.Title),
-			Reason: cmp.Or(string(m.Reason), roster.Waiting), Sign: m.Sign(), Words: printable.Text(cmp.Or(m.Words(), m.WaitingFor, m.Why())),
+			Reason: cmp.Or(string(m.Reason), roster.Waiting), Sign: m.Sign(), Words: printable.Text(words),
 			Folder: render.Clean(m.Folder), Since: m.Since, Seen: m.Seen, Topics: topicsOf(m, topics),
 		})
 	}

@@ -405,7 +405,8 @@ func TestAWatchKeepsTheTopicAndEarlierServersAway(t *testing.T) {
 }
 
 const remoteReport = `{"now":"2020-01-01T12:00:00Z","unknown":["no hooks"],"members":[{"name":"api-1","label":"api","source":"codex",` +
-	`"state":"waiting","reason":"question","since":"2020-01-01T11:55:00Z","handle":"0123456789abcdef","need":"1"}]}`
+	`"state":"waiting","reason":"question","since":"2020-01-01T11:55:00Z","handle":"0123456789abcdef","need":"1","whole":"A or B?"}],` +
+	`"unfinished":[{"label":"web","doing":"make","since":"2020-01-01T11:55:00Z"}]}`
 
 func TestRemotesAreAskedUnlessTheWatchFollowsThem(t *testing.T) {
 	m := newMachine(t, "fleet.sources = []\nremotes = {dev = ['dev'], down = ['down']}")
@@ -417,6 +418,8 @@ func TestRemotesAreAskedUnlessTheWatchFollowsThem(t *testing.T) {
 		test.Equal(t, "the minutes that it has waited", time.Since(r.Members[0].Since).Truncate(5*time.Minute), 5*time.Minute)
 		test.Equal(t, "the errors", r.Errors, []string{"down is unreachable: no route"})
 		test.Equal(t, "what is unknown", r.Unknown, []string{"on dev, no hooks"})
+		test.Equal(t, "the whole question", r.Members[0].Whole, "A or B?")
+		test.Equal(t, "what has ended there", r.Unfinished[0].Label+" "+r.Unfinished[0].Doing, "dev:web make")
 	}
 	check(m.look(AskDue))
 	check(m.look(AskDue))

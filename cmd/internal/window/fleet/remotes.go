@@ -26,6 +26,7 @@ const (
 // storeRemote puts a remote's list or failure into the roster.
 func storeRemote(p paths.Paths, name string, list remote.List, err error, isFollowed bool) {
 	a := roster.Answer{Source: roster.Remote, Profile: name, Asked: roster.Now(), HasList: err == nil, IsFollowed: isFollowed, Notes: list.Notes}
+	a.Unfinished = list.Unfinished
 	if failure, ok := errors.AsType[remote.Failure](err); ok {
 		a.Trouble = failure.Error()
 		a.State = failure.State
@@ -105,7 +106,9 @@ func follow(ctx context.Context, p paths.Paths, r remote.Remote, changed func())
 
 // isSameList ignores the times, which differ a little each time that they are read against the remote's clock.
 func isSameList(a, b remote.List) bool {
-	return slices.Equal(a.Notes, b.Notes) && slices.EqualFunc(a.Entries, b.Entries, func(x, y roster.Entry) bool {
+	isSameWindow := func(x, y roster.Member) bool { return x.Name == y.Name }
+	isSameRest := slices.Equal(a.Notes, b.Notes) && slices.EqualFunc(a.Unfinished, b.Unfinished, isSameWindow)
+	return isSameRest && slices.EqualFunc(a.Entries, b.Entries, func(x, y roster.Entry) bool {
 		x.Listing.Touched = y.Listing.Touched
 		return reflect.DeepEqual(x, y)
 	})
@@ -125,7 +128,6 @@ func Stream(ctx context.Context, p paths.Paths, send func(r Report, isNews bool)
 	var sent time.Time
 	watchChanges(ctx, p, background.ForWindows, remote.BeatEvery, func(c config.Config) {
 		r := Look(ctx, p, local(c), AskNone).Chosen(c)
-		r.Unfinished = nil
 		if isNews := !reflect.DeepEqual(r.withoutSigns(), last); isNews || time.Since(sent) > remote.BeatEvery/2 {
 			last, sent = r.withoutSigns(), time.Now()
 			if err = send(r, isNews); err != nil {

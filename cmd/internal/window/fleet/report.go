@@ -77,6 +77,7 @@ func report(r *roster.Roster, c config.Config, now roster.Moment) Report {
 			made.Errors = append(made.Errors, a.Trouble)
 		} else if isConfigured {
 			made.Unknown = append(made.Unknown, a.Notes...)
+			made.Unfinished = append(made.Unfinished, a.Unfinished...)
 		}
 	}
 	isUnasked := func(source, profile string) bool { return now.Sub(r.LastAnswer(source, profile).Asked) > 2*askEvery }

@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"bytes"
 	"cmp"
 	"os"
 	"path/filepath"
@@ -32,7 +33,7 @@ func claude() Dialect {
 			Subscription{Name: "PreToolUse", Kind: roster.ToolStart},
 			Subscription{Name: "Notification", Matcher: strings.Join(claudeNotices, "|"), Kind: roster.Dialog},
 		),
-		window: claudeWindow, refine: refineClaude, record: claudeRecord,
+		window: claudeWindow, refine: refineClaude, record: claudeRecord, beganUntold: beganWithShellCommand,
 	}
 }
 
@@ -107,7 +108,7 @@ func refineClaudeTool(in *Input, f fields) {
 		}
 	}
 	if id := response.Get("backgroundTaskId").Str; id != "" {
-		in.Tasks = []roster.Task{{ID: shortID(id), Text: in.Text, Background: true, Awaited: !neverEnds(in.Text)}}
+		in.Tasks = []roster.Task{{ID: shortID(id), Text: in.Text, Background: true, Awaited: !neverEnds(input)}}
 	} else if id := response.Get("agentId").Str; id != "" && response.Get("isAsync").Bool() {
 		in.Tasks = []roster.Task{{ID: shortID(id), Text: in.Text, Background: true, Awaited: true, Subagent: true}}
 	}
@@ -145,21 +146,11 @@ func claudeTasks(list gjson.Result) (tasks []roster.Task) {
 		t := roster.Task{ID: shortID(task.Get("id").Str), Subagent: kind == "subagent", Background: true}
 		t.Text = words.Short(cmp.Or(command, task.Get("description").Str))
 		// A teammate is listed as running for as long as it exists, also while it is idle.
-		t.Awaited = !strings.Contains(kind, "teammate") && !neverEnds(words.Short(command))
+		t.Awaited = !strings.Contains(kind, "teammate") && !neverEnds(task)
 		tasks = append(tasks, t)
 		return len(tasks) < roster.MaxTasks
 	})
 	return tasks
-}
-
-// neverEnds reports whether a command looks like a server or a watcher, which no agent waits for.
-func neverEnds(command string) bool {
-	parts := strings.FieldsFunc(command, func(r rune) bool { return r == ' ' || r == ':' })
-	isOneOf := func(names ...string) bool {
-		return slices.ContainsFunc(parts, func(part string) bool { return slices.Contains(names, part) })
-	}
-	// `gh run watch` and `gh pr checks --watch` end with the run that they follow.
-	return isOneOf("dev", "serve", "runserver", "http.server", "uvicorn", "nodemon", "start", "watch", "--watch") && !isOneOf("gh")
 }
 
 // resumesByItself reports whether Claude Code waits for a usage limit to end. No hook says so. It does if the limit ends within a day,
@@ -189,4 +180,15 @@ func claudeRecord(record gjson.Result, f roster.Facts) roster.Event {
 	default:
 		return roster.Event{}
 	}
+}
+
+// beganWithShellCommand finds a command that the person has run with "!". The agent answers that like a prompt, but no hook tells of it.
+func beganWithShellCommand(transcript []byte, turn string) bool {
+	for line := range bytes.Lines(transcript) {
+		record := gjson.ParseBytes(line)
+		if record.Get("promptId").Str == turn && strings.HasPrefix(record.Get("message.content").Str, "<bash-") {
+			return true
+		}
+	}
+	return false
 }

@@ -54,6 +54,13 @@ func TestWhatClaudeCodesHooksMean(t *testing.T) {
 			"PreToolUse", `"tool_name":"AskUserQuestion","tool_input":{"questions":[{"question":"Which?"}]}`,
 			roster.Event{Kind: roster.Dialog, Tool: "AskUserQuestion", Text: "Which?", Asks: true, WaitingFor: InputNeeded},
 		},
+		{
+			"PreToolUse", `"tool_name":"AskUserQuestion","tool_input":{"questions":[` +
+				`{"question":"Which?","options":[{"label":"A","description":"quick"},{"label":"B"}]},{"question":"When?"}]}`,
+			roster.Event{
+				Kind: roster.Dialog, Tool: "AskUserQuestion", Text: "Which?", Whole: "Which?\n• A: quick\n• B\nWhen?", Asks: true, WaitingFor: InputNeeded,
+			},
+		},
 		{"PostToolUse", `"tool_name":"AskUserQuestion"`, roster.Event{Kind: roster.ToolEnd, Tool: "AskUserQuestion"}},
 		{
 			"PostToolUse", `"tool_name":"Agent","tool_input":{"description":"scan"},"tool_response":{"agentId":"a","isAsync":true}`,
@@ -148,5 +155,25 @@ func TestAWindowThatIsClosedAfterEscIsNotUnfinished(t *testing.T) {
 			test.Check(Handle(p, DialectOf(config.ClaudeCode), in))
 		}
 		test.Equal(t, transcript, len(roster.Read(p, roster.Now()).Unfinished()), want)
+	}
+}
+
+func TestACommandThatThePersonRunsAnswersAQuestion(t *testing.T) {
+	t.Setenv("CLAUDE_PID", fmt.Sprint(os.Getpid()))
+	for transcript, want := range map[string][2]string{
+		`{"type":"user","promptId":"2","message":{"content":"<bash-input>login</bash-input>"}}`: {"Done.", ""},
+		`{"type":"user","promptId":"1","message":{"content":"<bash-input>login</bash-input>"}}`: {"Which account?", "Log in.\nWhich account?"},
+		`{"type":"user","promptId":"2","message":{"content":"<task-notification>"}}`:            {"Which account?", "Log in.\nWhich account?"},
+	} {
+		p := testhome.New(t, "")
+		file := filepath.Join(p.State, "transcript")
+		test.Write(file, transcript)
+		for i, said := range []string{"Log in.\n\nWhich account?", "Done."} {
+			input := fmt.Appendf(nil, `{"prompt_id":"%d","transcript_path":%q,"last_assistant_message":%q}`, i+1, file, said)
+			in, _ := DialectOf(config.ClaudeCode).Parse("Stop", input, roster.Now())
+			test.Check(Handle(p, DialectOf(config.ClaudeCode), in))
+		}
+		m := roster.Read(p, roster.Now()).Members(roster.Now())[0]
+		test.Equal(t, transcript, [2]string{m.Said, m.Whole}, want)
 	}
 }

@@ -46,7 +46,7 @@ func refineCopilot(in *Input, f fields, profile string) bool {
 		return refineCopilotDialog(in, f)
 	case roster.TurnEnd:
 		if in.Agent == "" {
-			in.Text, in.Asks = words.Read(in.lastCopilotMessage(f.text("transcriptPath")))
+			in.readClosing(in.lastCopilotMessage(f.text("transcriptPath")))
 		}
 	case roster.SubagentStart:
 		in.Unlisted = true

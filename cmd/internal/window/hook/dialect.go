@@ -36,6 +36,8 @@ type Dialect struct {
 	refine func(in *Input, f fields, profile string) bool
 	// record, if set, reads one line of the host's transcript, for what no hook tells. An event with no time applies whenever it was written.
 	record func(record gjson.Result, f roster.Facts) roster.Event
+	// beganUntold, if set, reports whether a transcript shows that the person began a turn in a way of which no hook tells.
+	beganUntold func(transcript []byte, turn string) bool
 }
 
 // A Subscription is one of a host's events, with the pattern for the tools or notifications that matter.
@@ -126,18 +128,30 @@ func (d Dialect) Parse(name string, input []byte, at roster.Moment) (in Input, o
 		in.Tool = words.Short(f.id("tool_name"))
 		in.Text = subjectOf(f["tool_input"], in.Cwd)
 	case roster.TurnEnd:
-		in.Text, in.Asks = words.Read(f.text("last_assistant_message"))
+		in.readClosing(f.text("last_assistant_message"))
 	case roster.TurnFailure:
 		in.Text = apiMessage(f.text("last_assistant_message", "error_details", "error"))
 	}
 	if d.refine != nil && !d.refine(&in, f, d.Profile) {
 		return in, false
 	}
+	if in.Kind == roster.Dialog && in.Asks {
+		if whole := allQuestions(f["tool_input"]); whole != in.Text {
+			in.Whole = whole
+		}
+	}
 	if in.Agent != "" || d.record == nil {
 		in.Transcript = ""
 	}
 	isAboutSubagent := in.Kind == roster.SubagentStart || in.Kind == roster.SubagentEnd
 	return in, in.Agent != "" || !isAboutSubagent
+}
+
+func (in *Input) readClosing(message string) {
+	closing := words.Read(message)
+	in.Text = closing.Said
+	in.Asks = closing.Asks
+	in.Whole = closing.Whole
 }
 
 // digest stands for a prompt. It takes only the start, because a host cuts the prompts that it lists as scheduled.
@@ -167,6 +181,18 @@ func shortFile(file, cwd string) string {
 // firstQuestion reads the input of a tool that asks the person, which most hosts have borrowed from Claude Code.
 func firstQuestion(toolInput gjson.Result) string {
 	return words.Short(toolInput.Get("questions.0.question").Str)
+}
+
+// allQuestions reads the same input as firstQuestion, with the choices.
+func allQuestions(toolInput gjson.Result) string {
+	var lines []string
+	for _, question := range toolInput.Get("questions").Array() {
+		lines = append(lines, question.Get("question").Str)
+		for _, option := range question.Get("options").Array() {
+			lines = append(lines, strings.TrimSuffix("• "+option.Get("label").Str+": "+option.Get("description").Str, ": "))
+		}
+	}
+	return words.Long(strings.Join(lines, "\n"))
 }
 
 // scheduled returns the digests of the prompts that a host lists as due to be sent by itself.

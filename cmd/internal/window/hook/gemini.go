@@ -36,7 +36,7 @@ func refineGemini(in *Input, f fields, _ string) bool {
 		in.Kind = roster.TurnFailure
 		in.Text = noAnswer
 	case in.Kind == roster.TurnEnd:
-		in.Text, in.Asks = words.Read(response)
+		in.readClosing(response)
 	}
 	return true
 }

@@ -68,8 +68,14 @@ func (d Dialect) Note(r *roster.Roster, w *roster.Window, in Input) {
 		w.Folder = cmp.Or(w.Folder, in.Cwd)
 		w.WorksIn(in.Cwd)
 	}
+	f := w.Facts()
+	// Only a person answers a question, so it matters who began a turn that has had no prompt.
+	hasNoPrompt := in.Agent == "" && in.Kind != roster.Prompt && in.Turn != "" && in.Turn != f.Turn
+	if hasNoPrompt && f.Question.Reason != "" && d.beganUntold != nil && d.beganUntold(d.ReadTail(w.Transcript, transcriptTailBytes), in.Turn) {
+		w.Add(roster.Event{Kind: roster.Prompt, At: in.At.Add(-1), Session: in.Session, Turn: in.Turn})
+	}
 	// A window that was closed after Esc has not ended in the middle of a turn.
-	if f := w.Facts(); in.Kind == roster.SessionEnd && MayEndUntold(w, f) {
+	if in.Kind == roster.SessionEnd && MayEndUntold(w, f) {
 		if e := d.Untold(d.ReadTail(w.Transcript, transcriptTailBytes), f); e.Kind != "" {
 			w.Add(e)
 		}

@@ -82,9 +82,10 @@ func unfinished(windows []roster.Member, since time.Time) []Item {
 	items := []Item{}
 	for _, m := range slices.Backward(windows) {
 		if m.Since.After(since) {
-			items = append(items, Item{Window: m.Name, Value: m.Words(), Where: m.Folder, At: m.Since})
+			items = append(items, Item{Window: m.Name, Label: m.Label, Value: m.Words(), Where: m.Folder, At: m.Since})
 		}
 	}
+	slices.SortStableFunc(items, func(a, b Item) int { return b.At.Compare(a.At) })
 	return items
 }
 

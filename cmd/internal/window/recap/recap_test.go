@@ -52,6 +52,7 @@ func TestARecapFitsOneScreenAndIsCalmOnlyWhenItKnows(t *testing.T) {
 	test.Equal(t, "whether it fits", strings.Count(text, "\n") <= 30, true)
 	test.Equal(t, "the sections that are cut", strings.Count(text, "more, which --json lists"), 4)
 	test.Has(t, Recap{}.Text(80, test.Noon), "Nobody needs you")
+	test.Has(t, Recap{Unknown: []string{"no hooks"}}.Text(80, test.Noon), "It cannot be known", "no hooks")
 	test.Equal(t, "a recap that does not know", Recap{Errors: []string{"no answer"}}.Text(80, test.Noon), "error: no answer\n")
 }
 

@@ -46,6 +46,9 @@ func (r Recap) Text(columns int, now time.Time) string {
 	if len(lines) == 0 && len(r.Errors)+len(r.Unknown) == 0 {
 		return "Nobody needs you, nothing is broken, and nothing has recovered or finished in that time.\n"
 	}
+	if len(waiting) == 0 && len(r.Unknown) > 0 {
+		lines = append(lines, "It cannot be known whether a window needs you.")
+	}
 	var out strings.Builder
 	for _, line := range lines {
 		out.WriteString(render.Ruler{Ellipsis: "…"}.Cut(line, columns) + "\n")

@@ -21,6 +21,8 @@ type Answer struct {
 	// These are for a remote. State is its Trouble in a word or two, and Notes say what it cannot know itself.
 	State string   `json:"state,omitempty"`
 	Notes []string `json:"notes,omitempty"`
+	// Unfinished has the windows that have ended there in the middle of a turn.
+	Unfinished []Member `json:"unfinished,omitempty"`
 	// IsFollowed is set if the watcher stores each change, so that a reader need not ask.
 	IsFollowed bool `json:"followed,omitempty"`
 }

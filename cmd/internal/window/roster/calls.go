@@ -13,6 +13,7 @@ type Call struct {
 	ID     string `json:"id,omitempty"`
 	Tool   string `json:"tool,omitempty"`
 	Text   string `json:"text,omitempty"`
+	Whole  string `json:"whole,omitempty"`
 	Folder string `json:"folder,omitempty"`
 	// Reason and WaitingFor are those of its dialog, which opened at Asked and closed at Answered.
 	Reason     Reason `json:"reason,omitempty"`
@@ -123,6 +124,7 @@ func (f *Facts) openDialog(e Event) {
 		call.Reason = Question
 	}
 	call.Text = cmp.Or(e.Text, call.Text)
+	call.Whole = e.Whole
 	call.WaitingFor = e.WaitingFor
 	call.Asked = e.At
 	call.Answered = Moment{}

@@ -3,6 +3,7 @@ package roster
 import (
 	"cmp"
 	"slices"
+	"time"
 )
 
 // derive says what a window is doing and what it needs. The first case that holds decides.
@@ -14,11 +15,11 @@ func derive(f Facts) Member {
 		l := f.Listing
 		return Member{
 			State: cmp.Or(l.State, Idle), WaitingFor: l.WaitingFor, Reason: l.Reason, InDialog: l.InDialog,
-			Said: l.Said, Doing: l.Doing, Seen: l.Seen, Since: l.Since.Time, Need: l.Since.Awake,
+			Said: l.Said, Whole: l.Whole, Doing: l.Doing, Seen: l.Seen, Since: l.Since.Time, Need: l.Since.Awake,
 		}
 	case len(dialogs) > 0:
 		d := dialogs[0]
-		m := needing(Waiting, Ending{Reason: d.Reason, Said: d.words(), At: d.Asked})
+		m := needing(Waiting, Ending{Reason: d.Reason, Said: d.words(), Whole: d.Whole, At: d.Asked})
 		m.WaitingFor = d.WaitingFor
 		m.InDialog = true
 		return m
@@ -41,8 +42,29 @@ func derive(f Facts) Member {
 	}
 }
 
+// since leaves out the needs that had begun by a time.
+func (f Facts) since(awake time.Duration) Facts {
+	if f.Question.At.Awake <= awake {
+		f.Question = Ending{}
+	}
+	if f.Ending.At.Awake <= awake {
+		f.Ending = Ending{}
+	}
+	f.Calls = slices.DeleteFunc(slices.Clone(f.Calls), func(c Call) bool { return c.isAsking() && c.Asked.Awake <= awake })
+	return f
+}
+
+// newestNeed is when the latest of the window's needs began, of which derive tells only the most pressing.
+func (f Facts) newestNeed() time.Duration {
+	newest := max(f.Question.At.Awake, f.Ending.At.Awake)
+	for _, c := range f.Dialogs() {
+		newest = max(newest, c.Asked.Awake)
+	}
+	return newest
+}
+
 func needing(state string, e Ending) Member {
-	return Member{State: state, Reason: e.Reason, Said: e.Said, Since: e.At.Time, Need: e.At.Awake}
+	return Member{State: state, Reason: e.Reason, Said: e.Said, Whole: e.Whole, Since: e.At.Time, Need: e.At.Awake}
 }
 
 // working is a window at work. What it may come to need is a look, if its last sign of life grows old.
@@ -67,13 +89,13 @@ func (f Facts) awaitedTask() *Task {
 	return &f.Tasks[i]
 }
 
-// latestCall is the newest tool call that still runs, or else the last of this turn.
+// latestCall is the newest tool call that still runs, or else the last of this turn that was more than a question.
 func (f Facts) latestCall() (words string) {
 	for _, c := range slices.Backward(f.Calls) {
 		if c.Ended.IsZero() && !c.Listed {
 			return c.words()
 		}
-		if words == "" && c.Ended.After(f.Changed) {
+		if words == "" && c.Ended.After(f.Changed) && c.Reason != Question {
 			words = c.words()
 		}
 	}

@@ -112,6 +112,7 @@ var stories = map[string]string{
 	makeDialog + "; listed":                        "waiting permission Bash: make",
 
 	"dialog; tool end call=1 tool=Edit":                                              "busy Edit",
+	"dialog call=1 tool=Ask text=Which ?; tool end call=1":                           "busy",
 	"dialog tool=Ask text=Which ?":                                                   "waiting question Which",
 	"dialog tool=Bash text=make; +0.01 tool start call=1 tool=Bash text=make":        "waiting permission Bash: make",
 	"dialog tool=Bash; +0.01 tool start call=1 tool=Bash; tool end call=2":           "waiting permission Bash",

@@ -71,6 +71,8 @@ type Event struct {
 	Text string `json:"text,omitempty"`
 	// Asks is set if Text is a question.
 	Asks bool `json:"asks,omitempty"`
+	// Whole is that question at length, with its choices, if Text leaves any of it out.
+	Whole string `json:"whole,omitempty"`
 	// WaitingFor is the host's own name for a dialog.
 	WaitingFor string `json:"waiting_for,omitempty"`
 	// Unlisted is as in the Task of a subagent that starts.
@@ -113,6 +115,7 @@ type Listing struct {
 	Reason   Reason `json:"reason,omitempty"`
 	InDialog bool   `json:"in_dialog,omitempty"`
 	Said     string `json:"said,omitempty"`
+	Whole    string `json:"whole,omitempty"`
 	Doing    string `json:"doing,omitempty"`
 	Need     string `json:"need,omitempty"`
 	Seen     bool   `json:"seen,omitempty"`

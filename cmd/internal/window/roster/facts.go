@@ -47,8 +47,14 @@ type Facts struct {
 type Ending struct {
 	Reason Reason `json:"reason"`
 	Said   string `json:"said,omitempty"`
+	Whole  string `json:"whole,omitempty"`
 	Turn   string `json:"turn,omitempty"`
 	At     Moment `json:"at"`
+}
+
+// question is the one that an event asks, in a turn.
+func (e Event) question(turn string) Ending {
+	return Ending{Reason: Question, Said: e.Text, Whole: e.Whole, Turn: turn, At: e.At}
 }
 
 func (f Facts) clone() Facts {
@@ -71,7 +77,7 @@ func (f *Facts) note(e Event) {
 	switch e.Kind {
 	case SessionStart:
 		if e.Asks {
-			f.Question = Ending{Reason: Question, Said: e.Text, At: e.At}
+			f.Question = e.question("")
 		}
 	case SessionReset:
 		f.reset(e)

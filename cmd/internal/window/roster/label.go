@@ -3,6 +3,7 @@ package roster
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 
 	"github.com/topicline/topicline/cmd/internal/repo"
 	"github.com/topicline/topicline/core"
@@ -21,9 +22,27 @@ func (w *Window) WorksIn(folder string) {
 	}
 }
 
+func place(w *Window) string { return filepath.Base(cmp.Or(w.Worktree, w.Folder, w.Source)) }
+
+// plainLabel is a window's label if no other has the same.
+func plainLabel(w *Window) string {
+	if w.IsNamed {
+		return w.Name
+	}
+	return place(w)
+}
+
+// inParent tells apart two checkouts that have the same name.
+func inParent(w *Window) string {
+	parent := filepath.Base(filepath.Dir(cmp.Or(w.Worktree, w.Folder)))
+	if parent == "." || parent == string(filepath.Separator) {
+		return ""
+	}
+	return parent + "/" + place(w)
+}
+
 // labels gives each window the first of its names that no other window has at that step.
 func labels(windows []*Window, members []Member) {
-	place := func(w *Window) string { return filepath.Base(cmp.Or(w.Worktree, w.Folder, w.Source)) }
 	within := func(w *Window, detail string) string {
 		if detail == "" || detail == place(w) {
 			return ""
@@ -31,15 +50,17 @@ func labels(windows []*Window, members []Member) {
 		return place(w) + "/" + detail
 	}
 	steps := []func(w *Window) string{
-		func(w *Window) string {
-			if w.IsNamed {
-				return w.Name
-			}
-			return place(w)
-		},
+		plainLabel,
 		func(w *Window) string { return within(w, w.Branch) },
 		func(w *Window) string { return within(w, filepath.Base(cmp.Or(w.Folder, place(w)))) },
 		func(w *Window) string { return within(w, w.Tab) },
+		func(w *Window) string {
+			isTwin := func(other *Window) bool { return other != w && inParent(other) == inParent(w) }
+			if slices.ContainsFunc(windows, isTwin) {
+				return "" // Its folder does not tell it from a window that has taken another name.
+			}
+			return inParent(w)
+		},
 	}
 	for _, step := range steps {
 		count := map[string]int{}

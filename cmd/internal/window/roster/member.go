@@ -82,6 +82,8 @@ type Member struct {
 	Subagents int    `json:"-"`
 	// SessionNumber is its Number, if it is one of several sessions that its process can have.
 	SessionNumber int `json:"-"`
+	// Whole is the question at length, if Said leaves any of it out. It is as private as Said.
+	Whole string `json:"-"`
 	// Project is the main checkout of its repository.
 	Project string `json:"-"`
 	// Need identifies what it needs by the time at which that began, so that seeing one question does not count for the next.

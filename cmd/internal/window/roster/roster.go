@@ -63,6 +63,7 @@ func (r *Roster) Note(w *Window, e Event) {
 			if isTakenUp && f.Question.Reason != "" {
 				e.Asks = true
 				e.Text = f.Question.Said
+				e.Whole = f.Question.Whole
 			}
 			return isTakenUp
 		})
@@ -134,6 +135,7 @@ func (r *Roster) Unfinished() (members []Member) {
 			continue
 		}
 		m := w.member(f)
+		m.Label = plainLabel(w)
 		m.Since = w.Gone.UTC()
 		if f.Closed {
 			m.Since = f.Heard.Time.UTC()

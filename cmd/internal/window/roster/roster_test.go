@@ -92,6 +92,7 @@ func TestWhatAnEndedWindowLeavesBehind(t *testing.T) {
 	test.Equal(t, "the open windows", describe(r.Members(at(2))), nil)
 	unfinished := r.Unfinished()
 	test.Equal(t, "what the unfinished did", []string{unfinished[0].Doing, unfinished[1].Doing}, []string{"Bash: make", "Bash: make"})
+	test.Equal(t, "the label of one", unfinished[0].Label, "host")
 	test.Equal(t, "when they ended", []time.Time{unfinished[0].Since, unfinished[1].Since}, []time.Time{at(2).Time, at(1).Time})
 
 	for _, c := range []struct {
@@ -194,6 +195,8 @@ func TestALabelIsWhatTellsAWindowFromTheOthers(t *testing.T) {
 		"shop/tests shop/docs":          {{Folder: "/shop", Branch: "main", Tab: "tests"}, {Folder: "/shop", Branch: "main", Tab: "docs"}},
 		"shop-57 shop-1c":               {{Name: "shop-57", Folder: "/shop", Tab: "a"}, {Name: "shop-1c", Folder: "/shop", Tab: "a"}},
 		"twin-1000 twin-1001":           {{Name: "twin", IsNamed: true}, {Name: "twin", IsNamed: true}},
+		"a/shop b/shop":                 {{Folder: "/w/a/shop", Branch: "main"}, {Folder: "/w/b/shop", Branch: "main"}},
+		"shop/db shop-01":               {{Folder: "/w/shop", Tab: "db"}, {Folder: "/w/shop"}},
 		"shop-00 shop-01":               {{Folder: "/shop"}, {Folder: "/shop"}},
 		"devbox:shop shop":              {{Label: "devbox:shop", Folder: "/shop"}, {Folder: "/shop"}},
 		"shop shop/main":                {{Name: "shop", IsNamed: true}, {Folder: "/shop", Branch: "main"}},
@@ -299,6 +302,40 @@ func TestSeeingAndDismissingLastUntilSomethingNewHappens(t *testing.T) {
 	test.Equal(t, "a quiet one once dismissed", describe([]Member{quiet()}), []string{"w busy"})
 	tell(p, Event{Kind: Life})
 	test.Equal(t, "its next silence", quiet().Reason, Quiet)
+}
+
+func TestWhatIsSeenOrDismissedHidesNothingThatComesLater(t *testing.T) {
+	const asked, dialog = "turn end text=Which ?", "dialog agent=a tool=Bash"
+	for _, c := range []struct {
+		before      string
+		mark        Mark
+		after, want string
+	}{
+		{dialog, Dismiss, "life", "idle"},
+		{dialog, Dismiss, "dialog agent=b tool=Edit", "waiting permission Edit"},
+		{dialog + "; dialog agent=b", Dismiss, "listed state=waiting", "idle"},
+		{asked + "; " + dialog, Dismiss, "tool end agent=a", "idle"},
+		{asked, Dismiss, "prompt automatic", "busy"},
+		{asked, Dismiss, "prompt automatic; turn end text=Done", "idle finished Done"},
+		{asked, Dismiss, "prompt automatic; turn failure text=Overloaded", "waiting error Overloaded"},
+		{asked + "; prompt automatic; turn end", Dismiss, "life", "idle"},
+		{asked, See, "prompt automatic; turn end", "waiting question Which seen"},
+		{asked, See, "prompt automatic; turn failure text=Overloaded", "waiting error Overloaded"},
+		{asked + "; prompt automatic; turn failure text=Overloaded", See, "life", "waiting error Overloaded"},
+		{dialog, See, "dialog agent=b tool=Edit", "waiting permission Bash seen"},
+	} {
+		story := c.before + "; " + c.after
+		var w Window
+		for i, e := range events(story) {
+			w.Add(e)
+			if i == strings.Count(c.before, ";") {
+				c.mark(&w, w.member(w.Facts()))
+			}
+		}
+		m := w.member(w.Facts())
+		got := strings.Fields(m.State + " " + string(m.Reason) + " " + m.Said + map[bool]string{true: " seen"}[m.Seen])
+		test.Equal(t, story, strings.Join(got, " "), c.want)
+	}
 }
 
 func TestAReusedProcessIDInheritsNothing(t *testing.T) {

@@ -90,7 +90,13 @@ func Visit(w *Window, m Member) {
 }
 
 // Dismiss takes a window off the list until it needs something else.
-func Dismiss(w *Window, m Member) { w.Dismissed = m.Need }
+func Dismiss(w *Window, m Member) {
+	// If the window still shows what the person has dismissed, what waits behind that goes too.
+	if f := w.Facts(); w.heeded(f).Need == m.Need {
+		w.Dismissed = max(w.Dismissed, f.newestNeed())
+	}
+	w.Dismissed = max(w.Dismissed, m.Need)
+}
 
 // Apply stores marks on the members.
 func Apply(p paths.Paths, members []Member, marks ...Mark) error {

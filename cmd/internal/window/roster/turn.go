@@ -10,7 +10,7 @@ func (f *Facts) noteTurn(e Event) {
 	if f.isOfFormerTurn(e) {
 		// The next prompt's hook has overtaken this one. If nobody typed that prompt, the question still stands.
 		if e.Kind == TurnEnd && e.Asks && f.Automatic {
-			f.Question = Ending{Question, e.Text, e.Turn, e.At}
+			f.Question = e.question(e.Turn)
 		}
 		return
 	}
@@ -35,11 +35,11 @@ func (f *Facts) noteTurn(e Event) {
 	case Pause:
 		f.Pause = cmp.Or(e.Text, "It will go on by itself.")
 	case TurnFailure:
-		f.Ending = Ending{Error, e.Text, f.Turn, e.At}
+		f.Ending = Ending{Reason: Error, Said: e.Text, Turn: f.Turn, At: e.At}
 	default:
-		f.Ending = Ending{Finished, e.Text, f.Turn, e.At}
+		f.Ending = Ending{Reason: Finished, Said: e.Text, Turn: f.Turn, At: e.At}
 		if e.Asks {
-			f.Question = Ending{Question, e.Text, f.Turn, e.At}
+			f.Question = e.question(f.Turn)
 		}
 		f.Scheduled = e.Scheduled
 		f.keepOnly(e.Tasks, e.At)

@@ -67,7 +67,7 @@ func (old windowV1) facts(now Moment) Facts {
 			f.addTask(Task{ID: id, Subagent: true, Background: s.Background, Awaited: true}, at)
 		}
 	}
-	if ending := (Ending{turn.Reason, turn.Said, turn.Prompt, moment(turn.Since)}); turn.Reason == Question {
+	if ending := (Ending{Reason: turn.Reason, Said: turn.Said, Turn: turn.Prompt, At: moment(turn.Since)}); turn.Reason == Question {
 		f.Question = ending
 	} else if turn.Reason != "" {
 		f.Ending = ending

@@ -54,7 +54,7 @@ type Window struct {
 	Settled Facts   `json:"settled,omitzero"`
 	Recent  []Event `json:"recent,omitempty"`
 
-	// Each of these is the Need of the member that the person saw, dismissed or jumped to.
+	// Each of these is the Need of the member that the person saw, dismissed or jumped to. The first two also cover any earlier wait.
 	Seen      time.Duration `json:"seen,omitempty"`
 	Dismissed time.Duration `json:"dismissed,omitempty"`
 	Visited   time.Duration `json:"visited,omitempty"`
@@ -106,20 +106,34 @@ func (w *Window) isOpen(f Facts, now Moment) bool {
 	return w.Gone.IsZero() && !f.Closed && (isListed || !w.isAliveByListing(f))
 }
 
-// member is the window as its facts and the person's own doings have left it.
-func (w *Window) member(f Facts) Member {
+// heeded is what the window needs, given what the person has seen and dismissed. Neither hides a need that has come since.
+func (w *Window) heeded(f Facts) Member {
 	m := derive(f)
 	if f.Heard.IsZero() && !m.NeedsPerson() {
 		m.Need = 0 // Without hooks there are no signs of life to miss.
 	}
-	if m.Need != 0 && m.Need == w.Dismissed {
-		state := Idle
-		if m.Works() {
-			state = m.State
+	isCovered := func(mark time.Duration) bool { return m.Need != 0 && (m.Need == mark || m.Waits() && m.Need < mark) }
+	switch {
+	case isCovered(w.Dismissed):
+		if newer := derive(f.since(w.Dismissed)); newer.Need > w.Dismissed {
+			m = newer
+		} else if m.Works() {
+			m = Member{State: m.State, Doing: m.Doing, Since: m.Since}
+		} else {
+			m = Member{State: Idle, Since: m.Since}
 		}
-		m = Member{State: state, Doing: m.Doing, Since: m.Since}
+	case isCovered(w.Seen) && !m.InDialog:
+		if newer := derive(f.since(w.Seen)); newer.Waits() {
+			m = newer
+		}
 	}
-	m.Seen = m.Seen || m.Need != 0 && m.Need == w.Seen
+	m.Seen = m.Seen || isCovered(w.Seen)
+	return m
+}
+
+// member is the window as its facts and the person's own doings have left it.
+func (w *Window) member(f Facts) Member {
+	m := w.heeded(f)
 	if m.Need == w.Visited {
 		m.Visited = w.VisitedAt
 	}

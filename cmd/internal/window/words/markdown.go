@@ -39,6 +39,8 @@ type sentence struct {
 	// block counts the paragraphs, lists and so on, and line counts the lines.
 	block, line int
 	startsItem  bool
+	// label is the one before it, such as "A) ", if it starts a choice that Markdown does not know as an item.
+	label string
 }
 
 // A reader turns the blocks of a message into sentences.
@@ -181,6 +183,9 @@ func withoutQuotations(line string) string {
 		}
 	}
 	for i, c := range own {
+		if c == '?' && strings.HasSuffix(line[:i], "= ") {
+			own[i] = '_' // It is a parameter of a query.
+		}
 		if c != '?' || i+1 == len(own) {
 			continue
 		}
@@ -212,6 +217,11 @@ func (r *reader) readLine(text, own string, in place) {
 	case in != inList:
 		label = 0
 	}
+	if in == inList {
+		for _, tick := range []string{"✅", "✓", "✔", "❌", "✗"} {
+			own = strings.ReplaceAll(own, "? "+tick, ": "+tick) // The tick answers it.
+		}
+	}
 	// UAX 29 goes on after a full stop if a small letter follows, so code at the start of a sentence has to look like a capital.
 	parts := sentences.FromString(strings.ReplaceAll(own[label:], "_", "X"))
 	for start := label; parts.Next(); {
@@ -221,7 +231,7 @@ func (r *reader) readLine(text, own string, in place) {
 		}
 		s := sentence{
 			text: strings.TrimSpace(text[start:end]), own: strings.TrimSpace(own[start:end]), words: wordsOf(own[start:end]),
-			place: in, block: block, line: r.line, startsItem: block < 0 && start == label,
+			place: in, block: block, line: r.line, label: text[:label], startsItem: block < 0 && start == label,
 		}
 		if strings.ContainsFunc(s.text, unicode.IsLetter) {
 			r.all = append(r.all, s)

@@ -22,7 +22,8 @@ func isOpen(all []sentence, i int) bool {
 	}
 	switch {
 	case s.place == inQuote:
-		return len(after) == 0 && openers.start(s) && !strings.HasSuffix(leadIn(all, i).text, ":")
+		isOwn := openers.start(s) || openPoints.start(s)
+		return len(after) == 0 && isOwn && !strings.HasSuffix(leadIn(all, i).text, ":")
 	case isRequest && !s.leadsIntoChoices():
 		return digression(s, after) <= maxSentencesAfterRequest
 	case len(after) > 0 && after[0].isAnswer() && !offersOfWork.start(s):
@@ -56,6 +57,8 @@ func (s sentence) mayBeAnsweredBy(next sentence) bool {
 		return !alternatives.in(s)
 	case next.place == inList:
 		return explanations.in(s)
+	case captions.areClause(s) && next.line == s.line:
+		return true
 	default:
 		return rhetorical.start(s) && !decisions.in(s)
 	}
@@ -125,7 +128,11 @@ func (s sentence) hasQuestionMark() bool {
 		return true
 	}
 	end := strings.LastIndexFunc(own, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' })
-	if !strings.ContainsAny(own[end+1:], "?？؟") {
+	marks := "?？؟"
+	if last, _ := utf8.DecodeRuneInString(own[max(end, 0):]); unicode.Is(unicode.Greek, last) {
+		marks += ";\u037e"
+	}
+	if !strings.ContainsAny(own[end+1:], marks) {
 		return false
 	}
 	// A doubt in brackets, as in "It failed once (a flake?)", is put to nobody.
@@ -140,7 +147,7 @@ func (s sentence) isAddressed() bool {
 
 // leadsIntoChoices is true of a question that a list completes, such as "Would you like me to:".
 func (s sentence) leadsIntoChoices() bool {
-	return strings.HasSuffix(s.text, ":") && openers.start(s)
+	return strings.HasSuffix(s.text, ":") && (openers.start(s) || choosers.start(s))
 }
 
 // isRequest is true if the work cannot go on without an answer, although no question mark says so.
@@ -152,7 +159,7 @@ func (s sentence) isRequest() bool {
 		return true
 	case s.place != inProse:
 		return requests.start(s) && !conditions.in(s)
-	case particles.end(s) || s.namesAReply():
+	case particles.end(s) || inversions.start(s) || s.namesAReply():
 		return true
 	case conditions.start(s):
 		return false // What is asked only in case, as in "If it fails again, tell me which test", holds nothing up.

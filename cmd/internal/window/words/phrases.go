@@ -68,7 +68,8 @@ const (
 		are you, have you, want to, ok to, okay to, ready to, ready for, sound good, sounds good, look good, look right, make sense, thoughts,
 		proceed, go ahead`
 	openers phrases = `want me, do you, would you, should i, shall i, should we, shall we, can you,
-		could you, which do you, which would you`
+		could you, which do you, which would you, how would you, what would you, how do you want, what do you want`
+	choosers phrases = `choose one, pick one, select one`
 	// An agent never answers its own offer, whatever follows that.
 	offersOfWork phrases = `want me, do you want, would you like, shall i`
 	secondPerson phrases = `you, your, you'd, you're, you've, prefer, preference, vous, tu, sie, du,
@@ -78,6 +79,8 @@ const (
 	// rhetorical questions are those that a writer asks in order to answer them.
 	rhetorical phrases = `why, how, what, what's, where, who, the, result, root cause, bottom line, do you need to,
 		 pourquoi, warum, por qué, почему, なぜ, 为什么`
+	// captions stand alone before their answer, as in "Fix? A mutex."
+	captions phrases = `fix, cause, impact, catch, risk, status, downside, solution, outcome`
 	// readersOwn are questions that a writer puts into the reader's mouth.
 	readersOwn phrases = `do you need to, mean for you, why would you, why you`
 	// decisions, wishes and ignorance show that such a question is meant after all.
@@ -111,13 +114,15 @@ const (
 		please confirm, please choose, please pick, please select, please clarify, please specify,
 		please provide, please share, please paste, please send, please tell, please advise, please approve, please decide, please reply,
 		please answer, waiting for your, waiting on your, awaiting your, wait for your, i need you to, i'll need you to, i need your,
-		i'll need your, i need to know,
+		i'll need your, i need to know, the output here, paste it here, paste them here,
 		veuillez confirmer, merci de confirmer, veuillez choisir, dites moi quel, dites moi quelle, bitte bestätige, bitte bestätigen,
 		bitte wähle, bitte wählen, por favor confirma, por favor confirme, dime cuál, подтвердите, выберите, уточните,
 		教えてください, 選んでください, 選択してください, お選びください, ご指示ください,
 		请确认, 請確認, 请选择, 請選擇, 请提供, 請提供, 请告诉我, 請告訴我, 请回复, 請回覆, 선택해 주세요`
 	// imperatives count at the start of a clause, since a log can also "tell me what" failed.
 	imperatives phrases = `tell me which, tell me whether, tell me what, tell me how, tell me where`
+	// inversions make a question of the sentence that they start.
+	inversions phrases = `could you, can you, want me to, do you want, would you like`
 	// particles make a question of the sentence that they end.
 	particles phrases = `でしょうか, ますか, ですか, ませんか, 까요, 吗, 嗎`
 	// eitherWay keeps a request whose "if" means "whether".
@@ -127,7 +132,7 @@ const (
 	beforeGoingOn phrases = `before i, before we, before proceeding, before continuing`
 	conditions    phrases = `if, in case, should you, whenever, next time, anytime, any time, feel free,
 		si, falls, wenn, если, 如果, 如有, 如需, 若, もし`
-	negations phrases = `no need, don't need, not need, no longer, no more, あれば, 場合は, 必要なら, 随时`
+	negations phrases = `no need, need no, need nothing, don't need, not need, no longer, no more, あれば, 場合は, 必要なら, 随时`
 	needs     phrases = `i need, i'll need, i will need, i'd need, i still need, i just need,
 		i only need, i also need, we need, i can't,
 		i cannot, i'm blocked, i am blocked`

@@ -2,15 +2,18 @@
 package words
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/topicline/topicline/cmd/internal/text/printable"
 	"github.com/topicline/topicline/render"
 )
 
 const (
-	maxCells = 160
+	maxCells       = 160
+	maxLongLetters = 1000
 	// A summary that is shorter than this, such as "Done.", takes in the next sentence too.
 	minSummaryCells = 30
 	// Less than this of the sentence before a question would tell nothing.
@@ -22,15 +25,37 @@ func Short(text string) string {
 	return cut(text, maxCells)
 }
 
-// Read returns the question that a Markdown message leaves open, or else how it sums up its work. Either is as from Short.
-func Read(message string) (said string, asks bool) {
+// Long cleans a question with its choices, and keeps its lines.
+func Long(text string) string {
+	text = printable.Text(strings.ToValidUTF8(text[:min(len(text), tailBytes)], ""))
+	if letters := []rune(text); len(letters) > maxLongLetters {
+		text = string(letters[:maxLongLetters-1]) + "…"
+	}
+	return strings.TrimSpace(text)
+}
+
+// A Closing is what a turn's last message says.
+type Closing struct {
+	// Said is the question that it leaves open, or else how it sums up its work. Either is as from Short.
+	Said string
+	Asks bool
+	// Whole is the part of the message that asks, as from Long. It is empty if Said has all of that.
+	Whole string
+}
+
+// Read reads a message in Markdown.
+func Read(message string) Closing {
 	all := sentencesOf(message)
 	for i := range slices.Backward(all) {
 		if isOpen(all, i) {
-			return Short(question(all, i)), true
+			c := Closing{Said: Short(question(all, i)), Asks: true}
+			if whole := Long(passage(all, i)); whole != c.Said {
+				c.Whole = whole
+			}
+			return c
 		}
 	}
-	return Short(summary(all)), false
+	return Closing{Said: Short(summary(all))}
 }
 
 func cut(text string, cells int) string {
@@ -78,6 +103,34 @@ func question(all []sentence, i int) string {
 		}
 	}
 	return s.text
+}
+
+// passage returns the end of a message: the question at i with all that follows it, and as many of the lines before it as fit.
+func passage(all []sentence, i int) string {
+	var lines []string
+	first := 0
+	for j, s := range all {
+		switch {
+		case j > 0 && s.line == all[j-1].line:
+			lines[len(lines)-1] += " " + s.text
+		case s.startsItem:
+			lines = append(lines, cmp.Or(s.label, "• ")+s.text)
+		default:
+			lines = append(lines, s.text)
+		}
+		if j == i {
+			first = len(lines) - 1
+		}
+	}
+	fits := func(lines []string) bool { return utf8.RuneCountInString(strings.Join(lines, "\n")) <= maxLongLetters }
+	for first > 0 && fits(lines[first-1:]) {
+		first--
+	}
+	// A long paragraph may have no room for the question at its end, which then comes first.
+	if !fits(lines[first : first+1]) {
+		lines[first] = lines[first][strings.LastIndex(lines[first], all[i].text):]
+	}
+	return strings.Join(lines[first:], "\n")
 }
 
 // listAt returns the first sentence of each item of the list that starts at i, if one does.

@@ -54,11 +54,18 @@ func TestAnOpenQuestionIsFound(t *testing.T) {
 		`To proceed, type "yes".`:                                                 `To proceed, type "yes".`,
 		"Let me know when you've added the key.":                                  "Let me know when you've added the key.",
 		"Please review the plan before I start.":                                  "Please review the plan before I start.",
+		"Choose one:\n\nA) keep\nB) drop":                                         "Choose one: keep / drop",
+		"How would you like to go on:\n1. Revert\n2. Fix":                         "How would you like to go on: Revert / Fix",
+		"Done.\n\n> **Decision needed:** keep the API or remove it?":              "Decision needed: keep the API or remove it?",
+		"Run `id` and paste the output here.":                                     "Run id and paste the output here.",
+		"Could you share the log.":                                                "Could you share the log.",
+		"Θέλετε να συνεχίσω;":                                                     "Θέλετε να συνεχίσω;",
+		"Shall I merge it? ✅":                                                     "Shall I merge it?",
 		"Please provide:\n- the host\n- the port":                                 "Please provide: the host / the port",
 	} {
-		said, asks := Read(message)
-		test.Equal(t, "whether this asks: "+message, asks, true)
-		test.Equal(t, "what this says: "+message, said, want)
+		c := Read(message)
+		test.Equal(t, "whether this asks: "+message, c.Asks, true)
+		test.Equal(t, "what this says: "+message, c.Said, want)
 	}
 }
 
@@ -91,6 +98,10 @@ func TestWhatNeedsNoAnswer(t *testing.T) {
 		"Type `/help` to see the commands.",
 		"If two share history, say `a` and `b`, both are read.",
 		"- Can you get a token from it?\n  - Not cleanly.",
+		"I need nothing else from you.",
+		"- Tests pass? ✅\n- Lint clean? ✅",
+		"**Cause?** A race.\n\n**Fix?** A mutex.",
+		"The query now ends in WHERE id = ?",
 		"It failed once (a flake?)",
 		"Things to check:\n- Does it load?\n- Is it quick?",
 		"If it fails again, tell me which test it was.",
@@ -100,8 +111,8 @@ func TestWhatNeedsNoAnswer(t *testing.T) {
 		"Should I split it?\n\n## Result\n\nI split it. It has two parts. Both are tested.\n\nIt builds. It is pushed.",
 		"",
 	} {
-		_, asks := Read(message)
-		test.Equal(t, "whether this asks: "+message, asks, false)
+		c := Read(message)
+		test.Equal(t, "whether this asks: "+message, c.Asks, false)
 	}
 }
 
@@ -116,23 +127,37 @@ func TestAFinishedTurnIsSummedUp(t *testing.T) {
 		"Here is a summary:\n\n- The parser takes empty files\n- Tests are new": "The parser takes empty files",
 		"Done!": "Done!",
 	} {
-		said, _ := Read(message)
-		test.Equal(t, "what this says: "+message, said, want)
+		c := Read(message)
+		test.Equal(t, "what this says: "+message, c.Said, want)
 	}
 }
 
 func TestALongSentenceBeforeAQuestionLeavesRoomForIt(t *testing.T) {
-	said, _ := Read("I can " + strings.Repeat("really ", 50) + "drop it. Which do you prefer?")
-	test.Equal(t, "the end of "+said, strings.HasSuffix(said, "… Which do you prefer?"), true)
+	c := Read("I can " + strings.Repeat("really ", 50) + "drop it. Which do you prefer?")
+	test.Equal(t, "the end of "+c.Said, strings.HasSuffix(c.Said, "… Which do you prefer?"), true)
+}
+
+func TestAQuestionIsAlsoKeptAtLength(t *testing.T) {
+	long := strings.Repeat("It is so. ", 200)
+	for message, want := range map[string]string{
+		"Shall I push?":   "",
+		"Done. It works.": "",
+		"Both work.\n\nWhich **store**?\n\nA) Postgres. It scales.\nB) SQLite": "Both work.\nWhich store?\nA) Postgres. It scales.\nB) SQLite",
+		long + "\n\n1. Is it public?\n2. May I drop v1?":                       "• Is it public?\n• May I drop v1?",
+		long + "Shall I push? It builds.":                                      "Shall I push? It builds.",
+		"Shall I push? " + long:                                                ("Shall I push? " + long)[:maxLongLetters-1] + "…",
+	} {
+		test.Equal(t, message, Read(message).Whole, want)
+	}
 }
 
 func TestALongMessageIsReadAtBothEnds(t *testing.T) {
 	code := "The generator is rewritten and tested.\n\n```\n" + strings.Repeat("Shall I?\n", 5000) + "```\n"
-	said, asks := Read(code)
-	test.Equal(t, "the summary", said, "The generator is rewritten and tested.")
-	test.Equal(t, "whether code asks", asks, false)
-	said, _ = Read(code + "\nShall I push it?")
-	test.Equal(t, "the question", said, "Shall I push it?")
+	c := Read(code)
+	test.Equal(t, "the summary", c.Said, "The generator is rewritten and tested.")
+	test.Equal(t, "whether code asks", c.Asks, false)
+	c = Read(code + "\nShall I push it?")
+	test.Equal(t, "the question", c.Said, "Shall I push it?")
 }
 
 var hostile = []string{"[", "[a](", "*a ", "> ", "- ", "`a ", "a? ", "Why a?\n", "\"", "<a ", "\n", "[a](b) ", "e.g. A", "Tell me which. "}
@@ -162,7 +187,7 @@ func BenchmarkRead(b *testing.B) {
 func FuzzRead(f *testing.F) {
 	f.Add("## A?\n\nA) \"b\" `c\nd` [e](f) <g>\n\n- Which?\x1b[2J")
 	f.Fuzz(func(t *testing.T, message string) {
-		if said, _ := Read(message); strings.ContainsFunc(said, unicode.IsControl) || width(said) > maxCells {
+		if said := Read(message).Said; strings.ContainsFunc(said, unicode.IsControl) || width(said) > maxCells {
 			t.Errorf("%q", said)
 		}
 	})
