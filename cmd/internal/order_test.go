@@ -70,6 +70,7 @@ func TestWhatEachProgramLinks(t *testing.T) {
 		{"topicline", "cmd/internal/line", true},
 		{"topicline-statusline", "wasm", false},
 		{"topicline-hub", "cmd/internal/line", false},
+		{"topicline-hub", "cmd/internal/window", false},
 	} {
 		links := slices.ContainsFunc(all["cmd/"+c.program], func(path string) bool { return strings.HasPrefix(path, c.prefix) })
 		test.Equal(t, "whether "+c.program+" links "+c.prefix, links, c.want)

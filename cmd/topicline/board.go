@@ -1,6 +1,8 @@
 package main
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"net"
 	"os"
@@ -13,9 +15,14 @@ import (
 	"github.com/topicline/topicline/cmd/internal/board"
 	"github.com/topicline/topicline/cmd/internal/config"
 	"github.com/topicline/topicline/cmd/internal/paths"
+	"github.com/topicline/topicline/cmd/internal/text/printable"
 	"github.com/topicline/topicline/cmd/internal/text/say"
 	"github.com/topicline/topicline/cmd/internal/topic/publish"
 	"github.com/topicline/topicline/cmd/internal/window/fleet"
+	"github.com/topicline/topicline/cmd/internal/window/jump"
+	"github.com/topicline/topicline/cmd/internal/window/roster"
+	"github.com/topicline/topicline/internal/files"
+	"github.com/topicline/topicline/render"
 )
 
 func boardCommand(g *globals) *cobra.Command {
@@ -58,12 +65,13 @@ PUT /topics/NAME and DELETE /topics/NAME.`,
 					}
 				}()
 			}
-			b.ShowWindows(fleet.Report{IsAsking: true})
+			c := config.Load(p)
+			b.ShowWindows(boardWindows(p, fleet.Look(ctx, p, c, fleet.AskNone).Chosen(c)))
 			var following sync.WaitGroup
 			defer following.Wait()
 			defer stop()
 			following.Go(func() {
-				fleet.Follow(ctx, p, func(r fleet.Report, c config.Config) { b.ShowWindows(r.Chosen(c)) })
+				fleet.Follow(ctx, p, func(r fleet.Report, c config.Config) { b.ShowWindows(boardWindows(p, r.Chosen(c))) })
 			})
 			return b.Serve(ctx, listener)
 		}),
@@ -72,4 +80,20 @@ PUT /topics/NAME and DELETE /topics/NAME.`,
 	cmd.Flags().BoolVar(&noOpen, "no-open", false, "do not open a browser")
 	address.AddFlags(cmd.Flags())
 	return cmd
+}
+
+func boardWindows(p paths.Paths, r fleet.Report) board.Windows {
+	windows := board.Windows{Errors: r.Errors, Unknown: r.Unknown}
+	for _, m := range r.Members {
+		w := board.Window{
+			Key: files.Key(m.NeedID()), Name: render.Clean(m.Shown()), Title: render.Clean(m.Title), Sign: m.Sign(), Since: m.Since, Seen: m.Seen,
+			Words: printable.Text(cmp.Or(m.Whole, m.Words(), m.WaitingFor, m.Why())), Folder: render.Clean(m.Folder), Number: m.Number(),
+			Dismiss: func(ctx context.Context) error { return jump.Dismiss(ctx, p, m) },
+		}
+		if m.NeedsPerson() {
+			w.Reason = cmp.Or(string(m.Reason), roster.Waiting)
+		}
+		windows.All = append(windows.All, w)
+	}
+	return windows
 }

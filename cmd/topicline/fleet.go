@@ -26,6 +26,7 @@ a person, and publish their summary to the fleet topic. It exits 1 if a source f
 				return followFleet(p, asJSON)
 			}
 			publisher := newPublisher(p)
+			publisher.SendsForwards = true
 			defer publisher.Wait()
 			report := fleet.Status(cmd.Context(), publisher)
 			if asJSON {

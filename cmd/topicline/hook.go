@@ -17,11 +17,21 @@ import (
 	"github.com/topicline/topicline/cmd/internal/window/roster"
 )
 
-// runHook takes in one event from a host. It prints nothing and exits with 0 whatever happens, because a host shows a hook's output
-// to the model and its errors to the person. Its arguments are parsed here, which spares it the building of every command.
+// runHook takes in one event from a host. It prints nothing but the answer to --permit, and exits with 0 whatever happens,
+// because a host shows a hook's output to the model and its errors to the person.
+// Its arguments are parsed here, which spares it the building of every command.
 func runHook(args []string) {
 	started := roster.Now()
-	defer func() { _ = recover() }()
+	var p paths.Paths
+	var faults fault.List
+	defer func() {
+		if cause := recover(); cause != nil {
+			faults.Add("hook", fmt.Errorf("it crashed: %v", cause))
+		}
+		if p.State != "" {
+			faults.Record(p.State, p.Project)
+		}
+	}()
 	flags := flag.NewFlagSet("hook", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	name, event, configFile := flags.String("host", hosts.Claude, ""), flags.String("event", "", ""), flags.String("config", "", "")
@@ -44,9 +54,7 @@ func runHook(args []string) {
 		return
 	}
 	if e, ok := host.Hooks.Parse(*event, hook.ReadInput(os.Stdin), started); ok {
-		var faults fault.List
 		faults.Add("hook", hook.Handle(p, host.Hooks.Dialect, e))
-		faults.Record(p.State, p.Project)
 	}
 }
 

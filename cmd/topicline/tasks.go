@@ -2,6 +2,8 @@ package main
 
 import (
 	"github.com/topicline/topicline/cmd/internal/line/basecommand"
+	"github.com/topicline/topicline/cmd/internal/line/fault"
+	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/repo"
 	"github.com/topicline/topicline/cmd/internal/team/share"
 	"github.com/topicline/topicline/cmd/internal/topic/runner"
@@ -22,6 +24,13 @@ func tasks() task.Table {
 		task.Git:        repo.RefreshStatus,
 		task.Poll:       runner.Poll,
 		task.Sync:       share.Background(),
-		task.Watch:      watcher.Task(),
+		task.Watch:      watcher.Task(recordWatchersFault),
 	}
+}
+
+// recordWatchersFault keeps an error for doctor.
+func recordWatchersFault(p paths.Paths, err error) {
+	var faults fault.List
+	faults.Add("watcher", err)
+	faults.Record(p.State, "")
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/topicline/topicline/internal/proc"
 )
 
-// A Name is one of the hidden entry points. cmd/topicline/tasks.go has the function for each.
+// A Name is one of the hidden entry points. cmd/topicline/tasks.go has the function for each, except those that package wasm serves.
 type Name string
 
 // The tasks.

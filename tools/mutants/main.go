@@ -54,7 +54,7 @@ func main() {
 	fmt.Printf("%s: %.1f%% killed, of a target of %g%% "+
 		"(%d killed, of which %d by a hang; %d alive, %d not covered, %d that the tool cannot see covered)\n",
 		folder, percent, target(folder), killed, count["TIMED OUT"], count["LIVED"], count["NOT COVERED"], count["invisible"])
-	if percent < target(folder) {
+	if killed == 0 || percent < target(folder) {
 		os.Exit(1)
 	}
 }

@@ -43,7 +43,8 @@ func (w Wish) Make(now time.Time) error {
 func (w Wish) Age(now time.Time) time.Duration { return files.Age(string(w), now) }
 
 // A Service is a task that stays. It runs with the environment of whoever started it, which may lack a secret
-// that another process has. So each run says which means it has, and gives way to one that has those and more.
+// that another process has. So each run lists its means, which are
+// the variables and programs that it has, and gives way to one that has those and more.
 type Service struct {
 	task           task.Name
 	folder, config string
@@ -68,7 +69,7 @@ func (s Service) Slot(means ...string) refresh.Slot {
 func (s Service) Want(now time.Time, means ...string) error {
 	err := s.Wanted().Make(now)
 	slot := s.Slot(means...)
-	if slot.Running() || s.hasRunWith(means, 0) || !slot.Last().Due("", restartPause, now) {
+	if slot.Running() || s.HasRunWith(means...) || !slot.Last().Due("", restartPause, now) {
 		return err
 	}
 	return cmp.Or(s.Start(now, means...), err)
@@ -86,17 +87,24 @@ func (s Service) Start(now time.Time, means ...string) error {
 	return nil
 }
 
-// hasRunWith reports whether a run is going that has all the given means, and at least a number of others.
-func (s Service) hasRunWith(means []string, others int) bool {
+// HasRunWith reports whether a run is going that has all the given means.
+func (s Service) HasRunWith(means ...string) bool { return s.mostMeansWith(means) >= 0 }
+
+// isSurpassed reports whether a run is going that has all the given means, and more.
+func (s Service) isSurpassed(means []string) bool { return s.mostMeansWith(means) > len(means) }
+
+// mostMeansWith counts the means of the best run that has the given ones. It is -1 if there is none.
+func (s Service) mostMeansWith(means []string) (most int) {
+	most = -1
 	for _, folder := range files.Glob(s.folder, "run*") {
 		slot := refresh.Slot(folder)
 		has := strings.Fields(slot.Last().Output)
 		lacksOne := slices.ContainsFunc(means, func(m string) bool { return !slices.Contains(has, m) })
-		if !lacksOne && len(has) >= len(means)+others && slot.Running() {
-			return true
+		if !lacksOne && slot.Running() {
+			most = max(most, len(has))
 		}
 	}
-	return false
+	return most
 }
 
 // A Run is what a service does. It returns once ctx ends, once nobody wants it, or once isReplaced returns true.
@@ -120,7 +128,7 @@ func Task(service func(paths.Paths) Service, means func(paths.Paths) []string, r
 			return fmt.Sprint(files.Stamps(program), count, at.UnixNano())
 		}
 		first := identity()
-		isReplaced := func() bool { return identity() != first || service(p).hasRunWith(has, 1) }
+		isReplaced := func() bool { return identity() != first || service(p).isSurpassed(has) }
 		return strings.Join(has, " "), func() {
 			ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 			defer stop()

@@ -9,6 +9,7 @@ import (
 	"github.com/topicline/topicline/cmd/internal/config"
 	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/paths/testhome"
+	"github.com/topicline/topicline/internal/files"
 	"github.com/topicline/topicline/internal/test"
 )
 
@@ -19,7 +20,7 @@ func TestSomeoneWithOnlyTopicsAndNoChannelGetsNoWatcher(t *testing.T) {
 	t.Setenv("PATH", "")
 	p := testhome.New(t, "[channels.slack]\nurl_env = 'HOOK'")
 	test.Check(WantWatcher(p, config.Load(p), time.Now()))
-	Withdraw(p, time.Now())
+	Withdraw(ForRemotes, p, time.Now())
 	_, err := os.Stat(p.Cache)
 	test.Equal(t, "anything written", err == nil, false)
 	p = testhome.New(t, "channels.log.forward = ['error']")
@@ -39,7 +40,9 @@ func TestAPurposeIsWantedForAWhileAfterItsLastWish(t *testing.T) {
 	test.Equal(t, "for the windows", wanted(p, 0), []bool{true, true, false})
 	_ = WantFor(ForRemotes, p, config.Load(p), time.Now())
 	test.Equal(t, "for the remotes", wanted(p, watcherIdleTime/2), []bool{true, true, true})
-	Withdraw(p, time.Now())
+	Withdraw(ForChannels, p, time.Now())
+	test.Equal(t, "after one who wanted less has left", wanted(p, wishEvery), []bool{true, true, true})
+	Withdraw(ForRemotes, p, time.Now())
 	test.Equal(t, "a moment after it is withdrawn", wanted(p, wishEvery), []bool{false, false, false})
 }
 
@@ -52,7 +55,7 @@ func TestAWatcherIsStartedUnlessOneHasAllThatThisProcessHas(t *testing.T) {
 	test.Check(s.Want(time.Now()))
 	test.Check(s.Want(time.Now(), "B"))
 	test.Has(t, s.Want(time.Now(), "A", "C"), tried)
-	test.Equal(t, "which give way to it", []bool{s.hasRunWith([]string{"A"}, 1), s.hasRunWith([]string{"A", "B"}, 1)}, []bool{true, false})
+	test.Equal(t, "which give way to it", []bool{s.isSurpassed([]string{"A"}), s.isSurpassed([]string{"A", "B"})}, []bool{true, false})
 	release()
 	test.Has(t, s.Want(time.Now(), "B"), tried)
 }
@@ -64,5 +67,5 @@ func TestOnlyTheSecretsOfChannelsThatForwardAreMeans(t *testing.T) {
 	t.Setenv("HOOK", "x")
 	t.Setenv("UNUSED", "x")
 	p := testhome.New(t, "[channels.ntfy]\nurl_env = 'HOOK'\ntoken_env = 'UNSET'\nforward = ['error']\n[channels.slack]\nurl_env = 'UNUSED'")
-	test.Equal(t, "the variables", Variables(config.Load(p)), []string{"HOOK"})
+	test.Equal(t, "the variables", Variables(config.Load(p)), []string{"HOOK=" + files.Key("x")[:4]})
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/topicline/topicline/cmd/internal/config"
 	"github.com/topicline/topicline/cmd/internal/paths"
+	"github.com/topicline/topicline/internal/files"
 	"github.com/topicline/topicline/internal/task"
 )
 
@@ -28,7 +29,14 @@ const (
 )
 
 func (purpose Purpose) wish(p paths.Paths) Wish {
-	return Watcher(p).Wanted() + Wish([]string{"", "-for-windows", "-for-remotes"}[purpose])
+	switch purpose {
+	case ForWindows:
+		return Watcher(p).Wanted() + "-for-windows"
+	case ForRemotes:
+		return Watcher(p).Wanted() + "-for-remotes"
+	default:
+		return Watcher(p).Wanted()
+	}
 }
 
 // IsWanted reports whether anyone has lately wanted the watcher for a purpose.
@@ -57,24 +65,36 @@ func WantFor(purpose Purpose, p paths.Paths, c config.Config, now time.Time, pro
 	return cmp.Or(err, Watcher(p).Want(now, append(Variables(c), programs...)...))
 }
 
-// Withdraw is for a process that has wanted the watcher and is ending. The watcher then leaves in a moment, unless another wants it.
-func Withdraw(p paths.Paths, now time.Time) {
+// Withdraw is for a process that has wanted the watcher for a purpose and is ending.
+// The watcher then leaves in a moment, unless another process renews the wish by then.
+func Withdraw(wanted Purpose, p paths.Paths, now time.Time) {
 	longAgo := now.Add(-watcherIdleTime + wishEvery)
-	for purpose := range ForRemotes + 1 {
-		if purpose.IsWanted(p, now) {
-			_ = os.Chtimes(string(purpose.wish(p)), longAgo, longAgo) // Failing that, it leaves a little later.
+	for purpose := ForRemotes; purpose >= ForChannels; purpose-- {
+		switch {
+		case !purpose.IsWanted(p, now):
+		case purpose > wanted:
+			return // Whoever wants it for more also wants it for the rest.
+		default:
+			_ = os.Chtimes(string(purpose.wish(p)), longAgo, longAgo) // If this fails, it leaves a little later.
 		}
 	}
 }
 
 // Variables names those that the watcher needs and that this process has.
-func Variables(c config.Config) []string {
-	names := []string{"APRA_FLEET_DATA_DIR", "DBUS_SESSION_BUS_ADDRESS", "SSH_AUTH_SOCK"}
-	for _, channel := range c.Channels {
-		if len(channel.Forward) > 0 {
-			names = append(names, channel.URLEnv, channel.TokenEnv)
+// A channel's secret has a short digest after its name, so that a watcher with an outdated one does not count as having it.
+func Variables(c config.Config) (means []string) {
+	for _, name := range []string{"APRA_FLEET_DATA_DIR", "DBUS_SESSION_BUS_ADDRESS", "SSH_AUTH_SOCK"} {
+		if os.Getenv(name) != "" {
+			means = append(means, name)
 		}
 	}
-	slices.Sort(names)
-	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return os.Getenv(name) == "" })
+	for _, channel := range c.Channels {
+		for _, name := range []string{channel.URLEnv, channel.TokenEnv} {
+			if secret := os.Getenv(name); secret != "" && len(channel.Forward) > 0 {
+				means = append(means, name+"="+files.Key(secret)[:4])
+			}
+		}
+	}
+	slices.Sort(means)
+	return slices.Compact(means)
 }

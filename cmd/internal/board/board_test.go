@@ -21,8 +21,6 @@ import (
 	"github.com/topicline/topicline/cmd/internal/paths/testhome"
 	"github.com/topicline/topicline/cmd/internal/topic/publish"
 	"github.com/topicline/topicline/cmd/internal/topic/store"
-	"github.com/topicline/topicline/cmd/internal/window/fleet"
-	"github.com/topicline/topicline/cmd/internal/window/roster"
 	"github.com/topicline/topicline/core"
 	"github.com/topicline/topicline/internal/test"
 )
@@ -118,13 +116,12 @@ func TestAClearedCardLeavesTheFeed(t *testing.T) {
 func TestTheBoardIsUnsureWhileItCannotKnow(t *testing.T) {
 	const failed = "The board cannot see the agents: x"
 	for name, c := range map[string]struct {
-		report fleet.Report
+		report Windows
 		want   event
 	}{
-		"all is known":        {fleet.Report{}, event{}},
-		"a source is silent":  {fleet.Report{IsAsking: true}, event{Unsure: true}},
-		"a source has failed": {fleet.Report{Errors: []string{"x"}}, event{Unsure: true, Troubles: []string{failed}}},
-		"hooks are missing":   {fleet.Report{Unknown: []string{"run install"}}, event{Unsure: true, Unknown: []string{"run install"}}},
+		"all is known":        {Windows{}, event{}},
+		"a source has failed": {Windows{Errors: []string{"x"}}, event{Unsure: true, Troubles: []string{failed}}},
+		"hooks are missing":   {Windows{Unknown: []string{"run install"}}, event{Unsure: true, Unknown: []string{"run install"}}},
 	} {
 		b := &Board{Publisher: &publish.Publisher{Paths: testhome.New(t, "")}}
 		b.ShowWindows(c.report)
@@ -139,16 +136,13 @@ func TestAWindowsCardHasItsOwnTopicsAndItsProjects(t *testing.T) {
 		{Name: "tests", Value: "x", Project: p.Project}, {Name: "step", Value: "x", Window: 7},
 		{Name: "note", Value: "x"}, {Name: "step", Value: "x", Window: 8}, {Name: "tests", Value: "x", Project: testhome.Worktree(p).Project},
 	}
-	asks := roster.Member{Name: "shop-1", Label: "shop", PID: 7, Folder: p.Project, Reason: roster.Question, Need: 1}
-	cards := windowCards([]roster.Member{asks, {Name: "idle"}}, topics)
+	asks := Window{Name: "shop", Number: 7, Folder: p.Project, Reason: "question"}
+	cards := windowCards([]Window{asks, {Name: "idle"}}, topics)
 	test.Equal(t, "the count of cards", len(cards), 1)
 	test.Equal(t, "the name", cards[0].Name, "shop")
 	test.Equal(t, "the topics", cards[0].Topics, []string{store.Key(topics[1]), store.Key(topics[0])})
-	asks.Remote = "dev"
+	asks.Number = 0
 	test.Equal(t, "the topics of a window on another machine", topicsOf(asks, topics), nil)
-	asks.Remote = ""
-	asks.Need++
-	test.Equal(t, "whether its next question has the same key", windowKey(asks) == cards[0].Key, false)
 }
 
 func TestNotesAddedAtOnceAllStayAndShowWhole(t *testing.T) {
@@ -170,7 +164,7 @@ func TestGroupsCanBeToldApart(t *testing.T) {
 	topics := []core.Topic{
 		{Project: "/a/shop", Repo: "/a/shop/.git"}, {Project: "/b/wt", Repo: "/b/shop/.git"}, {Project: "/c/web"}, {Window: 7}, {Window: 8},
 	}
-	groups, titles := groupsOf(topics, []roster.Member{{Name: "api-3", PID: 7}}), ""
+	groups, titles := groupsOf(topics, []Window{{Name: "api-3", Number: 7}}), ""
 	for _, topic := range topics {
 		titles += groups[placeOf(topic)].Title + "|"
 	}

@@ -17,7 +17,6 @@ import (
 	"github.com/topicline/topicline/cmd/internal/team/mirror"
 	"github.com/topicline/topicline/cmd/internal/text/printable"
 	"github.com/topicline/topicline/cmd/internal/topic/store"
-	"github.com/topicline/topicline/cmd/internal/window/fleet"
 	"github.com/topicline/topicline/internal/files"
 )
 
@@ -59,7 +58,7 @@ type feed struct {
 	// last is the latest event without its cards, and whole all the cards as one event, once a page has asked.
 	last    event
 	whole   []byte
-	windows fleet.Report
+	windows Windows
 }
 
 func (b *Board) watch(ctx context.Context) {
@@ -102,12 +101,12 @@ func (b *Board) update(s store.Store, now time.Time) {
 		err = errors.Join(err, fmt.Errorf("what is shared with %s may be out of date", name))
 	}
 	err = errors.Join(s.Config.Err, err)
-	f.last = event{Now: now, Windows: windowCards(f.windows.Members, topics), Unknown: f.windows.Unknown}
-	f.last.Unsure = f.windows.IsAsking || len(f.windows.Unknown) > 0 || err != nil
+	f.last = event{Now: now, Windows: windowCards(f.windows.All, topics), Unknown: f.windows.Unknown}
+	f.last.Unsure = len(f.windows.Unknown) > 0 || err != nil
 	if err != nil {
 		f.last.Troubles = strings.Split(strings.TrimSpace(printable.Lines("", err.Error())), "\n")
 	}
-	e, cards, groups := f.last, make(map[string]json.RawMessage, len(topics)), groupsOf(topics, f.windows.Members)
+	e, cards, groups := f.last, make(map[string]json.RawMessage, len(topics)), groupsOf(topics, f.windows.All)
 	for _, t := range topics {
 		if t.Value == "" {
 			continue

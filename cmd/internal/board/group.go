@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/topicline/topicline/cmd/internal/repo"
-	"github.com/topicline/topicline/cmd/internal/window/roster"
 	"github.com/topicline/topicline/core"
 	"github.com/topicline/topicline/render"
 )
@@ -40,15 +39,15 @@ func (at place) mainWorktree() string {
 }
 
 // groupsOf returns the headings for topics. Two folders of one name are told apart by where they lie.
-func groupsOf(topics []core.Topic, members []roster.Member) map[place]group {
+func groupsOf(topics []core.Topic, windows []Window) map[place]group {
 	groups, mains := map[place]group{}, map[place]string{}
 	named := map[string][]string{}
 	for _, t := range topics {
 		switch at := placeOf(t); {
 		case at.window != 0:
 			name := fmt.Sprint("process ", at.window)
-			if i := slices.IndexFunc(members, func(m roster.Member) bool { return m.Number() == at.window }); i >= 0 {
-				name = render.Clean(members[i].Shown())
+			if i := slices.IndexFunc(windows, func(w Window) bool { return w.Number == at.window }); i >= 0 {
+				name = windows[i].Name
 			}
 			groups[at] = group{Rank: 2, Title: name, Kind: "window"}
 		case at.channel != "":

@@ -9,7 +9,7 @@ import (
 	"github.com/topicline/topicline/internal/proc"
 )
 
-// This file names everything in the state folder. The lock of a file is beside it, with .lock after its name.
+// This file names what lies at the top of the state folder. The lock of a file is beside it, with .lock after its name.
 
 // Registry is where the topics are.
 func (p Paths) Registry() string { return RegistryIn(p.State) }
@@ -54,7 +54,7 @@ func (p Paths) RosterV1() string { return filepath.Join(p.Windows(), "roster.jso
 
 // WindowsWatch is locked by the one watcher that follows the windows.
 func (p Paths) WindowsWatch() string {
-	return filepath.Join(p.Cache, "watcher", filepath.Base(p.Windows()))
+	return filepath.Join(p.Cache, "watcher", files.Key(p.Windows()))
 }
 
 // WatcherLease is the file by which the servers of earlier releases decide which of them watches.

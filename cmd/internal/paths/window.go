@@ -39,13 +39,16 @@ func (p Paths) HasWindows() bool {
 }
 
 // A window's number is the id of its process. The bits above these tell apart the windows that share one process.
-const processBits = 32
+const (
+	processBits = min(32, strconv.IntSize-10)
+	sessionBits = min(20, strconv.IntSize-2-processBits)
+)
 
 // SessionWindow returns the number of a window that is one session of a process, as Codex's are. JSON can still hold it exactly.
 func SessionWindow(pid int, session string) int {
 	sum := fnv.New32a()
 	sum.Write([]byte(session))
-	return int(sum.Sum32()%(1<<20)+1)<<processBits | pid
+	return int(sum.Sum32()%(1<<sessionBits)+1)<<processBits | pid
 }
 
 // ProcessOf returns the process of the window with a number.

@@ -1,9 +1,12 @@
 package draw
 
 import (
+	"time"
+
 	"github.com/topicline/topicline/cmd/internal/background"
 	"github.com/topicline/topicline/cmd/internal/line/segment"
 	"github.com/topicline/topicline/cmd/internal/window/roster"
+	"github.com/topicline/topicline/internal/files"
 )
 
 // AddWindows puts the windows into the frame. Only a user's formatter reads them there, so other lines do not pay for that.
@@ -15,7 +18,10 @@ func (d *Drawing) AddWindows() {
 
 // wantWatcher keeps the watcher running for a line that has shown windows, and otherwise only for the channels.
 func (d *Drawing) wantWatcher() error {
-	if d.windows != nil && (d.Paths.HasWindows() || len(d.Config.Remotes) > 0) {
+	hasWindows := d.Paths.HasWindows() || len(d.Config.Remotes) > 0
+	// After an upgrade, a server of the earlier release would go on watching by facts that no hook renews. Its lease shows that it does.
+	isWatched := func() bool { return files.Age(d.Paths.WatcherLease(), d.Frame.Now) < 10*time.Second }
+	if hasWindows && (d.windows != nil || isWatched()) {
 		return background.WantFor(background.ForRemotes, d.Paths, d.Config, d.Frame.Now)
 	}
 	return background.WantWatcher(d.Paths, d.Config, d.Frame.Now)

@@ -13,10 +13,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/topicline/topicline/cmd/internal/config"
 	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/topic/channel"
-	"github.com/topicline/topicline/core"
 	"github.com/topicline/topicline/internal/files"
 )
 
@@ -46,16 +44,6 @@ func (i Incident) isAmong(raised map[string]time.Time) bool {
 	})
 }
 
-// Takers lists the channels that forward a level or a kind of alert.
-func Takers(c config.Config, level core.Level, kind string) (names []string) {
-	for name, channel := range c.Channels {
-		if slices.Contains(channel.Forward, string(level)) || slices.Contains(channel.Forward, kind) {
-			names = append(names, name)
-		}
-	}
-	return names
-}
-
 // Raise queues each incident for each channel, unless some process already has. A Sender sends them.
 func Raise(p paths.Paths, channels []string, incidents []Incident, now time.Time) (err error) {
 	for _, name := range channels {
@@ -71,14 +59,14 @@ func (q queue) raise(incidents []Incident, now time.Time) error {
 	if len(incidents) == 0 {
 		return nil
 	}
-	unlock, err := files.Lock(q.raisedFile(), 0)
+	unlock, err := files.Lock(q.raised, 0)
 	if errors.Is(err, files.ErrLocked) {
 		return nil // Whoever holds the lock is raising the same incidents, and the caller looks again in a moment.
 	} else if err == nil { // On a disk with no room for the lock, the rest happens in this process's memory.
 		defer unlock()
 	}
 	var raised map[string]time.Time
-	_ = json.Unmarshal(load(q.raisedFile()), &raised) // Without it, an alert is at worst repeated.
+	_ = json.Unmarshal(load(q.raised), &raised) // Without it, an alert is at worst repeated.
 	next := map[string]time.Time{}
 	if len(raised) < maxRemembered {
 		maps.Copy(next, raised)
@@ -100,8 +88,8 @@ func (q queue) raise(incidents []Incident, now time.Time) error {
 	}
 	data, _ := json.Marshal(next) // The times have just been written as JSON, or read from it.
 	if putErr != nil {
-		spilled.Store(q.raisedFile(), data) // The disk must not note an alert that it does not have.
+		spilled.Store(q.raised, data) // The disk must not note an alert that it does not have.
 		return putErr
 	}
-	return save(q.raisedFile(), data)
+	return save(q.raised, data)
 }

@@ -27,7 +27,7 @@ func promised(name string, expect time.Duration) core.Change {
 // unsentAt raises what is overdue some seconds after noon, and returns the values in the queue.
 func unsentAt(s store.Store, seconds time.Duration) (values []string) {
 	now := test.Noon.Add(seconds * time.Second)
-	test.Must(raiseOverdue(s, now))
+	test.Check(raiseOverdue(s, now))
 	events, _ := Unsent(s.Paths, "chat", now)
 	for _, e := range events {
 		values = append(values, e.Value)
@@ -82,14 +82,8 @@ func TestWhatRelease02HasSentIsNotSentAgain(t *testing.T) {
 	test.Must(s.Writer().Publish(promised("job", time.Second), test.Noon))
 	shared := core.Topic{Name: "deploy", Value: "going", From: "box", Updated: test.Noon, Expect: core.Duration(time.Second)}
 	mirrored(s, shared, test.Noon.Add(5*time.Second))
-	test.Write(queueOf(s.Paths, "chat").raisedFile(), string(test.Must(os.ReadFile("testdata/raised-first.json"))))
+	test.Write(queueOf(s.Paths, "chat").raised, string(test.Must(os.ReadFile("testdata/raised-first.json"))))
 	test.Equal(t, "the queue", unsentAt(s, 5), nil)
-	test.Check(os.Remove(queueOf(s.Paths, "chat").raisedFile()))
+	test.Check(os.Remove(queueOf(s.Paths, "chat").raised))
 	test.Equal(t, "the length of the queue without that file", len(unsentAt(s, 5)), 2)
-}
-
-func TestWhoTakesAnAlert(t *testing.T) {
-	c := config.Load(testhome.New(t, "channels.log.forward = ['error']\nchannels.desktop.forward = ['waiting']"))
-	test.Equal(t, "who takes overdue", Takers(c, core.Error, config.Overdue), []string{"log"})
-	test.Equal(t, "who takes waiting", Takers(c, core.Warn, config.Waiting), []string{"desktop"})
 }

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/topicline/topicline/cmd/internal/config"
@@ -36,12 +37,12 @@ func Forward(p paths.Paths, name string, e channel.Event) error {
 }
 
 // Flush sends a channel's queue now, and tries again for a few seconds where that may help.
-// An error means that something is left for a Sender, and says why.
-func Flush(ctx context.Context, p paths.Paths, name string, c config.Channel) error {
-	return queueOf(p, name).flush(ctx, tryWith(ctx, p, c))
+// An error means that something is left for a Sender, and says why. What is older than since and has been refused does not count.
+func Flush(ctx context.Context, p paths.Paths, name string, c config.Channel, since time.Time) error {
+	return queueOf(p, name).flush(ctx, tryWith(ctx, p, c), since)
 }
 
-func (q queue) flush(ctx context.Context, try func(channel.Event) error) error {
+func (q queue) flush(ctx context.Context, try func(channel.Event) error, since time.Time) error {
 	deadline := time.Now().Add(flushTime)
 	ctx, cancel := context.WithDeadline(ctx, deadline)
 	defer cancel()
@@ -49,7 +50,8 @@ func (q queue) flush(ctx context.Context, try func(channel.Event) error) error {
 		_ = q.send(ctx, try, time.Now) // The trouble file has the reason, whichever process failed.
 		now := time.Now()
 		unsent, _ := q.read(now)
-		if len(unsent) == 0 {
+		isNews := func(m message) bool { return m.Refusals == 0 || !m.Event.Time.Before(since) }
+		if !slices.ContainsFunc(unsent, isNews) {
 			return nil
 		}
 		next := nextTry(unsent, now)

@@ -16,12 +16,16 @@ import (
 	"github.com/topicline/topicline/render"
 )
 
-// raiseOverdue raises an alert for each topic that has missed a promised update. It returns
-// when the next promise runs out, which is zero if there is none or no channel would be told.
-func raiseOverdue(s store.Store, now time.Time) (next time.Time, err error) {
-	channels := Takers(s.Config, core.Error, config.Overdue)
+// raiseOverdue raises an alert for each topic that has missed its promise.
+func raiseOverdue(s store.Store, now time.Time) error {
+	var channels []string
+	for name, c := range s.Config.Channels {
+		if slices.Contains(c.Forward, string(core.Error)) || slices.Contains(c.Forward, config.Overdue) {
+			channels = append(channels, name)
+		}
+	}
 	if len(channels) == 0 {
-		return next, nil
+		return nil
 	}
 	topics, _ := s.All(now) // The line reports a broken registry.
 	// The update of a shared topic may only not have arrived, and a topic and its shared copy are one incident.
@@ -29,17 +33,12 @@ func raiseOverdue(s store.Store, now time.Time) (next time.Time, err error) {
 		return t.Channel != "" && (!mirror.Of(s.Paths, t.Channel).Current(now) || isCopy(t, topics, s.Config.Channels[t.Channel].Share))
 	}
 	var incidents []Incident
-	var outlook Outlook
 	for _, t := range topics {
-		switch {
-		case t.Promise() == 0 || t.Value == "" || isLeftOut(t):
-		case t.Overdue(now):
+		if t.Promise() != 0 && t.Value != "" && t.Overdue(now) && !isLeftOut(t) {
 			incidents = append(incidents, overdue(t, now))
-		default:
-			outlook.dueAt(t.LastSeen().Add(t.Promise()))
 		}
 	}
-	return outlook.Next, Raise(s.Paths, channels, incidents, now)
+	return Raise(s.Paths, channels, incidents, now)
 }
 
 func isCopy(shared core.Topic, all []core.Topic, share []string) bool {

@@ -31,20 +31,18 @@ const (
 // A queue has the messages that one channel has not taken yet, each in a file.
 type queue struct {
 	folder string
-	// config is the file named by --config, or empty for the user's own.
-	config string
+	// raised is the file that has the time of the last incident for each key. An incident is raised once for all configs.
+	raised string
 }
 
+// queueOf gives another config a queue of its own, because that may give the channel's name to another destination.
 func queueOf(p paths.Paths, channel string) queue {
-	q := queue{folder: p.Queue(channel)}
+	q := queue{folder: p.Queue(channel), raised: p.Queue(channel) + ".json"}
 	if p.Config() != p.UserConfig {
-		q.config = p.Override
+		q.folder = p.Queue(channel + "\x00" + p.Override)
 	}
 	return q
 }
-
-// raisedFile has the time of the last incident for each key.
-func (q queue) raisedFile() string { return q.folder + ".json" }
 
 // troubleFile has the reason for the last failure, and whoever sends holds its lock.
 // Its time is that of the next try, which a process of release 0.3 goes by.
@@ -62,15 +60,13 @@ type message struct {
 	Failures int           `json:"failures,omitempty"`
 	Tried    time.Time     `json:"tried,omitzero"`
 	Hold     time.Duration `json:"hold,omitempty"`
-	// Config is that of the queue into which it was put.
-	Config string `json:"config,omitempty"`
 
 	file string
 }
 
 // put queues an event under a key. After an error it is queued for this process alone.
 func (q queue) put(key string, e channel.Event) error {
-	return message{Event: e, Config: q.config, file: filepath.Join(q.folder, key+".json")}.save()
+	return message{Event: e, file: filepath.Join(q.folder, key+".json")}.save()
 }
 
 func (m message) save() error {
@@ -87,8 +83,6 @@ func (q queue) read(now time.Time) (unsent []message, dead []string) {
 	for _, file := range jsonFiles(q.folder) {
 		m := message{file: file}
 		isReadable := json.Unmarshal(load(file), &m) == nil && m.Version == formatVersion
-		// Another config may give the channel's name to another destination. An incident is raised once for all configs.
-		isOurs := m.Config == q.config || m.Event.Alert != ""
 		switch {
 		case !isReadable:
 			if files.Age(file, now) >= maxAge {
@@ -96,7 +90,7 @@ func (q queue) read(now time.Time) (unsent []message, dead []string) {
 			}
 		case now.Sub(m.Event.Time) >= maxAge:
 			dead = append(dead, file)
-		case isOurs:
+		default:
 			unsent = append(unsent, m)
 		}
 	}

@@ -123,7 +123,7 @@ func TestAForwardGoesOnlyWhereItsOwnConfigSays(t *testing.T) {
 func TestAnAlertThatCannotBeWrittenIsSentOnce(t *testing.T) {
 	// A folder in the place of a file, or the reverse, fails a write as a full disk does.
 	for name, block := range map[string]func(queue){
-		"the note that it was raised": func(q queue) { test.Write(filepath.Join(q.raisedFile(), "x"), "") },
+		"the note that it was raised": func(q queue) { test.Write(filepath.Join(q.raised, "x"), "") },
 		"anything":                    func(q queue) { test.Write(filepath.Dir(q.folder), "") },
 	} {
 		q, tried := queueWith(t), ""
@@ -155,7 +155,7 @@ func TestAFlushTriesForAFewSeconds(t *testing.T) {
 					return c.failure
 				}
 				return nil
-			})
+			}, time.Time{})
 			test.Equal(t, "the tries in "+name, tries, c.tries)
 			test.Equal(t, "whether a message is left after "+name, err != nil, c.left)
 			if c.left {
@@ -163,4 +163,20 @@ func TestAFlushTriesForAFewSeconds(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAnEarlierRefusalDoesNotFailALaterForward(t *testing.T) {
+	p := testhome.New(t, "")
+	now := time.Now()
+	test.Check(Forward(p, "chat", channel.Event{Topic: "refused", Time: now.Add(-time.Hour)}))
+	try := func(e channel.Event) error {
+		if e.Topic == "refused" {
+			return refusal(t, http.StatusForbidden, "")
+		}
+		return nil
+	}
+	test.Has(t, queueOf(p, "chat").flush(t.Context(), try, now.Add(-time.Hour)), "1 unsent")
+	later := time.Now()
+	test.Check(Forward(p, "chat", channel.Event{Topic: "taken", Time: later}))
+	test.Check(queueOf(p, "chat").flush(t.Context(), try, later))
 }

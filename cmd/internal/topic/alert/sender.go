@@ -29,30 +29,16 @@ type lane struct {
 	busy      sync.Mutex
 	complaint say.Once
 	// A queue whose folder still has this stamp is not due before next. That spares reading a long one at every pass.
-	stamp string
-	next  time.Time
-}
-
-// An Outlook is what a pass leaves to do.
-type Outlook struct {
-	// Next is when another pass has work even if no file changes: a try is due, or a promise runs out. It is zero if never.
-	Next time.Time
-	// Queued is set while a channel whose secrets this process has is owed a message.
-	Queued bool
-}
-
-func (o *Outlook) dueAt(t time.Time) {
-	if o.Next.IsZero() || t.Before(o.Next) {
-		o.Next = t
-	}
+	stamp     string
+	next      time.Time
+	hasUnsent bool
 }
 
 // Pass raises an alert for each topic that is overdue, and starts to send what is due. It waits
 // for no channel, and says its trouble on stderr. Once ctx has ended, no further post starts.
-func (s *Sender) Pass(ctx context.Context, topics store.Store, now time.Time) (o Outlook) {
-	var err error
-	o.Next, err = raiseOverdue(topics, now)
-	s.complaint.Warning(err)
+// isQueued is set while a channel whose secrets this process has is owed a message.
+func (s *Sender) Pass(ctx context.Context, topics store.Store, now time.Time) (isQueued bool) {
+	s.complaint.Warning(raiseOverdue(topics, now))
 	for name, c := range topics.Config.Channels {
 		// A channel whose secret this process lacks is left to another.
 		if len(c.Forward) == 0 || c.CheckSecrets() != nil {
@@ -64,18 +50,15 @@ func (s *Sender) Pass(ctx context.Context, topics store.Store, now time.Time) (o
 			if len(unsent)+len(dead) == 0 {
 				continue
 			}
-			l.stamp, l.next = stamp, now
+			l.stamp = stamp
+			l.next = now
+			l.hasUnsent = len(unsent) > 0
 			if len(unsent) > 0 {
 				l.next = nextTry(unsent, now)
 			}
 		}
-		o.Queued = true
-		if now.Before(l.next) {
-			o.dueAt(l.next)
-			continue
-		}
-		o.dueAt(now.Add(firstPause))
-		if l.busy.TryLock() {
+		isQueued = isQueued || l.hasUnsent
+		if !now.Before(l.next) && l.busy.TryLock() {
 			s.sending.Go(func() {
 				defer l.busy.Unlock()
 				if err := q.send(ctx, s.tryWith(ctx, topics.Paths, c), time.Now); err != nil {
@@ -84,7 +67,7 @@ func (s *Sender) Pass(ctx context.Context, topics store.Store, now time.Time) (o
 			})
 		}
 	}
-	return o
+	return isQueued
 }
 
 func (s *Sender) tryWith(ctx context.Context, p paths.Paths, c config.Channel) func(channel.Event) error {

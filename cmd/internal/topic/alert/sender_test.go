@@ -21,32 +21,31 @@ func TestAPassSaysWhatIsLeftToDo(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := store.Open(testhome.New(t, chat+"[channels.slack]\nurl_env = 'NOT_SET_ANYWHERE'\nforward = ['info']"))
 		var sender Sender
-		pass := func() Outlook {
+		pass := func() bool {
 			defer sender.Wait()
 			return sender.Pass(t.Context(), s, time.Now())
 		}
 		test.Check(Forward(s.Paths, "slack", channel.Event{Time: time.Now()}))
-		test.Equal(t, "the outlook with only what another process must send", pass(), Outlook{})
+		test.Equal(t, "queued with only what another process must send", pass(), false)
 
-		deadline := time.Now().Add(time.Hour)
 		test.Must(s.Writer().Publish(promised("later", 2*time.Hour), time.Now()))
 		test.Must(s.Writer().Publish(promised("job", time.Hour), time.Now()))
-		test.Equal(t, "the outlook with promises", pass(), Outlook{Next: deadline})
+		test.Equal(t, "queued with promises", pass(), false)
 
 		log := filepath.Join(s.Paths.State, "topics.log")
 		test.Check(os.Mkdir(log, 0o700))
 		test.Check(Forward(s.Paths, "chat", channel.Event{Time: time.Now()}))
 		test.Has(t, test.Stderr(t, func() { pass() }), "a message for chat is unsent")
-		test.Equal(t, "the outlook after a failure", pass(), Outlook{Next: time.Now().Add(firstPause), Queued: true})
+		test.Equal(t, "queued after a failure", pass(), true)
 
 		test.Check(os.Remove(log))
 		time.Sleep(firstPause)
 		pass()
-		test.Equal(t, "the outlook once it is sent", pass(), Outlook{Next: deadline})
+		test.Equal(t, "queued once it is sent", pass(), false)
 	})
 }
 
-func TestAWatcherSendsAFloodWhole(t *testing.T) {
+func TestAFloodIsSentWhole(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p := testhome.New(t, chat+"[channels.quiet]\ntype = 'log'\npath = 'quiet.log'")
 		test.Check(store.Open(p).Writer().Edit(func(topics []core.Topic) []core.Topic {

@@ -57,7 +57,7 @@ func (p *Publisher) forward(cfg config.Config, name string, e channel.Event) err
 		return p.wantWatcher(cfg)
 	}
 	p.forwards.flush(name, func() {
-		if err := alert.Flush(context.Background(), p.Paths, name, c); err != nil {
+		if err := alert.Flush(context.Background(), p.Paths, name, c, e.Time); err != nil {
 			say.Warning(errors.Join(fmt.Errorf("the forward to %s will be tried again; %w", name, err), p.wantWatcher(cfg)))
 		}
 	})

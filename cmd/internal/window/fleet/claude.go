@@ -24,17 +24,18 @@ import (
 )
 
 const (
-	claudeProgram     = "claude"
+	// ClaudeProgram is the one of Programs that there is.
+	ClaudeProgram     = "claude"
 	claudeTime        = 5 * time.Second
 	agentViewVariable = "CLAUDE_CODE_DISABLE_AGENT_VIEW"
 )
 
 // Programs lists those that the watcher needs and that this process has on its PATH.
 func Programs() []string {
-	if _, err := exec.LookPath(claudeProgram); err != nil {
+	if _, err := exec.LookPath(ClaudeProgram); err != nil {
 		return nil
 	}
-	return []string{claudeProgram}
+	return []string{ClaudeProgram}
 }
 
 // claudeSources has one for this process's profile, and one for each other in which a window is open.
@@ -50,7 +51,7 @@ func claudeSources(r *roster.Roster) (all []source) {
 	}
 	for _, profile := range profiles {
 		all = append(all, source{
-			name: config.ClaudeCode, profile: profile, retry: 30 * time.Second,
+			name: config.ClaudeCode, profile: profile, retry: 30 * time.Second, isCostly: true,
 			list: func(ctx context.Context) ([]roster.Entry, error) { return claudeList(ctx, profile) },
 			doubts: func(r *roster.Roster, now roster.Moment) []string {
 				return claudeDoubts(r, profile, hintsIn(profile), now)
@@ -66,7 +67,7 @@ func claudeList(ctx context.Context, profile string) ([]roster.Entry, error) {
 	ctx, cancel := context.WithTimeout(ctx, claudeTime)
 	defer cancel()
 	stdout, stderr := &proc.Buffer{Limit: files.MiB}, &proc.Buffer{Limit: 200}
-	cmd := proc.Group(ctx, claudeProgram, "agents", "--json")
+	cmd := proc.Group(ctx, ClaudeProgram, "agents", "--json")
 	cmd.Stdout, cmd.Stderr = stdout, stderr
 	cmd.Env = environmentOf(profile)
 	switch err := proc.Run(cmd); {
@@ -112,7 +113,7 @@ func parseClaudeList(output []byte, hints map[int]time.Time) (entries []roster.E
 		e.IsNamed = name != "" && !isGeneratedName(name, folder)
 		e.Listing.Touched = hints[e.PID]
 		if kind := window.Get("kind").Str; id != "" && kind != "interactive" && !strings.HasPrefix(id, "-") {
-			e.Attach = []string{claudeProgram, "attach", id}
+			e.Attach = []string{ClaudeProgram, "attach", id}
 		}
 		entries = append(entries, e)
 	}

@@ -96,7 +96,7 @@ func TestClaudeCodeIsAskedOnlyWhenItsHintIsNotExplained(t *testing.T) {
 	m := newMachine(t, "")
 	m.lists(own("idle"))
 	m.touchHint(time.Now())
-	test.Equal(t, "before any question", m.look(AskNone).IsAsking, true)
+	test.Has(t, m.look(AskNone).Unknown, "has not answered yet")
 	test.Equal(t, "at first", states(m.look(AskDue)), "shop idle")
 	m.touchHint(time.Now())
 	m.tell(config.ClaudeCode, roster.Event{Kind: roster.Prompt})
@@ -127,6 +127,7 @@ func TestWithoutAHintASilentTurnIsAskedAbout(t *testing.T) {
 		if now := heard.Add(time.Duration(second) * time.Second); s.isDue(r, now) {
 			due = append(due, second)
 			*r.Answers[0] = s.answerAt(r, now)
+			r.Answers[0].HasList = true
 		}
 	}
 	test.Equal(t, "the seconds at which it is asked", due, []int{2, 10, 20})
@@ -274,7 +275,7 @@ func TestTheSummaryIsPublishedWhenItIsNews(t *testing.T) {
 		return failure
 	}}
 	look := func(second time.Duration, text, last string, complete bool) {
-		k.look(summary{text: text}, last, complete, test.Noon.Add(second*time.Second))
+		_ = k.update(summary{text: text}, last, complete, test.Noon.Add(second*time.Second))
 	}
 	look(0, "early", "", false)
 	look(1, "a", "", false)
@@ -386,11 +387,11 @@ func TestAWatchKeepsTheTopicAndEarlierServersAway(t *testing.T) {
 	test.Equal(t, "a second watch", StartWatch(t.Context(), m.Paths) == nil, true)
 	var needs map[string]bool
 	topic := func() string {
-		needs = w.Look(config.Load(m.Paths), true)
+		needs = test.Must(w.Step(config.Load(m.Paths), true))
 		return m.topic()
 	}
 	test.Eventually(t, topic, "1↑ 1 busy")
-	test.Equal(t, "the lease's holder", string(test.Must(os.ReadFile(m.WatcherLease()))), leaseHolder)
+	test.Equal(t, "the lease's holder", string(test.Must(os.ReadFile(m.WatcherLease()))), leaseOf(m.Paths).holder)
 	test.Equal(t, "the lease is locked", files.IsLocked(m.WatcherLease()), true)
 
 	m.lists(own("waiting"))
@@ -400,7 +401,9 @@ func TestAWatchKeepsTheTopicAndEarlierServersAway(t *testing.T) {
 	w.Stop(true)
 	test.Equal(t, "the topic for the next watcher", m.topic(), "1↑ 1 waiting: shop-5f")
 	test.Equal(t, "the lease is free", files.Age(m.WatcherLease(), time.Now()) > time.Hour && !files.IsLocked(m.WatcherLease()), true)
-	StartWatch(t.Context(), m.Paths).Stop(false)
+	w = StartWatch(t.Context(), m.Paths)
+	topic()
+	w.Stop(false)
 	test.Equal(t, "the topic that nobody keeps", m.topic(), "")
 }
 
@@ -412,7 +415,7 @@ func TestRemotesAreAskedUnlessTheWatchFollowsThem(t *testing.T) {
 	m := newMachine(t, "fleet.sources = []\nremotes = {dev = ['dev'], down = ['down']}")
 	m.script("dev", `printf x >>"$HOME/asked"; echo '`+remoteReport+`'; exec /bin/sleep 600`)
 	m.script("down", "echo no route >&2; exit 255")
-	test.Equal(t, "before any answer", m.look(AskNone).IsAsking, true)
+	test.Has(t, m.look(AskNone).Unknown, "has not answered yet")
 	check := func(r Report) {
 		test.Equal(t, "the windows", states(r.Chosen(config.Load(m.Paths))), "dev:api waiting question")
 		test.Equal(t, "the minutes that it has waited", time.Since(r.Members[0].Since).Truncate(5*time.Minute), 5*time.Minute)
@@ -426,7 +429,7 @@ func TestRemotesAreAskedUnlessTheWatchFollowsThem(t *testing.T) {
 	test.Equal(t, "the connections of two readers", m.asked(), "xx")
 
 	w := StartWatch(t.Context(), m.Paths)
-	w.Look(config.Load(m.Paths), true)
+	test.Must(w.Step(config.Load(m.Paths), true))
 	test.Eventually(t, func() string {
 		r := roster.Read(m.Paths, roster.Now())
 		return fmt.Sprint(r.LastAnswer(roster.Remote, "dev").IsFollowed, r.LastAnswer(roster.Remote, "down").IsFollowed)
@@ -458,4 +461,29 @@ func TestAStreamTellsOfEachChangeAndOfNoRemote(t *testing.T) {
 	test.Equal(t, "it ends with its reader's error", errors.Is(err, full), true)
 	test.Equal(t, "the reports", sent, []string{"shop busy", "shop waiting question"})
 	test.Equal(t, "the connections", m.asked(), "")
+}
+
+func TestOfTwoMachinesThatShareAFolderOnlyOnePublishes(t *testing.T) {
+	ours := leaseOf(testhome.New(t, ""))
+	theirs := lease{file: ours.file, holder: holderPrefix + "container"}
+	theirs.renew(test.Noon)
+	ours.renew(test.Noon.Add(leaseTime - 1))
+	test.Equal(t, "who holds it", []bool{ours.isHeld, theirs.isHeld}, []bool{false, true})
+	ours.renew(test.Noon.Add(leaseTime))
+	theirs.renew(test.Noon.Add(leaseTime))
+	test.Equal(t, "who holds it after a silence", []bool{ours.isHeld, theirs.isHeld}, []bool{true, false})
+	theirs.release()
+	test.Equal(t, "its age once the other has left", files.Age(ours.file, test.Noon.Add(leaseTime)), 0)
+	ours.release()
+}
+
+func TestClaudeCodeIsNotAskedAfterEachHookWhileItsListIsOff(t *testing.T) {
+	m := newMachine(t, "")
+	m.script("claude", `printf x >>"$HOME/asked"; exit 1`)
+	m.write(".claude/settings.json", `{"disableAgentView": true}`)
+	for range 3 {
+		m.tell(config.ClaudeCode, question)
+		m.look(AskDue)
+	}
+	test.Equal(t, "the questions", m.asked(), "x")
 }

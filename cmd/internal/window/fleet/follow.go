@@ -2,14 +2,17 @@ package fleet
 
 import (
 	"context"
+	"reflect"
+	"slices"
 	"time"
 
 	"github.com/topicline/topicline/cmd/internal/background"
 	"github.com/topicline/topicline/cmd/internal/config"
 	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/text/say"
+	"github.com/topicline/topicline/cmd/internal/topic/store"
+	"github.com/topicline/topicline/cmd/internal/window/remote"
 	"github.com/topicline/topicline/cmd/internal/window/roster"
-	"github.com/topicline/topicline/internal/files"
 	"github.com/topicline/topicline/internal/watch"
 )
 
@@ -26,11 +29,9 @@ func KeepWatcher(ctx context.Context, p paths.Paths, purpose background.Purpose)
 	go func() {
 		defer close(ended)
 		var complaint say.Once
-		var c config.Config
-		for ticks, seen := time.Tick(wantEvery), ""; ctx.Err() == nil; {
-			if stamp := files.Stamps(p.Config()); stamp != seen {
-				c, seen = config.Load(p), stamp
-			}
+		settings := store.Reloading(p)
+		for ticks := time.Tick(wantEvery); ctx.Err() == nil; {
+			c := settings().Config
 			if purpose != background.ForChannels && hasAnyToWatch(p, c) {
 				complaint.Warning(background.WantFor(purpose, p, c, time.Now(), Programs()...))
 			} else {
@@ -45,7 +46,7 @@ func KeepWatcher(ctx context.Context, p paths.Paths, purpose background.Purpose)
 	return func() {
 		cancel()
 		<-ended
-		background.Withdraw(p, time.Now())
+		background.Withdraw(purpose, p, time.Now())
 	}
 }
 
@@ -77,4 +78,40 @@ func watchChanges(ctx context.Context, p paths.Paths, purpose background.Purpose
 		case <-soon:
 		}
 	}
+}
+
+// Stream calls send with this machine's windows at once, at each change and every few seconds, until that fails or ctx ends.
+// It leaves out the remotes, and does not make the watcher follow them, so two machines can name each other.
+func Stream(ctx context.Context, p paths.Paths, send func(r Report, isNews bool) error) (err error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	local := func(c config.Config) config.Config {
+		c.Remotes = nil
+		return c
+	}
+	Look(ctx, p, local(config.Load(p)), AskDue)
+	var last Report
+	var sent time.Time
+	watchChanges(ctx, p, background.ForWindows, remote.BeatEvery, func(c config.Config) {
+		r := Look(ctx, p, local(c), AskNone).Chosen(c)
+		if isNews := !reflect.DeepEqual(r.withoutSigns(), last); isNews || time.Since(sent) > remote.BeatEvery/2 {
+			last, sent = r.withoutSigns(), time.Now()
+			if err = send(r, isNews); err != nil {
+				cancel()
+			}
+		}
+	})
+	return err
+}
+
+// withoutSigns leaves out what changes with every sign of life.
+func (r Report) withoutSigns() Report {
+	r.Members = slices.Clone(r.Members)
+	for i, m := range r.Members {
+		if m.Works() {
+			r.Members[i].Need = 0
+			r.Members[i].Since = time.Time{}
+		}
+	}
+	return r
 }

@@ -9,7 +9,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/topicline/topicline/cmd/internal/background"
 	"github.com/topicline/topicline/cmd/internal/config"
 	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/window/remote"
@@ -33,7 +32,7 @@ func storeRemote(p paths.Paths, name string, list remote.List, err error, isFoll
 	} else if err != nil {
 		return
 	}
-	_, _ = roster.Update(p, func(r *roster.Roster) { r.List(a, list.Entries) }) // Readers then say that it has not been heard from.
+	_, _ = roster.Update(p, func(r *roster.Roster) { r.List(a, list.Entries) }) // If this fails, readers say that the remote has not answered.
 }
 
 // askRemotes asks, all at once, those that no watcher follows.
@@ -68,7 +67,7 @@ func (f *followers) keep(ctx context.Context, p paths.Paths, remotes map[string]
 	if len(f.remotes) > 0 {
 		f.cancel()
 		f.running.Wait()
-		_, _ = roster.Update(p, func(r *roster.Roster) { r.Forget(roster.Remote) }) // Failing that, they lapse.
+		_, _ = roster.Update(p, func(r *roster.Roster) { r.Forget(roster.Remote) }) // If this fails, their lists lapse in two minutes.
 	}
 	f.remotes = remotes
 	ctx, f.cancel = context.WithCancel(ctx)
@@ -112,40 +111,4 @@ func isSameList(a, b remote.List) bool {
 		x.Listing.Touched = y.Listing.Touched
 		return reflect.DeepEqual(x, y)
 	})
-}
-
-// Stream calls send with this machine's windows at once, at each change and every few seconds, until that fails or ctx ends.
-// It leaves out the remotes, and does not make the watcher follow them, so two machines can name each other.
-func Stream(ctx context.Context, p paths.Paths, send func(r Report, isNews bool) error) (err error) {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	local := func(c config.Config) config.Config {
-		c.Remotes = nil
-		return c
-	}
-	Look(ctx, p, local(config.Load(p)), AskDue)
-	var last Report
-	var sent time.Time
-	watchChanges(ctx, p, background.ForWindows, remote.BeatEvery, func(c config.Config) {
-		r := Look(ctx, p, local(c), AskNone).Chosen(c)
-		if isNews := !reflect.DeepEqual(r.withoutSigns(), last); isNews || time.Since(sent) > remote.BeatEvery/2 {
-			last, sent = r.withoutSigns(), time.Now()
-			if err = send(r, isNews); err != nil {
-				cancel()
-			}
-		}
-	})
-	return err
-}
-
-// withoutSigns leaves out what changes with every sign of life.
-func (r Report) withoutSigns() Report {
-	r.Members = slices.Clone(r.Members)
-	for i, m := range r.Members {
-		if m.Works() {
-			r.Members[i].Need = 0
-			r.Members[i].Since = time.Time{}
-		}
-	}
-	return r
 }

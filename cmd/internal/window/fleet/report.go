@@ -2,6 +2,7 @@ package fleet
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -25,8 +26,6 @@ type Report struct {
 	Unknown []string `json:"unknown"`
 	// Unfinished has the windows that have ended in the middle of a turn.
 	Unfinished []roster.Member `json:"-"`
-	// IsAsking is set while a source has yet to give its first answer.
-	IsAsking bool `json:"-"`
 }
 
 // Asking says which sources Look asks before it answers.
@@ -41,7 +40,7 @@ const (
 	AskAll
 )
 
-// Look is the one way to learn who needs a person. It has every window that the line can show.
+// Look is the one way to learn who needs a person. Only the status line, which has no time for it, reads the roster's summary instead.
 func Look(ctx context.Context, p paths.Paths, c config.Config, asking Asking) Report {
 	r := roster.Read(p, roster.Now())
 	if asking == AskNone {
@@ -51,7 +50,7 @@ func Look(ctx context.Context, p paths.Paths, c config.Config, asking Asking) Re
 	go func(r *roster.Roster) { remotes <- askRemotes(ctx, p, r, c) }(r)
 	for _, s := range sources(r, c) {
 		if asking == AskAll || s.isDue(r, roster.Now()) {
-			r = s.ask(ctx, p, r)
+			r, _ = s.ask(ctx, p, r) // An answer that cannot be stored is still right.
 		}
 	}
 	if <-remotes {
@@ -80,10 +79,16 @@ func report(r *roster.Roster, c config.Config, now roster.Moment) Report {
 			made.Unfinished = append(made.Unfinished, a.Unfinished...)
 		}
 	}
-	isUnasked := func(source, profile string) bool { return now.Sub(r.LastAnswer(source, profile).Asked) > 2*askEvery }
-	made.IsAsking = slices.ContainsFunc(sources(r, c), func(s source) bool { return isUnasked(s.name, s.profile) })
-	for name := range c.Remotes {
-		made.IsAsking = made.IsAsking || isUnasked(roster.Remote, name)
+	noteUnasked := func(name string, last roster.Answer) {
+		if now.Sub(last.Asked) > 2*askEvery || last.Asked.IsZero() {
+			made.Unknown = append(made.Unknown, name+" has not answered yet; run topicline doctor if this stays")
+		}
+	}
+	for _, s := range sources(r, c) {
+		noteUnasked(s.name, r.LastAnswer(s.name, s.profile))
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.Remotes)) {
+		noteUnasked(name, r.LastAnswer(roster.Remote, name))
 	}
 	return made
 }
@@ -108,7 +113,7 @@ func chosen(members []roster.Member, c config.Config) []roster.Member {
 
 // IsCalm reports whether it is known that nobody needs a person.
 func (r Report) IsCalm() bool {
-	return !r.IsAsking && len(r.Errors)+len(r.Unknown) == 0 && !slices.ContainsFunc(r.Members, roster.Member.NeedsPerson)
+	return len(r.Errors)+len(r.Unknown) == 0 && !slices.ContainsFunc(r.Members, roster.Member.NeedsPerson)
 }
 
 // String is the report as compact, clean text.

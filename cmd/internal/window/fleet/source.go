@@ -28,6 +28,8 @@ type source struct {
 	doubts func(r *roster.Roster, now roster.Moment) []string
 	// retry is the pause after a failure.
 	retry time.Duration
+	// isCostly is set if asking starts a process.
+	isCostly bool
 }
 
 var errNoList = errors.New("it has no list of windows")
@@ -41,6 +43,7 @@ func sources(r *roster.Roster, c config.Config) (all []source) {
 				continue
 			}
 			s.list = func(context.Context) ([]roster.Entry, error) { return nil, errNoList }
+			s.isCostly = false
 			s.doubts = func(*roster.Roster, roster.Moment) []string { return []string{"off"} }
 		}
 		all = append(all, s)
@@ -63,8 +66,15 @@ func (s source) isDue(r *roster.Roster, now roster.Moment) bool {
 	if last.Trouble != "" {
 		pause = s.retry
 	}
+	if last.Asked.IsZero() || now.Sub(last.Asked) >= pause {
+		return true
+	}
+	// Every hook is a doubt while there is no list to settle it, and asking again would not help.
+	if !last.HasList && s.isCostly {
+		return false
+	}
 	isNew := func(sign string) bool { return !strings.Contains(last.Hint, sign) }
-	return last.Asked.IsZero() || now.Sub(last.Asked) >= pause || slices.ContainsFunc(s.signs(r, now), isNew)
+	return slices.ContainsFunc(s.signs(r, now), isNew)
 }
 
 // answerAt begins the answer to a question that is put now.
@@ -72,12 +82,12 @@ func (s source) answerAt(r *roster.Roster, now roster.Moment) roster.Answer {
 	return roster.Answer{Source: s.name, Profile: s.profile, Asked: now, Hint: strings.Join(s.signs(r, now), " ")}
 }
 
-// ask puts the source's answer into the roster, and returns that.
-func (s source) ask(ctx context.Context, p paths.Paths, r *roster.Roster) *roster.Roster {
+// ask puts the source's answer into the roster, and returns that even if it cannot be stored.
+func (s source) ask(ctx context.Context, p paths.Paths, r *roster.Roster) (*roster.Roster, error) {
 	a := s.answerAt(r, roster.Now())
 	entries, err := s.list(ctx)
 	if ctx.Err() != nil {
-		return r
+		return r, ctx.Err()
 	}
 	a.HasList = err == nil
 	if err != nil && !errors.Is(err, errNoList) {
@@ -90,7 +100,5 @@ func (s source) ask(ctx context.Context, p paths.Paths, r *roster.Roster) *roste
 		entries[i].ID = id + strings.Repeat("'", seen[id])
 		seen[id]++
 	}
-	// A folder that cannot be written stops the summary too, which reports it.
-	r, _ = roster.Update(p, func(r *roster.Roster) { r.List(a, entries) })
-	return r
+	return roster.Update(p, func(r *roster.Roster) { r.List(a, entries) })
 }

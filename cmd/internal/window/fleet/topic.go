@@ -84,14 +84,15 @@ const publishAgain = 5 * time.Second
 type keeper struct {
 	publish func(s summary, news bool) error
 	last    summary
-	// wasComplete is set once every source has answered. Until then a difference is how things stood, and no news.
+	// wasComplete is set once every source has answered. Until then the summary changes only because the watcher
+	// learns how things stand, which must not replace a value that was published by hand.
 	wasComplete, posted, news, failed bool
 	// notBefore ends the wait for every source's first answer, and the pause after a failure.
 	notBefore time.Time
 }
 
-// look takes the summary as it is now, and the last one that any process has published.
-func (k *keeper) look(current summary, published string, complete bool, now time.Time) {
+// update takes the summary as it is now, and the last one that any process has published.
+func (k *keeper) update(current summary, published string, complete bool, now time.Time) error {
 	if k.wasComplete && current != k.last {
 		k.news = true
 	}
@@ -101,13 +102,15 @@ func (k *keeper) look(current summary, published string, complete bool, now time
 	isUpToDate := k.posted && !k.news && published == current.value()
 	mustWait := now.Before(k.notBefore) && (!complete || k.failed)
 	if isUpToDate || mustWait {
-		return
+		return nil
 	}
-	k.failed = k.publish(current, k.news) != nil
+	err := k.publish(current, k.news)
+	k.failed = err != nil
 	k.posted = !k.failed
 	if k.failed {
 		k.notBefore = now.Add(publishAgain)
 	} else {
 		k.news = false
 	}
+	return err
 }

@@ -2,7 +2,7 @@ package fleet
 
 import (
 	"context"
-	"maps"
+	"errors"
 	"slices"
 	"sync"
 	"time"
@@ -12,6 +12,7 @@ import (
 	"github.com/topicline/topicline/cmd/internal/topic/publish"
 	"github.com/topicline/topicline/cmd/internal/window/roster"
 	"github.com/topicline/topicline/cmd/internal/window/terminal"
+	"github.com/topicline/topicline/internal/backoff"
 	"github.com/topicline/topicline/internal/files"
 )
 
@@ -33,7 +34,7 @@ type Watch struct {
 	askers           sync.WaitGroup
 	cancel           context.CancelFunc
 	ctx              context.Context
-	// Answers signals that a source has answered, so that there should be a look at once.
+	// Answers signals that a source has answered, so that the next step should come at once.
 	Answers chan struct{}
 }
 
@@ -44,7 +45,7 @@ func StartWatch(ctx context.Context, p paths.Paths) *Watch {
 		return nil
 	}
 	w := &Watch{
-		paths: p, publisher: &publish.Publisher{Paths: p}, unlock: unlock, lease: lease{file: p.WatcherLease()},
+		paths: p, publisher: &publish.Publisher{Paths: p}, unlock: unlock, lease: leaseOf(p),
 		read: transcripts{}, gazes: gazes{}, asking: map[string]bool{}, answered: map[string]bool{}, Answers: make(chan struct{}, 1),
 	}
 	w.ctx, w.cancel = context.WithCancel(ctx)
@@ -55,8 +56,8 @@ func StartWatch(ctx context.Context, p paths.Paths) *Watch {
 	return w
 }
 
-// Look does what is due, and returns the needs that the person has yet to notice. The watcher calls it once a second.
-func (w *Watch) Look(c config.Config, withRemotes bool) (needs map[string]bool) {
+// Step does what is due, and returns the needs that the person has yet to notice. The watcher calls it once a second.
+func (w *Watch) Step(c config.Config, withRemotes bool) (needs map[string]bool, err error) {
 	if !withRemotes {
 		c.Remotes = nil
 	}
@@ -65,7 +66,7 @@ func (w *Watch) Look(c config.Config, withRemotes bool) (needs map[string]bool) 
 	w.lease.renew(now.Time)
 	r := roster.Read(p, now)
 	if r.HasNewlyGone {
-		r, _ = roster.Update(p, func(*roster.Roster) {}) // Every reader sees for itself that they have gone.
+		r, err = roster.Update(p, func(*roster.Roster) {}) // This stores when they ended, for the recap.
 	}
 	complete := w.askDue(r, c, now)
 	r = w.read.noteUntold(p, r, c, now)
@@ -74,28 +75,32 @@ func (w *Watch) Look(c config.Config, withRemotes bool) (needs map[string]bool) 
 	if slices.ContainsFunc(members, isUnseen) {
 		_, watched = noteSights(p, r, members, w.lookout.Look(w.ctx, p, Places(members)))
 	}
-	_ = roster.Apply(p, w.gazes.seen(members, watched, now), roster.See) // The next look tries again.
+	err = errors.Join(err, roster.Apply(p, w.gazes.seen(members, watched, now), roster.See))
 	members = chosen(members, c)
-	w.keeper.look(summarize(members), lastSummary(p), complete, now.Time)
+	if w.lease.isHeld {
+		err = errors.Join(err, w.keeper.update(summarize(members), lastSummary(p), complete, now.Time))
+	}
 	members = unnoticed(members, watched)
-	_ = raiseAlerts(p, c, members, now.Time) // So does this.
 	needs = map[string]bool{}
 	for _, m := range members {
 		needs[m.NeedID()] = true
 	}
-	return needs
+	return needs, errors.Join(err, raiseAlerts(p, c, members, now.Time))
 }
 
 // askDue starts to ask each source that is due. It reports whether all have answered since the watch began.
 func (w *Watch) askDue(r *roster.Roster, c config.Config, now roster.Moment) (complete bool) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	answered := maps.Clone(w.answered)
 	complete = true
 	for _, s := range sources(r, c) {
+		isFirst := !w.answered[s.key()]
 		// The answer may have come only after this roster was read.
-		complete = complete && answered[s.key()] && !r.LastAnswer(s.name, s.profile).Asked.IsZero()
-		if isFirst := !answered[s.key()]; !w.asking[s.key()] && (isFirst || s.isDue(r, now)) {
+		complete = complete && !isFirst && !r.LastAnswer(s.name, s.profile).Asked.IsZero()
+		if w.asking[s.key()] {
+			continue
+		}
+		if isFirst || s.isDue(r, now) {
 			w.asking[s.key()] = true
 			w.askers.Go(func() { w.ask(s, isFirst) })
 		}
@@ -110,7 +115,11 @@ func (w *Watch) ask(s source, isFirst bool) {
 	r := roster.Read(w.paths, roster.Now())
 	isDue := isFirst || s.isDue(r, roster.Now())
 	if isDue {
-		r = s.ask(w.ctx, w.paths, r)
+		var err error
+		// A source whose answer cannot be stored stays due, and would be asked without pause.
+		if r, err = s.ask(w.ctx, w.paths, r); err != nil {
+			backoff.Sleep(w.ctx, askEvery)
+		}
 	}
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
@@ -134,8 +143,8 @@ func (w *Watch) Stop(isReplaced bool) {
 	w.askers.Wait()
 	w.remotes.keep(w.ctx, w.paths, nil, nil)
 	w.lookout.Close()
-	if !isReplaced {
-		_ = publishSummary(w.publisher, summary{}, false) // Nobody reads the watcher's errors.
+	if !isReplaced && w.lease.isHeld {
+		_ = publishSummary(w.publisher, summary{}, false) // A value that stays goes stale, like any other.
 	}
 	w.publisher.Wait()
 	w.lease.release()

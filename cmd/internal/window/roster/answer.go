@@ -13,7 +13,7 @@ type Answer struct {
 	Source  string `json:"source"`
 	Profile string `json:"profile,omitempty"`
 	Asked   Moment `json:"asked"`
-	// Hint is what changes when its list may have, as that was when it was asked.
+	// Hint has the signs of the doubts that there were when it was asked, so that it is asked only once about each.
 	Hint string `json:"hint,omitempty"`
 	// HasList is false for a source that is not installed, or whose list is turned off.
 	HasList bool   `json:"has_list,omitempty"`
@@ -71,8 +71,8 @@ func (r *Roster) List(a Answer, entries []Entry) {
 			w.WorksIn(e.Folder)
 		}
 		w.Profile = a.Profile
-		w.Name = cmp.Or(e.Name, w.Name)
-		w.IsNamed = e.IsNamed || e.Name == "" && w.IsNamed
+		w.Name = e.Name
+		w.IsNamed = e.IsNamed
 		w.Folder = cmp.Or(e.Folder, w.Folder)
 		w.Attach = e.Attach
 		w.Add(Event{Kind: Listed, At: a.Asked, Listing: e.Listing})

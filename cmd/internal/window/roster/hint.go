@@ -19,8 +19,10 @@ func (f Facts) Explain(touched time.Time) bool {
 	switch {
 	case f.Listing.At.IsZero():
 		return false // Only the list has the window's name.
-	case f.Listing.At.After(f.Heard) || touched.Equal(f.Listing.Touched) && !f.Changed.After(f.Listing.At):
+	case f.Listing.At.After(f.Heard):
 		return touched.Equal(f.Listing.Touched)
+	case touched.Equal(f.Listing.Touched) && !f.Changed.After(f.Listing.At):
+		return true
 	case len(dialogs) > 0:
 		asked := dialogs[0].Asked.Time
 		return len(dialogs) == 1 && between(asked.Add(-slowTouch), asked.Add(quickTouch))

@@ -99,7 +99,11 @@ func (r *Roster) Tidy(now Moment) {
 			leftSomething := f.isMidTurn() || f.Question.Reason != ""
 			age := now.Time.Sub(w.Gone).Abs()
 			gone++
-			isForgotten = f.Heard.IsZero() || gone > maxGone || age > keepGone || age > lateArrival && !leftSomething
+			keepFor := lateArrival
+			if leftSomething {
+				keepFor = keepGone
+			}
+			isForgotten = f.Heard.IsZero() || gone > maxGone || age > keepFor
 		}
 		if isForgotten {
 			r.Windows = slices.Delete(r.Windows, i, i+1)

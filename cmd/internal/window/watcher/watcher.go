@@ -13,43 +13,49 @@ import (
 	"github.com/topicline/topicline/cmd/internal/topic/store"
 	"github.com/topicline/topicline/cmd/internal/window/fleet"
 	"github.com/topicline/topicline/cmd/internal/window/jump"
-	"github.com/topicline/topicline/internal/files"
 	"github.com/topicline/topicline/internal/task"
 )
 
 const lookEvery = time.Second
 
-// Task is what background.Watcher starts.
-func Task() task.Func {
+// Task is what background.Watcher starts. Nobody reads its output, so it hands its errors to complain.
+func Task(complain func(paths.Paths, error)) task.Func {
 	means := func(p paths.Paths) []string { return append(background.Variables(config.Load(p)), fleet.Programs()...) }
-	return background.Task(background.Watcher, means, run)
+	return background.Task(background.Watcher, means, func(ctx context.Context, p paths.Paths, isReplaced func() bool) {
+		stay(ctx, p, isReplaced, func(err error) { complain(p, err) })
+	})
 }
 
-// run stays for as long as it is wanted, or has something to send.
-func run(ctx context.Context, p paths.Paths, isReplaced func() bool) {
+// stay goes round again if the watcher was wanted while it was leaving, since whoever wanted it then has started no other.
+func stay(ctx context.Context, p paths.Paths, isReplaced func() bool, complain func(error)) {
+	for isWanted := true; isWanted && ctx.Err() == nil && !isReplaced(); isWanted = background.ForChannels.IsWanted(p, time.Now()) {
+		run(ctx, p, isReplaced, complain)
+	}
+}
+
+// run lasts for as long as the watcher is wanted, or has something to send.
+func run(ctx context.Context, p paths.Paths, isReplaced func() bool, complain func(error)) {
 	desktop := &channel.Desktop{Clicked: func(need string) { goTo(ctx, p, need) }}
-	defer desktop.Close()
 	sender := alert.Sender{Desktop: desktop}
-	defer sender.Wait()
 	var windows *fleet.Watch
-	var s store.Store
-	for ticks, seen := time.Tick(lookEvery), ""; ctx.Err() == nil && !isReplaced(); {
-		if stamp := files.Stamps(p.Config()); stamp != seen {
-			s, seen = store.Open(p), stamp
-		}
-		switch wanted := background.ForWindows.IsWanted(p, time.Now()); {
+	settings := store.Reloading(p)
+	for ticks := time.Tick(lookEvery); ctx.Err() == nil && !isReplaced(); {
+		s := settings()
+		switch wanted := shouldWatchWindows(p); {
 		case wanted && windows == nil:
 			windows = fleet.StartWatch(ctx, p)
 		case !wanted && windows != nil:
-			windows.Stop(false)
+			windows.Stop(background.ForWindows.IsWanted(p, time.Now()))
 			windows = nil
 		}
 		var answers <-chan struct{}
 		if windows != nil {
-			desktop.Keep(windows.Look(s.Config, background.ForRemotes.IsWanted(p, time.Now())))
+			needs, err := windows.Step(s.Config, background.ForRemotes.IsWanted(p, time.Now()))
+			complain(err)
+			desktop.Keep(needs)
 			answers = windows.Answers
 		}
-		if outlook := sender.Pass(ctx, s, time.Now()); !outlook.Queued && !background.ForChannels.IsWanted(p, time.Now()) {
+		if isQueued := sender.Pass(ctx, s, time.Now()); !isQueued && !background.ForChannels.IsWanted(p, time.Now()) {
 			break
 		}
 		select {
@@ -61,6 +67,19 @@ func run(ctx context.Context, p paths.Paths, isReplaced func() bool) {
 	if windows != nil {
 		windows.Stop(isReplaced())
 	}
+	sender.Wait()
+	// The next watcher does not show them again, so they stay, although a click does nothing any more.
+	if !isReplaced() {
+		desktop.Close()
+	}
+}
+
+// shouldWatchWindows leaves them to another watcher if that can ask Claude Code and this one cannot.
+func shouldWatchWindows(p paths.Paths) bool {
+	if !background.ForWindows.IsWanted(p, time.Now()) {
+		return false
+	}
+	return len(fleet.Programs()) > 0 || !background.Watcher(p).HasRunWith(fleet.ClaudeProgram)
 }
 
 // goTo jumps to the window of a notification that has been clicked. Where it cannot, another notification gives the directions.
