@@ -84,14 +84,14 @@ PUT /topics/NAME and DELETE /topics/NAME.`,
 
 func boardWindows(p paths.Paths, r fleet.Report) board.Windows {
 	windows := board.Windows{Errors: r.Errors, Unknown: r.Unknown}
-	for _, m := range r.Members {
+	for _, window := range r.Windows {
 		w := board.Window{
-			Key: files.Key(m.NeedID()), Name: render.Clean(m.Shown()), Title: render.Clean(m.Title), Sign: m.Sign(), Since: m.Since, Seen: m.Seen,
-			Words: printable.Text(cmp.Or(m.Whole, m.Words(), m.WaitingFor, m.Why())), Folder: render.Clean(m.Folder), Number: m.Number(),
-			Dismiss: func(ctx context.Context) error { return jump.Dismiss(ctx, p, m) },
+			Key: files.Key(window.NeedID()), Name: render.Clean(window.Shown()), Title: render.Clean(window.Title), Sign: window.Sign(), Since: window.Since, Seen: window.Seen,
+			Words: printable.Text(cmp.Or(window.Whole, window.Words(), window.WaitingFor, window.Why())), Folder: render.Clean(window.Folder), Number: window.Number(),
+			Dismiss: func(ctx context.Context) error { return jump.Dismiss(ctx, p, window) },
 		}
-		if m.NeedsPerson() {
-			w.Reason = cmp.Or(string(m.Reason), roster.Waiting)
+		if window.NeedsPerson() {
+			w.Reason = cmp.Or(string(window.Reason), roster.Waiting)
 		}
 		windows.All = append(windows.All, w)
 	}

@@ -52,8 +52,8 @@ func followFleet(p paths.Paths, asJSON bool) error {
 	return fleet.Stream(ctx, p, func(r fleet.Report, isNews bool) error {
 		if asJSON {
 			line := remote.Report{
-				Now: time.Now().UTC(), Summary: r.Summary, Members: remote.MembersOf(r.Members), Errors: r.Errors, Unknown: r.Unknown,
-				Unfinished: remote.MembersOf(r.Unfinished),
+				Now: time.Now().UTC(), Summary: r.Summary, Windows: remote.WindowsOf(r.Windows), Errors: r.Errors, Unknown: r.Unknown,
+				Unfinished: remote.WindowsOf(r.Unfinished),
 			}
 			return cmp.Or(printJSON(line), stdout.err)
 		}

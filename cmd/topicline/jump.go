@@ -40,17 +40,17 @@ prints where the window is, or the command that attaches.`,
 			for _, failure := range report.Errors {
 				say.Warning(errors.New(failure))
 			}
-			var m roster.Member
+			var w roster.Window
 			found := true
 			if len(args) == 0 {
-				m, found = jump.Next(report.Members, jump.Here(cmd.Context(), p, report.Members))
-			} else if m, err = jump.Named(report.Members, args[0]); err != nil {
+				w, found = jump.Next(report.Windows, jump.Here(cmd.Context(), p, report.Windows))
+			} else if w, err = jump.Named(report.Windows, args[0]); err != nil {
 				return err
 			}
 			if !found {
 				return sayNobody(cmd.Context(), p, report)
 			}
-			outcome, err := jump.Go(cmd.Context(), p, c, m)
+			outcome, err := jump.Go(cmd.Context(), p, c, w)
 			if asJSON {
 				return errors.Join(err, printJSON(remote.Jump{Directions: outcome.Directions, Attach: outcome.Attach}))
 			}
@@ -103,27 +103,27 @@ there. NAME is as for jump. Without one, it is the window that you are in.`,
 				return errors.New("give either a name or --all, not both")
 			}
 			report := fleet.Look(cmd.Context(), p, withoutRemotesForHandle(config.Load(p), args), fleet.AskDue)
-			members := report.Members
+			windows := report.Windows
 			if !all {
-				m, err := oneWindow(cmd.Context(), p, members, args)
+				w, err := oneWindow(cmd.Context(), p, windows, args)
 				if err != nil {
 					return err
 				}
-				if !m.NeedsPerson() {
-					printLine(render.Clean(m.Shown()) + " is not on the list.")
+				if !w.NeedsPerson() {
+					printLine(render.Clean(w.Shown()) + " is not on the list.")
 					return nil
 				}
-				members = []roster.Member{m}
+				windows = []roster.Window{w}
 			}
-			members = slices.DeleteFunc(slices.Clone(members), func(m roster.Member) bool { return !m.NeedsPerson() })
-			if len(members) == 0 {
+			windows = slices.DeleteFunc(slices.Clone(windows), func(w roster.Window) bool { return !w.NeedsPerson() })
+			if len(windows) == 0 {
 				printLine("No window is on the list.")
 			}
-			if err := jump.Dismiss(cmd.Context(), p, members...); err != nil {
+			if err := jump.Dismiss(cmd.Context(), p, windows...); err != nil {
 				return err
 			}
-			for _, m := range members {
-				printLine(render.Clean("Dismissed " + m.Sign() + " " + m.Shown()))
+			for _, w := range windows {
+				printLine(render.Clean("Dismissed " + w.Sign() + " " + w.Shown()))
 			}
 			return nil
 		}),
@@ -133,12 +133,12 @@ there. NAME is as for jump. Without one, it is the window that you are in.`,
 }
 
 // oneWindow returns the window that is named, or else the one that the person is in.
-func oneWindow(ctx context.Context, p paths.Paths, members []roster.Member, args []string) (roster.Member, error) {
+func oneWindow(ctx context.Context, p paths.Paths, windows []roster.Window, args []string) (roster.Window, error) {
 	if len(args) > 0 {
-		return jump.Named(members, args[0])
+		return jump.Named(windows, args[0])
 	}
-	if here := jump.Here(ctx, p, members); here >= 0 {
-		return members[here], nil
+	if here := jump.Here(ctx, p, windows); here >= 0 {
+		return windows[here], nil
 	}
-	return roster.Member{}, errors.New("you are not in an agent's window; give its name, or --all")
+	return roster.Window{}, errors.New("you are not in an agent's window; give its name, or --all")
 }

@@ -49,8 +49,8 @@ func modCommand(g *globals) *cobra.Command {
 				}
 			}
 			report := fleet.Look(cmd.Context(), p, s.Config, fleet.AskNone)
-			if m, found := pane.Window(report, dismissKey); found {
-				if err := jump.Dismiss(cmd.Context(), p, m); err != nil {
+			if w, found := pane.Window(report, dismissKey); found {
+				if err := jump.Dismiss(cmd.Context(), p, w); err != nil {
 					return err
 				}
 				report = fleet.Look(cmd.Context(), p, s.Config, fleet.AskNone)

@@ -116,7 +116,7 @@ func FuzzTheme(f *testing.F) {
 
 func TestAQuestionAndADialogDifferInColourInEveryLook(t *testing.T) {
 	eachLook(t, func(name string, s store.Store) {
-		windows := &roster.Summary{Members: []roster.Member{{Name: "a", Reason: roster.Permission}, {Name: "a", Reason: roster.Question}}}
+		windows := &roster.Summary{Windows: []roster.Window{{Name: "a", Reason: roster.Permission}, {Name: "a", Reason: roster.Question}}}
 		d := newSample(name, s, [][]string{{look.Agents}}, scene{windows: windows, now: test.Noon})
 		var colors []paint.Color
 		guest.EachSpan(d.DefaultLayout(), func(span *render.Span, _ bool) {

@@ -54,7 +54,7 @@ func Showcase(s store.Store, columns int, now time.Time) *Drawing {
 }
 
 func sampleWindows(now time.Time) *roster.Summary {
-	return &roster.Summary{Members: []roster.Member{
+	return &roster.Summary{Windows: []roster.Window{
 		{Name: "shop-57", PID: 1, State: roster.Busy, Subagents: 2},
 		{Name: "api-3", State: roster.Waiting, Reason: roster.Question, Said: "Postgres or SQLite?", Since: now.Add(-2 * time.Minute)},
 		{Name: "web-1", State: roster.Busy},

@@ -44,8 +44,8 @@ func markedTopics(now time.Time) []core.Topic {
 	return []core.Topic{countdown, worktree, shared, overdue}
 }
 
-func needyWindows(now time.Time) []roster.Member {
-	return []roster.Member{
+func needyWindows(now time.Time) []roster.Window {
+	return []roster.Window{
 		{Name: "billing-3", Label: "billing", State: roster.Idle, Reason: roster.Question, Said: "Postgres or SQLite?",
 			Since: now.Add(-time.Minute)},
 		{Name: "docs-8", Label: "docs", State: roster.Idle, Reason: roster.Error, Said: "Overloaded", Seen: true, Since: now.Add(-time.Hour)},
@@ -62,8 +62,8 @@ func (d *Drawing) Samples() []Sample {
 		many = append(many, sampleTopic(fmt.Sprint("job-", i), fmt.Sprintf("job %d/99", i), core.Info, now.Add(-time.Duration(i)*time.Minute)))
 	}
 	oldError := slices.Concat(many[:8], []core.Topic{sampleTopic("release", "release failed", core.Error, now.Add(-time.Hour))})
-	sample := func(name string, topics []core.Topic, columns int, line [][]string, windows ...roster.Member) Sample {
-		sc := scene{host: d.host, topics: topics, windows: &roster.Summary{Members: windows}, columns: columns, now: now}
+	sample := func(name string, topics []core.Topic, columns int, line [][]string, windows ...roster.Window) Sample {
+		sc := scene{host: d.host, topics: topics, windows: &roster.Summary{Windows: windows}, columns: columns, now: now}
 		return newSample(name, d.Store, line, sc)
 	}
 	columns, usual, line, marked := d.Frame.Columns, usualTopics(now), d.Config.Line, markedTopics(now)
@@ -79,8 +79,8 @@ func (d *Drawing) Samples() []Sample {
 // Fixtures returns samples that depend on nothing of this machine, for a starter's tests.
 func Fixtures() []Sample {
 	now := time.Date(2026, 4, 17, 12, 0, 0, 0, time.UTC)
-	fixture := func(name string, topics []core.Topic, columns int, line [][]string, windows ...roster.Member) Sample {
-		sc := scene{host: hostjson.Sample("/shop", now), topics: topics, windows: &roster.Summary{Members: windows}, columns: columns, now: now}
+	fixture := func(name string, topics []core.Topic, columns int, line [][]string, windows ...roster.Window) Sample {
+		sc := scene{host: hostjson.Sample("/shop", now), topics: topics, windows: &roster.Summary{Windows: windows}, columns: columns, now: now}
 		return newSample(name, store.Store{Config: config.Defaults()}, line, sc)
 	}
 	whole := [][]string{{"folder", "model", "context", "fill", "limits", "cost"}, {look.Topics}}

@@ -37,9 +37,9 @@ func (d *Drawing) noteTitle() {
 		d.windows = new(roster.ReadSummary(d.Paths, roster.Now()))
 	}
 	title = roster.ShortTitle(title)
-	for _, m := range d.windows.Members {
-		if m.PID == d.Paths.Window && m.Title != title {
-			roster.NoteTitle(d.Paths, m.PID, title)
+	for _, w := range d.windows.Windows {
+		if w.PID == d.Paths.Window && w.Title != title {
+			roster.NoteTitle(d.Paths, w.PID, title)
 		}
 	}
 }

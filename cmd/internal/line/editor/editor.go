@@ -68,7 +68,7 @@ func Serve(ctx context.Context, p paths.Paths, in io.Reader, out io.Writer) erro
 		case <-ctx.Done():
 			return nil
 		case latest := <-reports:
-			showsAges := slices.ContainsFunc(latest.Members, roster.Member.NeedsPerson)
+			showsAges := slices.ContainsFunc(latest.Windows, roster.Window.NeedsPerson)
 			if showsAges || !reflect.DeepEqual(latest, report) || time.Since(drawnAt) > drawEvery {
 				report = latest
 				drawnAt = time.Now()
@@ -119,11 +119,11 @@ func deliver[T any](ctx context.Context, to chan<- T, value T) {
 // jumpTo returns what the person has to be told, which is nothing once they are there.
 func jumpTo(ctx context.Context, p paths.Paths, key string) string {
 	c := config.Load(p)
-	m, found := pane.Window(fleet.Look(ctx, p, c, fleet.AskNone), key)
+	w, found := pane.Window(fleet.Look(ctx, p, c, fleet.AskNone), key)
 	if !found {
 		return "That window has moved on since the list was drawn."
 	}
-	directions, err := jump.To(ctx, p, c, m)
+	directions, err := jump.To(ctx, p, c, w)
 	if err != nil {
 		directions += " " + err.Error()
 	}

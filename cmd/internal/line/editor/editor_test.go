@@ -54,9 +54,9 @@ func TestTheExtensionIsToldOnlyOfChanges(t *testing.T) {
 
 func TestOnlyAnUnseenWindowColoursTheLine(t *testing.T) {
 	p := testhome.New(t, noSources)
-	for want, m := range map[core.Level]roster.Member{
+	for want, w := range map[core.Level]roster.Window{
 		core.Warn: {Reason: roster.Question}, core.Error: {Reason: roster.Error}, core.Info: {Reason: roster.Error, Seen: true},
 	} {
-		test.Equal(t, "level", viewOf(p, fleet.Report{Members: []roster.Member{m}}, test.Noon).Level, want)
+		test.Equal(t, "level", viewOf(p, fleet.Report{Windows: []roster.Window{w}}, test.Noon).Level, want)
 	}
 }

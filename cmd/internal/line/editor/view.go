@@ -38,8 +38,8 @@ func viewOf(p paths.Paths, report fleet.Report, now time.Time) *view {
 		contents.Topics[i].Text = printable.Short(entry.Text, rowCells)
 	}
 	v := &view{Line: lineOf(s, now), Level: core.Info, Windows: contents.Agents, Topics: contents.Topics}
-	if i := slices.IndexFunc(report.Members, func(m roster.Member) bool { return m.NeedsPerson() && !m.Seen }); i >= 0 {
-		v.Level = report.Members[i].Level()
+	if i := slices.IndexFunc(report.Windows, func(w roster.Window) bool { return w.NeedsPerson() && !w.Seen }); i >= 0 {
+		v.Level = report.Windows[i].Level()
 	}
 	return v
 }

@@ -45,15 +45,15 @@ func Of(report fleet.Report, topics []core.Topic, p paths.Paths, now time.Time) 
 	for _, unknown := range report.Unknown {
 		c.Agents = append(c.Agents, notice("Not all is known", unknown, core.Warn))
 	}
-	for _, m := range report.Members {
-		if !m.NeedsPerson() || m.PID != 0 && m.Number() == p.Window {
+	for _, w := range report.Windows {
+		if !w.NeedsPerson() || w.PID != 0 && w.Number() == p.Window {
 			continue
 		}
-		title := render.Clean(m.Sign() + " " + m.Shown() + " " + render.Age(now.Sub(m.Since)))
-		e := Entry{Key: keyOf(m), Title: title, Text: render.Clean(cmp.Or(m.Words(), m.Why())), Level: m.Level(), IsWindow: true, IsSeen: m.Seen}
+		title := render.Clean(w.Sign() + " " + w.Shown() + " " + render.Age(now.Sub(w.Since)))
+		e := Entry{Key: keyOf(w), Title: title, Text: render.Clean(cmp.Or(w.Words(), w.Why())), Level: w.Level(), IsWindow: true, IsSeen: w.Seen}
 		c.Agents = append(c.Agents, e)
-		if m.Waits() && !m.Seen {
-			e.Title = render.Clean(m.Shown()) + " needs you"
+		if w.Waits() && !w.Seen {
+			e.Title = render.Clean(w.Shown()) + " needs you"
 			c.Toasts = append(c.Toasts, e)
 		}
 	}
@@ -79,16 +79,16 @@ func notice(title, text string, level core.Level) Entry {
 }
 
 // keyOf changes with what the window needs, so that a button cannot dismiss a question that came after it was drawn.
-func keyOf(m roster.Member) string { return files.Key(m.Key(), string(m.Reason), m.Need.String()) }
+func keyOf(w roster.Window) string { return files.Key(w.Key(), string(w.Reason), w.Need.String()) }
 
 // Window returns the window of an entry, if it still needs what it did then.
-func Window(report fleet.Report, key string) (_ roster.Member, found bool) {
-	for _, m := range report.Members {
-		if keyOf(m) == key {
-			return m, true
+func Window(report fleet.Report, key string) (_ roster.Window, found bool) {
+	for _, w := range report.Windows {
+		if keyOf(w) == key {
+			return w, true
 		}
 	}
-	return roster.Member{}, false
+	return roster.Window{}, false
 }
 
 func titleOf(t core.Topic, p paths.Paths) string {

@@ -12,7 +12,7 @@ import (
 )
 
 func TestOnlyOtherWindowsThatWaitAndErrorsHereAreToasts(t *testing.T) {
-	c := Of(fleet.Report{Errors: []string{"no answer"}, Members: []roster.Member{
+	c := Of(fleet.Report{Errors: []string{"no answer"}, Windows: []roster.Window{
 		{Name: "own", PID: 1, State: roster.Waiting}, {Name: "done", Reason: roster.Finished, Since: test.Noon}, {Name: "idle"},
 		{Name: "api", PID: 2, State: roster.Waiting, Reason: roster.Question, Said: "Which?", Since: test.Noon.Add(-2 * time.Minute)},
 	}}, []core.Topic{
@@ -32,11 +32,11 @@ func TestOnlyOtherWindowsThatWaitAndErrorsHereAreToasts(t *testing.T) {
 }
 
 func TestAButtonFindsItsWindowOnlyWhileThatNeedsTheSame(t *testing.T) {
-	report := fleet.Report{Members: []roster.Member{{ID: "a", Reason: roster.Question, Need: 1}, {ID: "b", Reason: roster.Question, Need: 1}}}
+	report := fleet.Report{Windows: []roster.Window{{ID: "a", Reason: roster.Question, Need: 1}, {ID: "b", Reason: roster.Question, Need: 1}}}
 	key := Of(report, nil, paths.Paths{}, test.Noon).Agents[1].Key
-	m, _ := Window(report, key)
-	test.Equal(t, "the window", m.ID, "b")
-	report.Members[1].Need = 2
+	w, _ := Window(report, key)
+	test.Equal(t, "the window", w.ID, "b")
+	report.Windows[1].Need = 2
 	_, found := Window(report, key)
 	test.Equal(t, "whether it is found after a new question", found, false)
 }

@@ -28,22 +28,22 @@ func (in *Input) windows() *roster.Summary {
 	return in.Windows
 }
 
-func (in *Input) inOrder() []roster.Member {
+func (in *Input) inOrder() []roster.Window {
 	limits := roster.Limits{StaleAfter: in.Frame.StaleAfter, QuietAfter: in.QuietAfter}
-	return roster.InOrder(in.windows().Members, limits, roster.Moment{Time: in.Frame.Now, Awake: proc.Awake()})
+	return roster.InOrder(in.windows().Windows, limits, roster.Moment{Time: in.Frame.Now, Awake: proc.Awake()})
 }
 
 // Windows returns all the windows for a frame.
 func Windows(in *Input) (all []render.Window) {
-	for _, m := range in.inOrder() {
-		w := render.Window{Name: m.Name, Label: m.Shown(), Title: m.Title, State: m.State, Since: m.Since, Own: in.isOwn(m)}
+	for _, window := range in.inOrder() {
+		w := render.Window{Name: window.Name, Label: window.Shown(), Title: window.Title, State: window.State, Since: window.Since, Own: in.isOwn(window)}
 		// What a window at work is doing is left out, because a formatter would have to run again for each of its tools.
-		if m.NeedsPerson() {
-			w.Reason = string(cmp.Or(m.Reason, roster.Permission))
-			w.Sign = m.Sign()
-			w.Level = m.Level()
-			w.Said = m.Words()
-			w.Seen = m.Seen
+		if window.NeedsPerson() {
+			w.Reason = string(cmp.Or(window.Reason, roster.Permission))
+			w.Sign = window.Sign()
+			w.Level = window.Level()
+			w.Said = window.Words()
+			w.Seen = window.Seen
 		}
 		all = append(all, w)
 	}
@@ -51,20 +51,20 @@ func Windows(in *Input) (all []render.Window) {
 }
 
 // label gives a window's label in at most so many cells, cut so that it differs from the others'.
-func (in *Input) label(m roster.Member, cells int) string {
+func (in *Input) label(w roster.Window, cells int) string {
 	if in.labels == nil {
-		for _, other := range in.windows().Members {
+		for _, other := range in.windows().Windows {
 			in.labels = append(in.labels, other.Shown())
 		}
 	}
-	return cutName(in.Frame.Ruler, m.Shown(), in.labels, cells)
+	return cutName(in.Frame.Ruler, w.Shown(), in.labels, cells)
 }
 
-func (in *Input) isOwn(m roster.Member) bool { return m.PID != 0 && m.Number() == in.Paths.Window }
+func (in *Input) isOwn(w roster.Window) bool { return w.PID != 0 && w.Number() == in.Paths.Window }
 
-func (in *Input) ownWindow() (own roster.Member) {
-	if i := slices.IndexFunc(in.windows().Members, in.isOwn); i >= 0 {
-		own = in.windows().Members[i]
+func (in *Input) ownWindow() (own roster.Window) {
+	if i := slices.IndexFunc(in.windows().Windows, in.isOwn); i >= 0 {
+		own = in.windows().Windows[i]
 	}
 	return own
 }
@@ -93,16 +93,16 @@ func agents(in *Input, _ string) (all []drawn) {
 		in.Faults.Add("fleet", errors.New(trouble))
 	}
 	working := 0
-	for _, m := range in.inOrder() {
+	for _, w := range in.inOrder() {
 		switch {
-		case in.isOwn(m):
-		case m.NeedsPerson():
-			d := in.needing(m)
-			if len(all) == 0 && m.Words() != "" {
-				d.more = ": " + m.Words()
+		case in.isOwn(w):
+		case w.NeedsPerson():
+			d := in.needing(w)
+			if len(all) == 0 && w.Words() != "" {
+				d.more = ": " + w.Words()
 			}
 			all = append(all, d)
-		case m.Works():
+		case w.Works():
 			working++
 		}
 	}
@@ -117,12 +117,12 @@ func agents(in *Input, _ string) (all []drawn) {
 	return all
 }
 
-func (in *Input) needing(m roster.Member) drawn {
-	level, waited := m.Level(), in.Frame.Now.Sub(m.Since)
-	long := m.Sign() + " " + in.label(m, maxNameCells)
-	short := m.Sign() + " " + in.label(m, shortNameCells)
-	d := drawn{long: []piece{{long + " " + render.Age(waited), level}}, short: []piece{{short, level}}, counts: true, dim: m.Seen}
-	if m.Reason == roster.Question {
+func (in *Input) needing(w roster.Window) drawn {
+	level, waited := w.Level(), in.Frame.Now.Sub(w.Since)
+	long := w.Sign() + " " + in.label(w, maxNameCells)
+	short := w.Sign() + " " + in.label(w, shortNameCells)
+	d := drawn{long: []piece{{long + " " + render.Age(waited), level}}, short: []piece{{short, level}}, counts: true, dim: w.Seen}
+	if w.Reason == roster.Question {
 		d.style = cmp.Or(in.Frame.Colors[look.Question], questionColor)
 	}
 	if waited < time.Minute {

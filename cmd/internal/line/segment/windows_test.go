@@ -64,7 +64,7 @@ func inbox(columns int) *Input {
 		{Name: "fleet", Value: "summary", Size: 9, Updated: noon}, {Name: "disk", Value: "85%", Size: 9, Level: core.Warn, Updated: noon},
 	}
 	frame := render.NewFrame(topics, options, noon)
-	return &Input{Paths: paths.Paths{Window: 1}, Frame: frame, Windows: &roster.Summary{Members: []roster.Member{
+	return &Input{Paths: paths.Paths{Window: 1}, Frame: frame, Windows: &roster.Summary{Windows: []roster.Window{
 		{Label: "own", PID: 1, State: roster.Waiting, Said: "Mine?", Subagents: 2, Since: ago(9)},
 		{Label: "read", Reason: roster.Question, Seen: true, Since: ago(5)},
 		{Name: "api-3", Label: "api", Title: "Orders", Reason: roster.Question, Said: "Postgres or SQLite?", Since: ago(1)},
@@ -105,7 +105,7 @@ func TestEachWindowsColourAndWhetherItTicks(t *testing.T) {
 }
 
 func TestNobodyWorkingAndTroubleWithASource(t *testing.T) {
-	in := &Input{Windows: &roster.Summary{Trouble: "no answer", Members: []roster.Member{{Label: "idle"}}}}
+	in := &Input{Windows: &roster.Summary{Trouble: "no answer", Windows: []roster.Window{{Label: "idle"}}}}
 	test.Equal(t, "the segments", Draw([][]string{{"agents", "window", "subagents"}}, in)[0], nil)
 	test.Has(t, in.Faults.Err(), "no answer")
 }

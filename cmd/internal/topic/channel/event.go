@@ -18,7 +18,7 @@ type Event struct {
 	Project string `json:"project"`
 	// Alert is config.Overdue or the like, for an event that no publish caused.
 	Alert string `json:"alert,omitempty"`
-	// For an alert about a window, Heading names that in plain words, and Need is as in roster.Member.NeedID.
+	// For an alert about a window, Heading names that in plain words, and Need is as in roster.Window.NeedID.
 	Heading string `json:"heading,omitempty"`
 	Need    string `json:"need,omitempty"`
 	// Delay is how long the event has lain in a queue.

@@ -20,17 +20,17 @@ import (
 )
 
 // unnoticed returns the windows that need a person who has not seen that, and is not looking at them now.
-func unnoticed(members []roster.Member, watched map[string]bool) []roster.Member {
-	return slices.DeleteFunc(slices.Clone(members), func(m roster.Member) bool { return !isUnseen(m) || watched[m.Key()] })
+func unnoticed(windows []roster.Window, watched map[string]bool) []roster.Window {
+	return slices.DeleteFunc(slices.Clone(windows), func(w roster.Window) bool { return !isUnseen(w) || watched[w.Key()] })
 }
 
 // raiseAlerts raises one for each window that has gone unnoticed for as long as a channel allows.
-func raiseAlerts(p paths.Paths, c config.Config, members []roster.Member, now time.Time) (err error) {
+func raiseAlerts(p paths.Paths, c config.Config, windows []roster.Window, now time.Time) (err error) {
 	for name, channel := range c.Channels {
 		var incidents []alert.Incident
-		for _, m := range members {
-			if after, isWanted := c.AlertsAfter(channel, kindOfAlert(m)); isWanted && now.Sub(m.Since) > after {
-				incidents = append(incidents, incident(m, after, channel.Quote, now))
+		for _, w := range windows {
+			if after, isWanted := c.AlertsAfter(channel, kindOfAlert(w)); isWanted && now.Sub(w.Since) > after {
+				incidents = append(incidents, incident(w, after, channel.Quote, now))
 			}
 		}
 		err = errors.Join(err, alert.Raise(p, []string{name}, incidents, now))
@@ -38,8 +38,8 @@ func raiseAlerts(p paths.Paths, c config.Config, members []roster.Member, now ti
 	return err
 }
 
-func kindOfAlert(m roster.Member) string {
-	switch m.Reason {
+func kindOfAlert(w roster.Window) string {
+	switch w.Reason {
 	case roster.Finished:
 		return config.Finished
 	case roster.Quiet:
@@ -50,13 +50,13 @@ func kindOfAlert(m roster.Member) string {
 }
 
 // incident leaves out the window's own words, unless it may quote them.
-func incident(m roster.Member, after time.Duration, quote bool, now time.Time) alert.Incident {
-	name, age := printable.Short(m.Name, 80), render.Age(now.Sub(m.Since))
-	e := channel.Event{Topic: Topic, Project: m.Folder, Alert: kindOfAlert(m), Heading: heading(m), Need: m.NeedID()}
+func incident(w roster.Window, after time.Duration, quote bool, now time.Time) alert.Incident {
+	name, age := printable.Short(w.Name, 80), render.Age(now.Sub(w.Since))
+	e := channel.Event{Topic: Topic, Project: w.Folder, Alert: kindOfAlert(w), Heading: heading(w), Need: w.NeedID()}
 	e.Level = core.Warn
 	// This is the key of release 0.3, so that what that has sent is not sent again.
-	i := alert.Incident{Key: files.Key(m.Key() + " " + m.Name), Since: m.Since, After: max(after, time.Second)}
-	switch m.Reason {
+	i := alert.Incident{Key: files.Key(w.Key() + " " + w.Name), Since: w.Since, After: max(after, time.Second)}
+	switch w.Reason {
 	case roster.Finished:
 		e.Value = name + " finished " + age + " ago"
 		e.Level = core.OK
@@ -67,22 +67,22 @@ func incident(m roster.Member, after time.Duration, quote bool, now time.Time) a
 		i.Since = time.Unix(0, 0)
 	default:
 		e.Value = name + " has waited " + age
-		if m.Why() != m.State {
-			e.Value += ": " + printable.Short(m.Why(), 200)
+		if w.Why() != w.State {
+			e.Value += ": " + printable.Short(w.Why(), 200)
 		}
 	}
-	if quote && m.Words() != "" {
-		e.Value += "\n" + m.Words()
+	if quote && w.Words() != "" {
+		e.Value += "\n" + w.Words()
 	}
 	i.Event = e
 	return i
 }
 
 // heading names the window and its project, and says what it needs.
-func heading(m roster.Member) string {
-	name := printable.Short(m.Shown(), 80)
-	if project := filepath.Base(cmp.Or(m.Project, m.Folder)); m.Folder != "" && !strings.Contains(name, project) {
+func heading(w roster.Window) string {
+	name := printable.Short(w.Shown(), 80)
+	if project := filepath.Base(cmp.Or(w.Project, w.Folder)); w.Folder != "" && !strings.Contains(name, project) {
 		name += " in " + printable.Short(project, 80)
 	}
-	return name + " " + m.Phrase()
+	return name + " " + w.Phrase()
 }

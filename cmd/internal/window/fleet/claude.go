@@ -44,9 +44,9 @@ func claudeSources(r *roster.Roster) (all []source) {
 		return nil
 	}
 	profiles := []string{paths.ClaudeFolder()}
-	for _, w := range r.Windows {
-		if w.Source == config.ClaudeCode && w.Gone.IsZero() && w.Profile != "" && !slices.Contains(profiles, w.Profile) {
-			profiles = append(profiles, w.Profile)
+	for _, rec := range r.Records {
+		if rec.Source == config.ClaudeCode && rec.Gone.IsZero() && rec.Profile != "" && !slices.Contains(profiles, rec.Profile) {
+			profiles = append(profiles, rec.Profile)
 		}
 	}
 	for _, profile := range profiles {

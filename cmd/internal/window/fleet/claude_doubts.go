@@ -35,19 +35,19 @@ func hintsIn(profile string) map[int]time.Time {
 func claudeDoubts(r *roster.Roster, profile string, hints map[int]time.Time, now roster.Moment) []string {
 	doubts := []string{fmt.Sprint(slices.Sorted(maps.Keys(hints)))}
 	unhooked := maps.Clone(hints)
-	for _, w := range r.Windows {
-		f := w.Facts()
-		if w.Source != config.ClaudeCode || w.Profile != profile || !w.Gone.IsZero() || f.Heard.IsZero() || f.Closed {
+	for _, rec := range r.Records {
+		f := rec.Facts()
+		if rec.Source != config.ClaudeCode || rec.Profile != profile || !rec.Gone.IsZero() || f.Heard.IsZero() || f.Closed {
 			continue
 		}
-		touched, hasHint := hints[w.PID]
-		delete(unhooked, w.PID)
+		touched, hasHint := hints[rec.PID]
+		delete(unhooked, rec.PID)
 		silence := now.Sub(f.Heard)
 		switch {
 		case f.Listing.At.IsZero() || hasHint && !f.Explain(touched):
-			doubts = append(doubts, fmt.Sprint(w.ID, touched.UnixNano(), f.Heard.Awake, f.Listing.At.Awake))
+			doubts = append(doubts, fmt.Sprint(rec.ID, touched.UnixNano(), f.Heard.Awake, f.Listing.At.Awake))
 		case !hasHint && silence > firstSilence && (f.Working || len(f.Dialogs()) > 0):
-			doubts = append(doubts, fmt.Sprint(w.ID, f.Heard.Awake, int(silence/laterSilence)))
+			doubts = append(doubts, fmt.Sprint(rec.ID, f.Heard.Awake, int(silence/laterSilence)))
 		}
 	}
 	for pid, touched := range unhooked {

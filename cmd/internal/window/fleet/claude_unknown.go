@@ -19,15 +19,15 @@ func unknownOfClaude(r *roster.Roster, c config.Config, now roster.Moment) []str
 	const unnoticed = ", so a question or an error there would go unnoticed; "
 	profile := paths.ClaudeFolder()
 	settings, err := files.ReadStored(filepath.Join(profile, "settings.json"), files.MiB)
-	isHeard := func(w *roster.Window) bool { return w.Source == config.ClaudeCode && !w.Facts().Heard.IsZero() }
+	isHeard := func(rec *roster.Record) bool { return rec.Source == config.ClaudeCode && !rec.Facts().Heard.IsZero() }
 	hasHooks := bytes.Contains(settings, []byte("topicline")) && bytes.Contains(settings, []byte(" hook"))
 	var names []string
-	for _, m := range r.Unheard(config.ClaudeCode, now) {
-		names = append(names, printable.Short(m.Name, maxNameCells))
+	for _, w := range r.Unheard(config.ClaudeCode, now) {
+		names = append(names, printable.Short(w.Name, maxNameCells))
 	}
 	if !hasList(r, profile, now) {
 		for pid := range hintsIn(profile) {
-			isKnown := slices.ContainsFunc(r.Windows, func(w *roster.Window) bool { return w.PID == pid })
+			isKnown := slices.ContainsFunc(r.Records, func(rec *roster.Record) bool { return rec.PID == pid })
 			if !isKnown && proc.Exists(pid) {
 				names = append(names, "process "+strconv.Itoa(pid))
 			}
@@ -43,7 +43,7 @@ func unknownOfClaude(r *roster.Roster, c config.Config, now roster.Moment) []str
 		return []string{"no hook has come from " + firstFew(names) + unnoticed + "restart it after topicline install, or run topicline doctor"}
 	case len(names) > 0:
 		return []string{"no hook has come from " + firstFew(names) + unnoticed + "run topicline install"}
-	case err == nil && !hasHooks && !slices.ContainsFunc(r.Windows, isHeard):
+	case err == nil && !hasHooks && !slices.ContainsFunc(r.Records, isHeard):
 		return []string{"Claude Code has no hooks of topicline" + unnoticed + "run topicline install"}
 	default:
 		return nil

@@ -13,7 +13,7 @@ import (
 // Topic is the topic that holds the summary.
 const Topic = "fleet"
 
-// A summary is empty when there are no members.
+// A summary is empty when there are no windows.
 type summary struct {
 	text  string
 	level core.Level
@@ -31,23 +31,23 @@ func (s summary) value() string {
 	return s.text + ": " + s.names
 }
 
-func summarize(members []roster.Member) summary {
-	if len(members) == 0 {
+func summarize(windows []roster.Window) summary {
+	if len(windows) == 0 {
 		return summary{}
 	}
 	var offline, busy int
 	var waiting []string
-	for _, m := range members {
+	for _, w := range windows {
 		switch {
-		case m.State == "offline":
+		case w.State == "offline":
 			offline++
-		case m.Waits():
-			waiting = append(waiting, printable.Short(m.Name, maxNameCells))
-		case m.Works():
+		case w.Waits():
+			waiting = append(waiting, printable.Short(w.Name, maxNameCells))
+		case w.Works():
 			busy++
 		}
 	}
-	text := fmt.Sprintf("%d↑", len(members)-offline)
+	text := fmt.Sprintf("%d↑", len(windows)-offline)
 	if offline > 0 {
 		text += fmt.Sprintf(" %d↓", offline)
 	}

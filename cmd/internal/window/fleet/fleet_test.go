@@ -62,11 +62,11 @@ func (m machine) touchHint(at time.Time) {
 // tell notes events in the window of this process.
 func (m machine) tell(source string, events ...roster.Event) {
 	test.Must(roster.Update(m.Paths, func(r *roster.Roster) {
-		w := r.Window(source, fmt.Sprint(os.Getpid()), os.Getpid())
-		w.Profile, w.Folder, w.Transcript = paths.ClaudeFolder(), "/w/shop", filepath.Join(m.home, "transcript")
+		rec := r.Record(source, fmt.Sprint(os.Getpid()), os.Getpid())
+		rec.Profile, rec.Folder, rec.Transcript = paths.ClaudeFolder(), "/w/shop", filepath.Join(m.home, "transcript")
 		for _, e := range events {
 			e.At = roster.Now().Add(e.At.Awake)
-			w.Add(e)
+			rec.Add(e)
 		}
 	}))
 }
@@ -80,8 +80,8 @@ func (m machine) look(asking Asking) Report {
 
 func states(r Report) string {
 	var all []string
-	for _, m := range r.Members {
-		all = append(all, strings.TrimSpace(m.Label+" "+m.State+" "+string(m.Reason)))
+	for _, w := range r.Windows {
+		all = append(all, strings.TrimSpace(w.Label+" "+w.State+" "+string(w.Reason)))
 	}
 	return strings.Join(all, ", ")
 }
@@ -100,7 +100,7 @@ func TestClaudeCodeIsAskedOnlyWhenItsHintIsNotExplained(t *testing.T) {
 	test.Equal(t, "at first", states(m.look(AskDue)), "shop idle")
 	m.touchHint(time.Now())
 	m.tell(config.ClaudeCode, roster.Event{Kind: roster.Prompt})
-	m.touchHint(roster.Read(m.Paths, roster.Now()).Windows[0].Facts().Changed.Time)
+	m.touchHint(roster.Read(m.Paths, roster.Now()).Records[0].Facts().Changed.Time)
 	test.Equal(t, "in a turn", states(m.look(AskDue)), "shop busy")
 	test.Equal(t, "the questions so far", m.asked(), "x")
 	m.touchHint(time.Now().Add(time.Hour))
@@ -119,7 +119,7 @@ func TestWithoutAHintASilentTurnIsAskedAbout(t *testing.T) {
 	m.tell(config.ClaudeCode, roster.Event{Kind: roster.Prompt})
 	m.look(AskDue)
 	r := roster.Read(m.Paths, roster.Now())
-	s, heard := sources(r, config.Defaults())[0], r.Windows[0].Facts().Heard
+	s, heard := sources(r, config.Defaults())[0], r.Records[0].Facts().Heard
 	r.Answers[0].Asked = heard
 	r.Answers[0].Hint = s.answerAt(r, heard).Hint
 	var due []int
@@ -258,13 +258,13 @@ func TestApraFleetsMembersComeAndGoWithItsFiles(t *testing.T) {
 }
 
 func TestTheSummaryNamesThreeOfThoseWhoWait(t *testing.T) {
-	members := []roster.Member{{State: roster.Busy}, {State: "offline"}, {Reason: roster.Finished}}
-	test.Equal(t, "with nobody waiting", summarize(members).value(), "2↑ 1↓ 1 busy")
+	windows := []roster.Window{{State: roster.Busy}, {State: "offline"}, {Reason: roster.Finished}}
+	test.Equal(t, "with nobody waiting", summarize(windows).value(), "2↑ 1↓ 1 busy")
 	for _, name := range []string{"a", "b", "c"} {
-		members = append(members, roster.Member{Name: name, State: roster.Waiting})
+		windows = append(windows, roster.Window{Name: name, State: roster.Waiting})
 	}
-	test.Equal(t, "with three", summarize(members), summary{"5↑ 1↓ 3 waiting", "warn", "a, b, c"})
-	test.Equal(t, "with four", summarize(append(members, members[3])).value(), "6↑ 1↓ 4 waiting: a, b, c, …")
+	test.Equal(t, "with three", summarize(windows), summary{"5↑ 1↓ 3 waiting", "warn", "a, b, c"})
+	test.Equal(t, "with four", summarize(append(windows, windows[3])).value(), "6↑ 1↓ 4 waiting: a, b, c, …")
 }
 
 func TestTheSummaryIsPublishedWhenItIsNews(t *testing.T) {
@@ -292,11 +292,11 @@ func TestTheSummaryIsPublishedWhenItIsNews(t *testing.T) {
 }
 
 func TestTwoSecondsOfLookingCountAsSeeing(t *testing.T) {
-	asks := roster.Member{ID: "1", State: roster.Waiting, Reason: roster.Question, Need: 1}
+	asks := roster.Window{ID: "1", State: roster.Waiting, Reason: roster.Question, Need: 1}
 	again, dialog := asks, asks
 	again.Need, dialog.InDialog = 2, true
 	type look struct {
-		m       roster.Member
+		m       roster.Window
 		watched bool
 	}
 	for name, c := range map[string]struct {
@@ -312,25 +312,25 @@ func TestTwoSecondsOfLookingCountAsSeeing(t *testing.T) {
 		g, seen := gazes{}, 0
 		for second, l := range c.looks {
 			now := roster.Moment{Awake: time.Duration(second+1) * time.Second}
-			seen += len(g.seen([]roster.Member{l.m}, map[string]bool{l.m.Key(): l.watched}, now))
+			seen += len(g.seen([]roster.Window{l.m}, map[string]bool{l.m.Key(): l.watched}, now))
 		}
 		test.Equal(t, name, seen, c.want)
 	}
 }
 
 func TestWhichWindowsAreAlertsAndInWhatWords(t *testing.T) {
-	member := func(name, state string, reason roster.Reason, seconds time.Duration) roster.Member {
-		return roster.Member{
+	window := func(name, state string, reason roster.Reason, seconds time.Duration) roster.Window {
+		return roster.Window{
 			ID: name, Name: name + "-1", Label: name, Folder: "/w/" + name, Project: "/w/shop", State: state, Reason: reason,
 			Said: "Secret", Since: test.Noon.Add(-seconds * time.Second),
 		}
 	}
-	seen := member("seen", roster.Waiting, roster.Question, 900)
+	seen := window("seen", roster.Waiting, roster.Question, 900)
 	seen.Seen = true
-	watched := member("watched", roster.Waiting, roster.Question, 900)
-	members := unnoticed([]roster.Member{
-		member("shop", roster.Waiting, roster.Question, 360), member("fix", "blocked", "", 31), member("new", roster.Waiting, roster.Error, 30),
-		member("done", roster.Idle, roster.Finished, 31), member("hung", roster.Busy, roster.Quiet, 601), member("idle", roster.Idle, "", 900),
+	watched := window("watched", roster.Waiting, roster.Question, 900)
+	windows := unnoticed([]roster.Window{
+		window("shop", roster.Waiting, roster.Question, 360), window("fix", "blocked", "", 31), window("new", roster.Waiting, roster.Error, 30),
+		window("done", roster.Idle, roster.Finished, 31), window("hung", roster.Busy, roster.Quiet, 601), window("idle", roster.Idle, "", 900),
 		seen, watched,
 	}, map[string]bool{watched.Key(): true})
 	const asks, blocked = "warn shop has a question: shop-1 has waited 6m: question", "warn fix in shop needs you: fix-1 has waited 31s"
@@ -346,7 +346,7 @@ func TestWhichWindowsAreAlertsAndInWhatWords(t *testing.T) {
 	} {
 		p := testhome.New(t, "[channels.desktop]\n"+settings)
 		for range 2 {
-			test.Check(raiseAlerts(p, config.Load(p), members, test.Noon))
+			test.Check(raiseAlerts(p, config.Load(p), windows, test.Noon))
 		}
 		events, _ := alert.Unsent(p, "desktop", test.Noon)
 		got := map[string]int{}
@@ -397,7 +397,7 @@ func TestAWatchKeepsTheTopicAndEarlierServersAway(t *testing.T) {
 	m.lists(own("waiting"))
 	m.touchHint(time.Now())
 	test.Eventually(t, topic, "1↑ 1 waiting: shop-5f")
-	test.Equal(t, "the needs", needs, map[string]bool{m.look(AskNone).Members[0].NeedID(): true})
+	test.Equal(t, "the needs", needs, map[string]bool{m.look(AskNone).Windows[0].NeedID(): true})
 	w.Stop(true)
 	test.Equal(t, "the topic for the next watcher", m.topic(), "1↑ 1 waiting: shop-5f")
 	test.Equal(t, "the lease is free", files.Age(m.WatcherLease(), time.Now()) > time.Hour && !files.IsLocked(m.WatcherLease()), true)
@@ -418,10 +418,10 @@ func TestRemotesAreAskedUnlessTheWatchFollowsThem(t *testing.T) {
 	test.Has(t, m.look(AskNone).Unknown, "has not answered yet")
 	check := func(r Report) {
 		test.Equal(t, "the windows", states(r.Chosen(config.Load(m.Paths))), "dev:api waiting question")
-		test.Equal(t, "the minutes that it has waited", time.Since(r.Members[0].Since).Truncate(5*time.Minute), 5*time.Minute)
+		test.Equal(t, "the minutes that it has waited", time.Since(r.Windows[0].Since).Truncate(5*time.Minute), 5*time.Minute)
 		test.Equal(t, "the errors", r.Errors, []string{"down is unreachable: no route"})
 		test.Equal(t, "what is unknown", r.Unknown, []string{"on dev, no hooks"})
-		test.Equal(t, "the whole question", r.Members[0].Whole, "A or B?")
+		test.Equal(t, "the whole question", r.Windows[0].Whole, "A or B?")
 		test.Equal(t, "what has ended there", r.Unfinished[0].Label+" "+r.Unfinished[0].Doing, "dev:web make")
 	}
 	check(m.look(AskDue))

@@ -106,11 +106,11 @@ func Stream(ctx context.Context, p paths.Paths, send func(r Report, isNews bool)
 
 // withoutSigns leaves out what changes with every sign of life.
 func (r Report) withoutSigns() Report {
-	r.Members = slices.Clone(r.Members)
-	for i, m := range r.Members {
-		if m.Works() {
-			r.Members[i].Need = 0
-			r.Members[i].Since = time.Time{}
+	r.Windows = slices.Clone(r.Windows)
+	for i, w := range r.Windows {
+		if w.Works() {
+			r.Windows[i].Need = 0
+			r.Windows[i].Since = time.Time{}
 		}
 	}
 	return r

@@ -42,7 +42,7 @@ func TestTheRecordedClaudeCodeIsToldTrulyAndRarelyAsked(t *testing.T) {
 			hints[pid] = at
 		}
 		if in, ok := d.Parse("", []byte(record.Get("input").Raw), now); ok {
-			d.Note(r, r.Window(d.Source, fmt.Sprint(pid), pid), in)
+			d.Note(r, r.Record(d.Source, fmt.Sprint(pid), pid), in)
 		}
 		if list := record.Get("list"); list.Exists() {
 			answer := ""
@@ -51,8 +51,8 @@ func TestTheRecordedClaudeCodeIsToldTrulyAndRarelyAsked(t *testing.T) {
 				answer = "asked: "
 				r.List(s.answerAt(r, now), test.Must(parseClaudeList([]byte(regexp.MustCompile(`"pid":\d+`).ReplaceAllString(list.Raw, `"pid":7`)), hints)))
 			}
-			for _, m := range r.Members(now) {
-				answer += strings.TrimSpace(cmp.Or(string(m.Reason), m.State) + " " + m.Words())
+			for _, w := range r.Windows(now) {
+				answer += strings.TrimSpace(cmp.Or(string(w.Reason), w.State) + " " + w.Words())
 			}
 			told[step] = slices.Compact(append(told[step], answer))
 		}

@@ -105,7 +105,7 @@ func follow(ctx context.Context, p paths.Paths, r remote.Remote, changed func())
 
 // isSameList ignores the times, which differ a little each time that they are read against the remote's clock.
 func isSameList(a, b remote.List) bool {
-	isSameWindow := func(x, y roster.Member) bool { return x.Name == y.Name }
+	isSameWindow := func(x, y roster.Window) bool { return x.Name == y.Name }
 	isSameRest := slices.Equal(a.Notes, b.Notes) && slices.EqualFunc(a.Unfinished, b.Unfinished, isSameWindow)
 	return isSameRest && slices.EqualFunc(a.Entries, b.Entries, func(x, y roster.Entry) bool {
 		x.Listing.Touched = y.Listing.Touched

@@ -18,14 +18,14 @@ import (
 // A Report is the windows at one moment.
 type Report struct {
 	Summary string `json:"summary"`
-	// Members has those who need a person first, in the order of the segment agents.
-	Members []roster.Member `json:"members"`
+	// Windows has those who need a person first, in the order of the segment agents.
+	Windows []roster.Window `json:"members"`
 	// Errors has an entry for each source that failed.
 	Errors []string `json:"errors"`
 	// Unknown says what cannot be known, each with its cure. While it has any, nothing may claim that nobody needs a person.
 	Unknown []string `json:"unknown"`
 	// Unfinished has the windows that have ended in the middle of a turn.
-	Unfinished []roster.Member `json:"-"`
+	Unfinished []roster.Window `json:"-"`
 }
 
 // Asking says which sources Look asks before it answers.
@@ -57,18 +57,18 @@ func Look(ctx context.Context, p paths.Paths, c config.Config, asking Asking) Re
 		r = roster.Read(p, roster.Now())
 	}
 	r = transcripts{}.noteUntold(p, r, c, roster.Now())
-	if members := r.Members(roster.Now()); len(members) > 1 {
-		r, _ = noteSights(p, r, members, terminal.Look(ctx, p, Places(members)))
+	if windows := r.Windows(roster.Now()); len(windows) > 1 {
+		r, _ = noteSights(p, r, windows, terminal.Look(ctx, p, Places(windows)))
 	}
 	return report(r, c, roster.Now())
 }
 
 func report(r *roster.Roster, c config.Config, now roster.Moment) Report {
-	members := append([]roster.Member{}, inOrder(r, c, now)...)
-	for i, m := range members {
-		members[i].Since = m.Since.UTC().Truncate(time.Second)
+	windows := append([]roster.Window{}, inOrder(r, c, now)...)
+	for i, w := range windows {
+		windows[i].Since = w.Since.UTC().Truncate(time.Second)
 	}
-	made := Report{Summary: summarize(members).text, Members: members, Unfinished: r.Unfinished(), Errors: []string{}, Unknown: []string{}}
+	made := Report{Summary: summarize(windows).text, Windows: windows, Unfinished: r.Unfinished(), Errors: []string{}, Unknown: []string{}}
 	made.Unknown = append(made.Unknown, unknownOfClaude(r, c, now)...)
 	for _, a := range r.Recent(now) {
 		isConfigured := slices.Contains(c.Fleet.Sources, a.Source) || a.Source == roster.Remote && c.Remotes[a.Profile] != nil
@@ -93,44 +93,44 @@ func report(r *roster.Roster, c config.Config, now roster.Moment) Report {
 	return made
 }
 
-func inOrder(r *roster.Roster, c config.Config, now roster.Moment) []roster.Member {
-	members := slices.DeleteFunc(r.Members(now), func(m roster.Member) bool { return m.Remote != "" && c.Remotes[m.Remote] == nil })
-	return roster.InOrder(members, roster.Limits{StaleAfter: c.StaleAfter, QuietAfter: c.Fleet.QuietAfter}, now)
+func inOrder(r *roster.Roster, c config.Config, now roster.Moment) []roster.Window {
+	windows := slices.DeleteFunc(r.Windows(now), func(w roster.Window) bool { return w.Remote != "" && c.Remotes[w.Remote] == nil })
+	return roster.InOrder(windows, roster.Limits{StaleAfter: c.StaleAfter, QuietAfter: c.Fleet.QuietAfter}, now)
 }
 
 // Chosen leaves out the windows whose source is not under [fleet] in the config.
 func (r Report) Chosen(c config.Config) Report {
-	r.Members = chosen(r.Members, c)
-	r.Summary = summarize(r.Members).text
+	r.Windows = chosen(r.Windows, c)
+	r.Summary = summarize(r.Windows).text
 	return r
 }
 
-func chosen(members []roster.Member, c config.Config) []roster.Member {
-	return slices.DeleteFunc(slices.Clone(members), func(m roster.Member) bool {
-		return m.Remote == "" && !slices.Contains(c.Fleet.Sources, m.Source)
+func chosen(windows []roster.Window, c config.Config) []roster.Window {
+	return slices.DeleteFunc(slices.Clone(windows), func(w roster.Window) bool {
+		return w.Remote == "" && !slices.Contains(c.Fleet.Sources, w.Source)
 	})
 }
 
 // IsCalm reports whether it is known that nobody needs a person.
 func (r Report) IsCalm() bool {
-	return len(r.Errors)+len(r.Unknown) == 0 && !slices.ContainsFunc(r.Members, roster.Member.NeedsPerson)
+	return len(r.Errors)+len(r.Unknown) == 0 && !slices.ContainsFunc(r.Windows, roster.Window.NeedsPerson)
 }
 
 // String is the report as compact, clean text.
 func (r Report) String() string {
 	text := "no members\n"
-	if len(r.Members) > 0 {
-		rows := make([][]string, len(r.Members))
-		for i, m := range r.Members {
-			rows[i] = []string{m.Name, m.Source, m.State}
-			if m.NeedsPerson() {
-				rows[i] = append(rows[i], render.Age(time.Since(m.Since)), m.Why(), m.Folder, m.Words())
+	if len(r.Windows) > 0 {
+		rows := make([][]string, len(r.Windows))
+		for i, w := range r.Windows {
+			rows[i] = []string{w.Name, w.Source, w.State}
+			if w.NeedsPerson() {
+				rows[i] = append(rows[i], render.Age(time.Since(w.Since)), w.Why(), w.Folder, w.Words())
 			}
 		}
 		text = r.Summary + "\n" + printable.Table(rows, render.Ruler{})
 	}
 	text += printable.Lines("error: ", strings.Join(r.Errors, "\n"))
-	if !slices.ContainsFunc(r.Members, roster.Member.Waits) {
+	if !slices.ContainsFunc(r.Windows, roster.Window.Waits) {
 		text += printable.Lines("unknown: ", strings.Join(r.Unknown, "\n"))
 	}
 	return strings.TrimSpace(text)

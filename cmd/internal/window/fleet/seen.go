@@ -13,11 +13,11 @@ import (
 const seenAfter = 1900 * time.Millisecond
 
 // Places says where each window is.
-func Places(members []roster.Member) (places []terminal.Place) {
-	for _, m := range members {
-		place := terminal.Place{PID: m.PID, Env: m.Terminal, Folder: m.Folder}
-		if m.SessionNumber != 0 && len(m.Attach) > 0 {
-			place = terminal.Place{Folder: m.Folder} // Its process is a server, which has the variables of whoever started it.
+func Places(windows []roster.Window) (places []terminal.Place) {
+	for _, w := range windows {
+		place := terminal.Place{PID: w.PID, Env: w.Terminal, Folder: w.Folder}
+		if w.SessionNumber != 0 && len(w.Attach) > 0 {
+			place = terminal.Place{Folder: w.Folder} // Its process is a server, which has the variables of whoever started it.
 		}
 		places = append(places, place)
 	}
@@ -25,18 +25,18 @@ func Places(members []roster.Member) (places []terminal.Place) {
 }
 
 // noteSights stores the names of the windows' tabs. It returns the roster as it then is, and the keys of those being looked at.
-func noteSights(p paths.Paths, r *roster.Roster, members []roster.Member, sights []terminal.Sight) (*roster.Roster, map[string]bool) {
+func noteSights(p paths.Paths, r *roster.Roster, windows []roster.Window, sights []terminal.Sight) (*roster.Roster, map[string]bool) {
 	watched, isRenamed := map[string]bool{}, false
-	for i, m := range members {
-		watched[m.Key()] = sights[i].Watched
-		w := r.Of(m)
-		isRenamed = isRenamed || w != nil && w.Tab != roster.ShortTitle(sights[i].Tab)
+	for i, w := range windows {
+		watched[w.Key()] = sights[i].Watched
+		rec := r.Of(w)
+		isRenamed = isRenamed || rec != nil && rec.Tab != roster.ShortTitle(sights[i].Tab)
 	}
 	if isRenamed {
 		r, _ = roster.Update(p, func(r *roster.Roster) { // The next look tries again.
-			for i, m := range members {
-				if w := r.Of(m); w != nil {
-					w.Tab = roster.ShortTitle(sights[i].Tab)
+			for i, w := range windows {
+				if rec := r.Of(w); rec != nil {
+					rec.Tab = roster.ShortTitle(sights[i].Tab)
 				}
 			}
 		})
@@ -44,7 +44,7 @@ func noteSights(p paths.Paths, r *roster.Roster, members []roster.Member, sights
 	return r, watched
 }
 
-func isUnseen(m roster.Member) bool { return m.NeedsPerson() && !m.Seen }
+func isUnseen(w roster.Window) bool { return w.NeedsPerson() && !w.Seen }
 
 // A gaze is since when a person has been looking at one need of a window.
 type gaze struct {
@@ -56,20 +56,20 @@ type gaze struct {
 type gazes map[string]gaze
 
 // seen takes the windows that are being looked at now, and returns those that have been for long enough.
-func (g gazes) seen(members []roster.Member, watched map[string]bool, now roster.Moment) (seen []roster.Member) {
+func (g gazes) seen(windows []roster.Window, watched map[string]bool, now roster.Moment) (seen []roster.Window) {
 	for key := range g {
 		if !watched[key] {
 			delete(g, key)
 		}
 	}
-	for _, m := range slices.DeleteFunc(slices.Clone(members), func(m roster.Member) bool { return !watched[m.Key()] }) {
-		switch last, found := g[m.Key()]; {
-		case !isUnseen(m) || m.InDialog:
-			delete(g, m.Key())
-		case !found || last.need != m.Need:
-			g[m.Key()] = gaze{m.Need, now}
+	for _, w := range slices.DeleteFunc(slices.Clone(windows), func(w roster.Window) bool { return !watched[w.Key()] }) {
+		switch last, found := g[w.Key()]; {
+		case !isUnseen(w) || w.InDialog:
+			delete(g, w.Key())
+		case !found || last.need != w.Need:
+			g[w.Key()] = gaze{w.Need, now}
 		case now.Sub(last.since) >= seenAfter:
-			seen = append(seen, m)
+			seen = append(seen, w)
 		}
 	}
 	return seen

@@ -172,10 +172,10 @@ func lookAtClaude(world *world) {
 		return all
 	}
 	if !world.hasList {
-		for _, w := range world.roster.Windows {
-			if e := answeredWithoutList(w.Facts(), hints()[w.PID], world.now); e.Kind != "" {
-				world.note("    hint of %d: %s", w.PID, e.Kind)
-				w.Add(e)
+		for _, rec := range world.roster.Records {
+			if e := answeredWithoutList(rec.Facts(), hints()[rec.PID], world.now); e.Kind != "" {
+				world.note("    hint of %d: %s", rec.PID, e.Kind)
+				rec.Add(e)
 			}
 		}
 		return

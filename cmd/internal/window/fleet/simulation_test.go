@@ -115,13 +115,13 @@ func live(h host, made history, keepsLog bool) *world {
 
 // mistake says how topicline's answer differs from the truth, if it does.
 func (world *world) mistake() string {
-	members := world.roster.Members(world.now)
+	windows := world.roster.Windows(world.now)
 	open := 0
 	for _, w := range world.windows {
 		want, got := w.truth(), truth{state: "gone"}
-		for _, m := range members {
-			if m.ID == world.host.id(w) {
-				got = truth{m.State, m.Reason, m.Said}
+		for _, window := range windows {
+			if window.ID == world.host.id(w) {
+				got = truth{window.State, window.Reason, window.Said}
 				open++
 			}
 		}
@@ -129,8 +129,8 @@ func (world *world) mistake() string {
 			return fmt.Sprintf("window %d is %+v, and topicline says %+v", w.pid, want, got)
 		}
 	}
-	if open != len(members) {
-		return fmt.Sprintf("%d windows are open, and topicline lists %+v", open, members)
+	if open != len(windows) {
+		return fmt.Sprintf("%d windows are open, and topicline lists %+v", open, windows)
 	}
 	return ""
 }

@@ -154,7 +154,7 @@ func (world *world) hook(w *window, name, input string) {
 			world.note("    hook %s %s", name, input)
 			world.after(lag, func() {
 				if in, ok := dialect.Parse(name, []byte(input), started); ok {
-					dialect.Note(world.roster, world.roster.Window(world.host.source, id, pid), in)
+					dialect.Note(world.roster, world.roster.Record(world.host.source, id, pid), in)
 					world.roster.Tidy(world.now)
 				}
 			})
@@ -173,7 +173,7 @@ func (world *world) look() {
 		world.host.look(world)
 	}
 	for _, w := range world.windows {
-		record := world.roster.Of(roster.Member{Source: world.host.source, ID: world.host.id(w)})
+		record := world.roster.Of(roster.Window{Source: world.host.source, ID: world.host.id(w)})
 		if record == nil || len(w.transcript) == 0 {
 			continue
 		}

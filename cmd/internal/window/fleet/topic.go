@@ -69,8 +69,8 @@ func Status(ctx context.Context, p *publish.Publisher) Report {
 	c := config.Load(p.Paths)
 	r := Look(ctx, p.Paths, c, AskAll).Chosen(c)
 	// Having found nobody is no news if a source could not be asked.
-	if len(r.Members) > 0 || len(r.Errors) == 0 {
-		if err := publishSummary(p, summarize(r.Members), true); err != nil {
+	if len(r.Windows) > 0 || len(r.Errors) == 0 {
+		if err := publishSummary(p, summarize(r.Windows), true); err != nil {
 			r.Errors = append(r.Errors, err.Error())
 		}
 	}

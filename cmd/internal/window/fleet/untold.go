@@ -18,24 +18,24 @@ type transcripts map[string]string
 // The window would otherwise count as working, or as in a dialog, for ever. It returns the roster as it then is.
 func (read transcripts) noteUntold(p paths.Paths, r *roster.Roster, c config.Config, now roster.Moment) *roster.Roster {
 	news := map[string]roster.Event{}
-	key := func(w *roster.Window) string { return w.Source + " " + w.ID + " " + w.Start }
-	for _, w := range r.Windows {
-		f := w.Facts()
-		e := read.newsOf(w, f, time.Duration(c.Fleet.QuietAfter), now)
-		if e.Kind == "" && w.Source == config.ClaudeCode && len(f.Dialogs()) > 0 && !hasList(r, w.Profile, now) {
-			e = answeredWithoutList(f, hintsIn(w.Profile)[w.PID], now)
+	key := func(rec *roster.Record) string { return rec.Source + " " + rec.ID + " " + rec.Start }
+	for _, rec := range r.Records {
+		f := rec.Facts()
+		e := read.newsOf(rec, f, time.Duration(c.Fleet.QuietAfter), now)
+		if e.Kind == "" && rec.Source == config.ClaudeCode && len(f.Dialogs()) > 0 && !hasList(r, rec.Profile, now) {
+			e = answeredWithoutList(f, hintsIn(rec.Profile)[rec.PID], now)
 		}
 		if e.Kind != "" {
-			news[key(w)] = e
+			news[key(rec)] = e
 		}
 	}
 	if len(news) == 0 {
 		return r
 	}
 	r, err := roster.Update(p, func(r *roster.Roster) {
-		for _, w := range r.Windows {
-			if e, found := news[key(w)]; found {
-				w.Add(e)
+		for _, rec := range r.Records {
+			if e, found := news[key(rec)]; found {
+				rec.Add(e)
 			}
 		}
 	})
@@ -45,25 +45,25 @@ func (read transcripts) noteUntold(p paths.Paths, r *roster.Roster, c config.Con
 	return r
 }
 
-func (read transcripts) newsOf(w *roster.Window, f roster.Facts, quietAfter time.Duration, now roster.Moment) roster.Event {
-	if !hook.MayEndUntold(w, f) {
-		delete(read, w.Transcript)
+func (read transcripts) newsOf(rec *roster.Record, f roster.Facts, quietAfter time.Duration, now roster.Moment) roster.Event {
+	if !hook.MayEndUntold(rec, f) {
+		delete(read, rec.Transcript)
 		return roster.Event{}
 	}
-	info, err := os.Stat(w.Transcript)
+	info, err := os.Stat(rec.Transcript)
 	if err != nil {
 		return roster.Event{}
 	}
 	state := files.Stamp(info) + f.Heard.Awake.String()
-	if read[w.Transcript] != state {
-		read[w.Transcript] = state
-		if e := hook.ReadTranscript(w, f); e.Kind != "" {
+	if read[rec.Transcript] != state {
+		read[rec.Transcript] = state
+		if e := hook.ReadTranscript(rec, f); e.Kind != "" {
 			return e
 		}
 	}
 	// A transcript that grows is a sign of life. It is worth storing only if no hook has given one for a while.
 	sinceWritten := max(now.Time.Sub(info.ModTime()), 0)
-	if written := now.Add(-sinceWritten); quietAfter > 0 && written.Sub(f.Heard) > quietAfter/10 && w.Gone.IsZero() {
+	if written := now.Add(-sinceWritten); quietAfter > 0 && written.Sub(f.Heard) > quietAfter/10 && rec.Gone.IsZero() {
 		return roster.Event{Kind: roster.Life, At: written}
 	}
 	return roster.Event{}

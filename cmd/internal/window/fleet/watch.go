@@ -70,22 +70,22 @@ func (w *Watch) Step(c config.Config, withRemotes bool) (needs map[string]bool, 
 	}
 	complete := w.askDue(r, c, now)
 	r = w.read.noteUntold(p, r, c, now)
-	members := inOrder(r, c, now)
+	windows := inOrder(r, c, now)
 	var watched map[string]bool
-	if slices.ContainsFunc(members, isUnseen) {
-		_, watched = noteSights(p, r, members, w.lookout.Look(w.ctx, p, Places(members)))
+	if slices.ContainsFunc(windows, isUnseen) {
+		_, watched = noteSights(p, r, windows, w.lookout.Look(w.ctx, p, Places(windows)))
 	}
-	err = errors.Join(err, roster.Apply(p, w.gazes.seen(members, watched, now), roster.See))
-	members = chosen(members, c)
+	err = errors.Join(err, roster.Apply(p, w.gazes.seen(windows, watched, now), roster.See))
+	windows = chosen(windows, c)
 	if w.lease.isHeld {
-		err = errors.Join(err, w.keeper.update(summarize(members), lastSummary(p), complete, now.Time))
+		err = errors.Join(err, w.keeper.update(summarize(windows), lastSummary(p), complete, now.Time))
 	}
-	members = unnoticed(members, watched)
+	windows = unnoticed(windows, watched)
 	needs = map[string]bool{}
-	for _, m := range members {
-		needs[m.NeedID()] = true
+	for _, window := range windows {
+		needs[window.NeedID()] = true
 	}
-	return needs, errors.Join(err, raiseAlerts(p, c, members, now.Time))
+	return needs, errors.Join(err, raiseAlerts(p, c, windows, now.Time))
 }
 
 // askDue starts to ask each source that is due. It reports whether all have answered since the watch began.

@@ -173,7 +173,7 @@ func TestACommandThatThePersonRunsAnswersAQuestion(t *testing.T) {
 			in, _ := DialectOf(config.ClaudeCode).Parse("Stop", input, roster.Now())
 			test.Check(Handle(p, DialectOf(config.ClaudeCode), in))
 		}
-		m := roster.Read(p, roster.Now()).Members(roster.Now())[0]
-		test.Equal(t, transcript, [2]string{m.Said, m.Whole}, want)
+		w := roster.Read(p, roster.Now()).Windows(roster.Now())[0]
+		test.Equal(t, transcript, [2]string{w.Said, w.Whole}, want)
 	}
 }

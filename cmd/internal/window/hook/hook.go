@@ -22,65 +22,65 @@ const MaxInputBytes = 16 * files.MiB
 
 // Handle notes an event in its window's record, and then publishes the checks that it tells of.
 func Handle(p paths.Paths, d Dialect, in Input) (err error) {
-	var w *roster.Window
+	var rec *roster.Record
 	if id, _ := d.window(new(roster.Roster), d.Source, in); id != "" {
 		_, err = roster.Update(p, func(r *roster.Roster) {
 			id, pid := d.window(r, d.Source, in)
-			w = r.Window(d.Source, id, pid)
-			d.Note(r, w, in)
-			w.Terminal = terminal.Variables()
+			rec = r.Record(d.Source, id, pid)
+			d.Note(r, rec, in)
+			rec.Terminal = terminal.Variables()
 		})
 	}
 	var f roster.Facts
-	if w != nil {
-		f = w.Facts()
-		in.Run.Window = w.Source + " " + w.ID
+	if rec != nil {
+		f = rec.Facts()
+		in.Run.Window = rec.Source + " " + rec.ID
 		in.Run.StartFolder = cmp.Or(in.Run.StartFolder, f.StartFolder(in.Call))
 	}
 	switch {
 	case in.Run.Command != "":
 		return errors.Join(err, checks.Publish(p, in.Cwd, in.Run, in.At.Time))
-	case w == nil:
+	case rec == nil:
 		return nil
 	case in.Kind == roster.TurnEnd || in.Kind == roster.TurnFailure:
 		return errors.Join(err, checks.TurnEnded(p, in.Run.Window))
-	case f.Closed && p.WindowFolder(w.Number()) != "":
-		return errors.Join(err, os.RemoveAll(p.WindowFolder(w.Number())))
+	case f.Closed && p.WindowFolder(rec.Number()) != "":
+		return errors.Join(err, os.RemoveAll(p.WindowFolder(rec.Number())))
 	default:
 		return err
 	}
 }
 
 // Note adds what a hook has told to the record of its window.
-func (d Dialect) Note(r *roster.Roster, w *roster.Window, in Input) {
-	w.Profile = d.Profile
+func (d Dialect) Note(r *roster.Roster, rec *roster.Record, in Input) {
+	rec.Profile = d.Profile
 	if in.isSession {
-		w.IsSession = true
-		w.Attach = in.attach
+		rec.IsSession = true
+		rec.Attach = in.attach
 	}
-	w.Transcript = cmp.Or(in.Transcript, w.Transcript)
+	rec.Transcript = cmp.Or(in.Transcript, rec.Transcript)
 	if in.Kind == roster.SessionReset {
-		w.Title = ""
+		rec.Title = ""
 	}
-	w.Title = cmp.Or(in.Title, w.Title)
+	rec.Title = cmp.Or(in.Title, rec.Title)
 	isBetweenTurns := in.Kind == roster.SessionStart || in.Kind == roster.Prompt || in.Kind == roster.TurnEnd
-	if in.Agent == "" && (isBetweenTurns || w.Folder == "") {
-		w.Folder = cmp.Or(w.Folder, in.Cwd)
-		w.WorksIn(in.Cwd)
+	if in.Agent == "" && (isBetweenTurns || rec.Folder == "") {
+		rec.Folder = cmp.Or(rec.Folder, in.Cwd)
+		rec.WorksIn(in.Cwd)
 	}
-	f := w.Facts()
+	f := rec.Facts()
 	// Only a person answers a question, so it matters who began a turn that has had no prompt.
 	hasNoPrompt := in.Agent == "" && in.Kind != roster.Prompt && in.Turn != "" && in.Turn != f.Turn
-	if hasNoPrompt && f.Question.Reason != "" && d.beganUntold != nil && d.beganUntold(d.ReadTail(w.Transcript, transcriptTailBytes), in.Turn) {
-		w.Add(roster.Event{Kind: roster.Prompt, At: in.At.Add(-1), Session: in.Session, Turn: in.Turn})
+	if hasNoPrompt && f.Question.Reason != "" && d.beganUntold != nil && d.beganUntold(d.ReadTail(rec.Transcript, transcriptTailBytes), in.Turn) {
+		rec.Add(roster.Event{Kind: roster.Prompt, At: in.At.Add(-1), Session: in.Session, Turn: in.Turn})
 	}
 	// A window that was closed after Esc has not ended in the middle of a turn.
-	if in.Kind == roster.SessionEnd && MayEndUntold(w, f) {
-		if e := d.Untold(d.ReadTail(w.Transcript, transcriptTailBytes), f); e.Kind != "" {
-			w.Add(e)
+	if in.Kind == roster.SessionEnd && MayEndUntold(rec, f) {
+		if e := d.Untold(d.ReadTail(rec.Transcript, transcriptTailBytes), f); e.Kind != "" {
+			rec.Add(e)
 		}
 	}
-	r.Note(w, in.Event)
+	r.Note(rec, in.Event)
 }
 
 // ReadInput returns the first JSON value on stdin, or nil. A host may keep stdin open, so it waits only so long for that.

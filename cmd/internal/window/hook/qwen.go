@@ -27,10 +27,10 @@ func qwen() Dialect {
 // qwenWindow looks for the session's window among the ancestors, because Qwen Code runs some hooks through a helper process.
 func qwenWindow(r *roster.Roster, source string, in Input) (id string, pid int) {
 	for _, a := range proc.Ancestors(proc.Parent()) {
-		holdsSession := func(w *roster.Window) bool {
-			return w.Source == source && w.PID == a.PID && w.Facts().Session == in.Session
+		holdsSession := func(rec *roster.Record) bool {
+			return rec.Source == source && rec.PID == a.PID && rec.Facts().Session == in.Session
 		}
-		if in.Session != "" && slices.ContainsFunc(r.Windows, holdsSession) {
+		if in.Session != "" && slices.ContainsFunc(r.Records, holdsSession) {
 			return byProcess(a.PID)
 		}
 	}

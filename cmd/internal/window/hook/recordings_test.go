@@ -50,16 +50,16 @@ func replay(source string) string {
 	step := ""
 	endStep := func() {
 		r.Tidy(now)
-		for _, w := range r.Windows {
-			if f := w.Facts(); MayEndUntold(w, f) {
-				if e := d.Untold(writtenBy(now.Time, w.Transcript), f); e.Kind != "" {
-					w.Add(e)
+		for _, rec := range r.Records {
+			if f := rec.Facts(); MayEndUntold(rec, f) {
+				if e := d.Untold(writtenBy(now.Time, rec.Transcript), f); e.Kind != "" {
+					rec.Add(e)
 				}
 			}
 		}
 		var windows []string
-		for _, m := range r.Members(now) {
-			windows = append(windows, strings.TrimSpace(filepath.Base(m.Folder)+" "+cmp.Or(string(m.Reason), m.State)+" "+m.Words()))
+		for _, w := range r.Windows(now) {
+			windows = append(windows, strings.TrimSpace(filepath.Base(w.Folder)+" "+cmp.Or(string(w.Reason), w.State)+" "+w.Words()))
 		}
 		if step != "" {
 			fmt.Fprintf(&out, "%s: %s\n", step, cmp.Or(strings.Join(windows, " | "), "none"))
@@ -83,7 +83,7 @@ func replay(source string) string {
 		if in.isSession {
 			id = in.Session
 		}
-		d.Note(r, r.Window(source, id, pid), in)
+		d.Note(r, r.Record(source, id, pid), in)
 		if run := in.Run; run.Command != "" {
 			fmt.Fprintf(&out, "  %q in %q: status %d, output %q\n", run.Command, filepath.ToSlash(run.StartFolder), run.Status, run.Output)
 		}

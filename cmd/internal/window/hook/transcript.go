@@ -19,14 +19,14 @@ const (
 )
 
 // MayEndUntold reports whether a window's transcript can have news of which no hook would tell, such as an Esc or an API error.
-func MayEndUntold(w *roster.Window, f roster.Facts) bool {
+func MayEndUntold(rec *roster.Record, f roster.Facts) bool {
 	isOpen := f.Working || len(f.Dialogs()) > 0 || f.Ending.Said == noAnswer
-	return w.Transcript != "" && isOpen && !f.Closed
+	return rec.Transcript != "" && isOpen && !f.Closed
 }
 
 // ReadTranscript returns the latest such news, or else an event with no kind.
-func ReadTranscript(w *roster.Window, f roster.Facts) roster.Event {
-	return DialectOf(w.Source).Untold(tail(w.Transcript, transcriptTailBytes), f)
+func ReadTranscript(rec *roster.Record, f roster.Facts) roster.Event {
+	return DialectOf(rec.Source).Untold(tail(rec.Transcript, transcriptTailBytes), f)
 }
 
 // Untold returns the latest event in the end of a transcript that has come since the main agent's last hook.

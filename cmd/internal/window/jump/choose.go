@@ -14,18 +14,18 @@ import (
 	"github.com/topicline/topicline/render"
 )
 
-// Next returns the window to go to, leaving out the one at the index here. The members are in their order.
+// Next returns the window to go to, leaving out the one at the index here. The windows are in their order.
 // Those that no jump has chosen yet come first, and then the one that was chosen longest ago, so that jumps go round them all.
-func Next(members []roster.Member, here int) (next roster.Member, found bool) {
-	for i, m := range members {
-		if i != here && m.NeedsPerson() && (!found || comesBefore(m, next)) {
-			next, found = m, true
+func Next(windows []roster.Window, here int) (next roster.Window, found bool) {
+	for i, w := range windows {
+		if i != here && w.NeedsPerson() && (!found || comesBefore(w, next)) {
+			next, found = w, true
 		}
 	}
 	return next, found
 }
 
-func comesBefore(a, b roster.Member) bool {
+func comesBefore(a, b roster.Window) bool {
 	if a.Visited != b.Visited {
 		return a.Visited < b.Visited
 	}
@@ -34,39 +34,39 @@ func comesBefore(a, b roster.Member) bool {
 }
 
 // Named returns the one window that has a text as its name, label, title or process id, or else as a part of the first three.
-func Named(members []roster.Member, text string) (roster.Member, error) {
+func Named(windows []roster.Window, text string) (roster.Window, error) {
 	wanted := strings.ToLower(strings.TrimSpace(text))
 	if wanted == "" {
-		return roster.Member{}, errors.New("the name is empty; topicline fleet lists the windows")
+		return roster.Window{}, errors.New("the name is empty; topicline fleet lists the windows")
 	}
-	names := func(m roster.Member) []string {
-		return []string{strings.ToLower(m.Label), strings.ToLower(m.Name), strings.ToLower(m.Title)}
+	names := func(w roster.Window) []string {
+		return []string{strings.ToLower(w.Label), strings.ToLower(w.Name), strings.ToLower(w.Title)}
 	}
-	for _, fits := range []func(roster.Member) bool{
-		func(m roster.Member) bool { return names(m)[0] == wanted || m.Handle() == wanted },
-		func(m roster.Member) bool {
-			return slices.Contains(names(m), wanted) || m.PID != 0 && strconv.Itoa(m.PID) == wanted
+	for _, fits := range []func(roster.Window) bool{
+		func(w roster.Window) bool { return names(w)[0] == wanted || w.Handle() == wanted },
+		func(w roster.Window) bool {
+			return slices.Contains(names(w), wanted) || w.PID != 0 && strconv.Itoa(w.PID) == wanted
 		},
-		func(m roster.Member) bool {
-			return slices.ContainsFunc(names(m), func(name string) bool { return hasPart(name, wanted) })
+		func(w roster.Window) bool {
+			return slices.ContainsFunc(names(w), func(name string) bool { return hasPart(name, wanted) })
 		},
 	} {
-		switch fitting := slices.DeleteFunc(slices.Clone(members), func(m roster.Member) bool { return !fits(m) }); len(fitting) {
+		switch fitting := slices.DeleteFunc(slices.Clone(windows), func(w roster.Window) bool { return !fits(w) }); len(fitting) {
 		case 0:
 		case 1:
 			return fitting[0], nil
 		default:
-			return roster.Member{}, fmt.Errorf("%.40q fits %d windows; say which:\n%s", text, len(fitting), candidates(fitting))
+			return roster.Window{}, fmt.Errorf("%.40q fits %d windows; say which:\n%s", text, len(fitting), candidates(fitting))
 		}
 	}
-	if len(members) == 0 {
-		return roster.Member{}, fmt.Errorf("there is no window %.40q, and no other either", text)
+	if len(windows) == 0 {
+		return roster.Window{}, fmt.Errorf("there is no window %.40q, and no other either", text)
 	}
 	var labels []string
-	for _, m := range members {
-		labels = append(labels, m.Shown())
+	for _, w := range windows {
+		labels = append(labels, w.Shown())
 	}
-	return roster.Member{}, fmt.Errorf("there is no window %.40q; %s", text, typo.Nearest(text, labels))
+	return roster.Window{}, fmt.Errorf("there is no window %.40q; %s", text, typo.Nearest(text, labels))
 }
 
 // hasPart also takes a name as the line has cut it, with an ellipsis for what is left out.
@@ -81,10 +81,10 @@ func hasPart(name, part string) bool {
 	return true
 }
 
-func candidates(members []roster.Member) string {
+func candidates(windows []roster.Window) string {
 	var rows [][]string
-	for _, m := range members {
-		rows = append(rows, []string{"", m.Shown(), cmp.Or(m.Title, m.Name), m.Folder})
+	for _, w := range windows {
+		rows = append(rows, []string{"", w.Shown(), cmp.Or(w.Title, w.Name), w.Folder})
 	}
 	return strings.TrimRight(printable.Table(rows, render.Ruler{}), "\n")
 }

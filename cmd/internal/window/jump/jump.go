@@ -15,31 +15,31 @@ import (
 )
 
 // Here is the index of the window that the person is in, or -1.
-func Here(ctx context.Context, p paths.Paths, members []roster.Member) int {
-	return terminal.Here(ctx, p, fleet.Places(members))
+func Here(ctx context.Context, p paths.Paths, windows []roster.Window) int {
+	return terminal.Here(ctx, p, fleet.Places(windows))
 }
 
 // To goes to a window, which then counts as seen. Where it cannot, it returns directions for the person.
-func To(ctx context.Context, p paths.Paths, c config.Config, m roster.Member) (directions string, err error) {
-	outcome, err := Go(ctx, p, c, m)
+func To(ctx context.Context, p paths.Paths, c config.Config, w roster.Window) (directions string, err error) {
+	outcome, err := Go(ctx, p, c, w)
 	return outcome.Directions, err
 }
 
 // Go is To with the whole outcome.
-func Go(ctx context.Context, p paths.Paths, c config.Config, m roster.Member) (outcome terminal.Outcome, err error) {
-	windows := []roster.Member{m}
+func Go(ctx context.Context, p paths.Paths, c config.Config, w roster.Window) (outcome terminal.Outcome, err error) {
+	windows := []roster.Window{w}
 	switch {
-	case m.Remote != "":
-		outcome.Directions, err = remoteOf(c, m).Jump(ctx, m)
-	case len(m.Attach) > 0:
-		outcome.Attach = m.Attach
-		where := m.Shown() + " has no terminal of its own."
-		if cure := hook.DialectOf(m.Source).PaneCure; cure != "" {
-			where = m.Shown() + " is in " + m.Folder + ". " + cure
+	case w.Remote != "":
+		outcome.Directions, err = remoteOf(c, w).Jump(ctx, w)
+	case len(w.Attach) > 0:
+		outcome.Attach = w.Attach
+		where := w.Shown() + " has no terminal of its own."
+		if cure := hook.DialectOf(w.Source).PaneCure; cure != "" {
+			where = w.Shown() + " is in " + w.Folder + ". " + cure
 		}
-		outcome.Directions = where + " To go there, run:\n" + remote.Quote(m.Attach)
+		outcome.Directions = where + " To go there, run:\n" + remote.Quote(w.Attach)
 	default:
-		details := terminal.Details{Name: m.Name, Label: m.Shown(), Reason: string(m.Reason), Source: m.Source, Command: c.Jump.Command}
+		details := terminal.Details{Name: w.Name, Label: w.Shown(), Reason: string(w.Reason), Source: w.Source, Command: c.Jump.Command}
 		outcome = terminal.Go(ctx, p, fleet.Places(windows)[0], details)
 	}
 	if outcome.Switched {
@@ -48,22 +48,22 @@ func Go(ctx context.Context, p paths.Paths, c config.Config, m roster.Member) (o
 	return outcome, errors.Join(err, roster.Apply(p, windows, roster.Visit))
 }
 
-func remoteOf(c config.Config, m roster.Member) remote.Remote {
-	return remote.Remote{Name: m.Remote, Command: c.Remotes[m.Remote]}
+func remoteOf(c config.Config, w roster.Window) remote.Remote {
+	return remote.Remote{Name: w.Remote, Command: c.Remotes[w.Remote]}
 }
 
 // Dismiss takes windows off the list until something new happens there. One on a remote goes there too, or else not at all.
-func Dismiss(ctx context.Context, p paths.Paths, members ...roster.Member) (err error) {
-	var dismissed []roster.Member
+func Dismiss(ctx context.Context, p paths.Paths, windows ...roster.Window) (err error) {
+	var dismissed []roster.Window
 	c, failed := config.Load(p), map[string]bool{}
-	for _, m := range members {
-		if m.Remote != "" && !failed[m.Remote] {
-			failure := remoteOf(c, m).Dismiss(ctx, m)
-			failed[m.Remote] = failure != nil
+	for _, w := range windows {
+		if w.Remote != "" && !failed[w.Remote] {
+			failure := remoteOf(c, w).Dismiss(ctx, w)
+			failed[w.Remote] = failure != nil
 			err = errors.Join(err, failure)
 		}
-		if !failed[m.Remote] {
-			dismissed = append(dismissed, m)
+		if !failed[w.Remote] {
+			dismissed = append(dismissed, w)
 		}
 	}
 	return errors.Join(err, roster.Apply(p, dismissed, roster.Dismiss))

@@ -14,40 +14,40 @@ import (
 )
 
 func TestJumpsGoRoundAllButTheWindowThatThePersonIsIn(t *testing.T) {
-	members := []roster.Member{
+	windows := []roster.Window{
 		{Name: "here", PID: 1, State: roster.Waiting}, {Name: "far", State: "blocked"}, {Name: "dialog", PID: 2, State: roster.Waiting},
 		{Name: "done", PID: 3, Reason: roster.Finished}, {Name: "seen", PID: 4, State: roster.Waiting, Seen: true}, {Name: "idle", PID: 5},
 	}
 	var order []string
 	for jump := range time.Duration(6) {
-		next, _ := Next(members, 0)
+		next, _ := Next(windows, 0)
 		order = append(order, next.Name)
-		for i := range members {
-			if members[i].Name == next.Name {
-				members[i].Visited = jump + 1
+		for i := range windows {
+			if windows[i].Name == next.Name {
+				windows[i].Visited = jump + 1
 			}
 		}
 	}
 	test.Equal(t, "the order", order, []string{"dialog", "done", "far", "seen", "dialog", "done"})
-	_, found := Next(members[:1], 0)
+	_, found := Next(windows[:1], 0)
 	test.Equal(t, "found with no other", found, false)
 }
 
 func TestANameIsAnyPartThatFitsOneWindow(t *testing.T) {
-	members := []roster.Member{
+	windows := []roster.Window{
 		{ID: "1", PID: 41, Name: "payments-57", Label: "payments", Title: "Mend the refunds"},
 		{ID: "2", Name: "payments-1c", Label: "payments-retry", Title: "payments", Folder: "/w/retry"},
 	}
 	for text, want := range map[string]string{
-		"payments": "1", " PAYMENTS-1C ": "2", "41": "1", "refund": "1", "retry": "2", "pay…try": "2", members[1].Handle(): "2",
+		"payments": "1", " PAYMENTS-1C ": "2", "41": "1", "refund": "1", "retry": "2", "pay…try": "2", windows[1].Handle(): "2",
 	} {
-		test.Equal(t, text, test.Must(Named(members, text)).ID, want)
+		test.Equal(t, text, test.Must(Named(windows, text)).ID, want)
 	}
 	for text, want := range map[string]string{
 		"pay": "fits 2 windows; say which:\n", "ay": "/w/retry", "paymnets": `did you mean "payments"`, "": "empty", "0": "no window",
 		"try…pay": "no window",
 	} {
-		_, err := Named(members, text)
+		_, err := Named(windows, text)
 		test.Has(t, err, want)
 	}
 	_, err := Named(nil, "shop")
@@ -68,11 +68,11 @@ func TestOnlyAJumpThatSwitchesCountsAsSeeing(t *testing.T) {
 		"a session in the background": {command: "true", attach: []string{"claude", "attach", "a b"}, directions: "\nclaude attach 'a b'"},
 	} {
 		p := testhome.New(t, fmt.Sprintf("jump.command = %q", c.command))
-		window := func() roster.Member { return roster.Read(p, roster.Now()).Members(roster.Now())[0] }
+		window := func() roster.Window { return roster.Read(p, roster.Now()).Windows(roster.Now())[0] }
 		test.Must(roster.Update(p, func(r *roster.Roster) {
-			w := r.Window("host", "1", os.Getpid())
-			w.Folder, w.Attach, w.Terminal = "/shop", c.attach, map[string]string{"TERM_PROGRAM": "unknown"}
-			w.Add(roster.Event{Kind: roster.TurnEnd, At: roster.Now()})
+			rec := r.Record("host", "1", os.Getpid())
+			rec.Folder, rec.Attach, rec.Terminal = "/shop", c.attach, map[string]string{"TERM_PROGRAM": "unknown"}
+			rec.Add(roster.Event{Kind: roster.TurnEnd, At: roster.Now()})
 		}))
 		test.Has(t, test.Must(To(t.Context(), p, config.Load(p), window())), c.directions)
 		test.Equal(t, name+" is seen", window().Seen, c.directions == "")
@@ -88,7 +88,7 @@ func TestARemotesWindowIsDismissedThereOrNotAtAll(t *testing.T) {
 				[]roster.Entry{{ID: name + ":1", Listing: roster.Listing{State: roster.Waiting}}})
 		}
 	}))
-	windows := func() []roster.Member { return roster.Read(p, roster.Now()).Members(roster.Now()) }
+	windows := func() []roster.Window { return roster.Read(p, roster.Now()).Windows(roster.Now()) }
 	test.Has(t, Dismiss(t.Context(), p, windows()...), "on down, topicline dismiss failed")
 	test.Equal(t, "still on the list", []bool{windows()[0].NeedsPerson(), windows()[1].NeedsPerson()}, []bool{false, true})
 }

@@ -23,7 +23,7 @@ const UsualPeriod = 12 * time.Hour
 // A Recap covers every project. What needs a person or is broken is in it however old it is.
 type Recap struct {
 	Since     time.Time       `json:"since"`
-	NeedsYou  []roster.Member `json:"needs_you"`
+	NeedsYou  []roster.Window `json:"needs_you"`
 	Broken    []Item          `json:"broken"`
 	Recovered []Item          `json:"recovered"`
 	Finished  []Item          `json:"finished"`
@@ -63,7 +63,7 @@ func Gather(ctx context.Context, p paths.Paths, period time.Duration) Recap {
 	topics, topicsErr := s.All(now)
 	entries, historyErr := history.NewReader(p, time.Time{}).WithOverdue().Next()
 	output := func(t core.Topic) string { return checks.Failure(p, t) }
-	r := build(report.Members, past{topics, entries, s.Reader(), output}, now.Add(-period), now)
+	r := build(report.Windows, past{topics, entries, s.Reader(), output}, now.Add(-period), now)
 	r.Errors = report.Errors
 	r.Unknown = report.Unknown
 	r.Unfinished = unfinished(report.Unfinished, r.Since)
@@ -78,37 +78,37 @@ func Gather(ctx context.Context, p paths.Paths, period time.Duration) Recap {
 	return r
 }
 
-func unfinished(windows []roster.Member, since time.Time) []Item {
+func unfinished(windows []roster.Window, since time.Time) []Item {
 	items := []Item{}
-	for _, m := range slices.Backward(windows) {
-		if m.Since.After(since) {
-			items = append(items, Item{Window: m.Name, Label: m.Label, Value: m.Words(), Where: m.Folder, At: m.Since})
+	for _, w := range slices.Backward(windows) {
+		if w.Since.After(since) {
+			items = append(items, Item{Window: w.Name, Label: w.Label, Value: w.Words(), Where: w.Folder, At: w.Since})
 		}
 	}
 	slices.SortStableFunc(items, func(a, b Item) int { return b.At.Compare(a.At) })
 	return items
 }
 
-func build(members []roster.Member, topics past, since, now time.Time) Recap {
-	r := Recap{Since: since.UTC(), NeedsYou: []roster.Member{}, Broken: []Item{}, Expired: []Item{}, Recovered: []Item{}, Finished: []Item{}}
-	windows := map[int]roster.Member{}
-	for _, m := range members {
-		if m.PID != 0 {
-			windows[m.Number()] = m
+func build(open []roster.Window, topics past, since, now time.Time) Recap {
+	r := Recap{Since: since.UTC(), NeedsYou: []roster.Window{}, Broken: []Item{}, Expired: []Item{}, Recovered: []Item{}, Finished: []Item{}}
+	windows := map[int]roster.Window{}
+	for _, w := range open {
+		if w.PID != 0 {
+			windows[w.Number()] = w
 		}
 		// The line has stopped showing it, but the person has still missed it.
-		if m.Lapsed != nil && m.Lapsed.Since.After(since) {
-			m = *m.Lapsed
+		if w.Lapsed != nil && w.Lapsed.Since.After(since) {
+			w = *w.Lapsed
 		}
-		if m.Waits() || m.Reason == roster.Quiet {
-			r.NeedsYou = append(r.NeedsYou, m)
-		} else if m.Reason == roster.Finished {
-			r.Finished = append(r.Finished, Item{Window: m.Name, Label: m.Label, Value: m.Said, Where: m.Folder, At: m.Since})
+		if w.Waits() || w.Reason == roster.Quiet {
+			r.NeedsYou = append(r.NeedsYou, w)
+		} else if w.Reason == roster.Finished {
+			r.Finished = append(r.Finished, Item{Window: w.Name, Label: w.Label, Value: w.Said, Where: w.Folder, At: w.Since})
 		}
 	}
 	item := func(t core.Topic) Item {
-		m := windows[t.Window]
-		return Item{Topic: t.Name, Window: m.Name, Label: m.Label, Value: t.Value, Where: cmp.Or(t.Project, t.Channel)}
+		w := windows[t.Window]
+		return Item{Topic: t.Name, Window: w.Name, Label: w.Label, Value: t.Value, Where: cmp.Or(t.Project, t.Channel)}
 	}
 	r.addTopics(topics, item, now)
 	return r

@@ -18,7 +18,7 @@ func TestARecapTellsEachTopicsStory(t *testing.T) {
 		return history.NewEntry(core.Topic{Name: name, Value: value, Level: level}, "", "check", ago(minutes))
 	}
 	r := build(
-		[]roster.Member{
+		[]roster.Window{
 			{Name: "shop", State: roster.Waiting, Reason: roster.Question, Said: "Which?", Since: ago(12)},
 			{Name: "web", Reason: roster.Finished, Said: "Deployed.", Since: ago(3)}, {Name: "idle"},
 		},
@@ -48,7 +48,7 @@ Finished
 
 func TestARecapFitsOneScreenAndIsCalmOnlyWhenItKnows(t *testing.T) {
 	many := slices.Repeat([]Item{{Topic: "t", Output: "1\n2\n3\n4"}}, 50)
-	text := Recap{NeedsYou: make([]roster.Member, 50), Broken: many, Recovered: many, Finished: many}.Text(80, test.Noon)
+	text := Recap{NeedsYou: make([]roster.Window, 50), Broken: many, Recovered: many, Finished: many}.Text(80, test.Noon)
 	test.Equal(t, "whether it fits", strings.Count(text, "\n") <= 30, true)
 	test.Equal(t, "the sections that are cut", strings.Count(text, "more, which --json lists"), 4)
 	test.Has(t, Recap{}.Text(80, test.Noon), "Nobody needs you")
@@ -57,11 +57,11 @@ func TestARecapFitsOneScreenAndIsCalmOnlyWhenItKnows(t *testing.T) {
 }
 
 func TestAWindowThatFinishedWhileYouWereAwayIsInTheRecap(t *testing.T) {
-	finished := func(name string, hours time.Duration) roster.Member {
-		return roster.Member{Name: name, Reason: roster.Finished, Said: "Deployed.", Since: test.Noon.Add(-hours * time.Hour)}
+	finished := func(name string, hours time.Duration) roster.Window {
+		return roster.Window{Name: name, Reason: roster.Finished, Said: "Deployed.", Since: test.Noon.Add(-hours * time.Hour)}
 	}
-	members := roster.InOrder([]roster.Member{finished("web", 3), finished("docs", 13)},
+	windows := roster.InOrder([]roster.Window{finished("web", 3), finished("docs", 13)},
 		roster.Limits{StaleAfter: core.Duration(time.Hour)}, roster.Moment{Time: test.Noon})
-	r := build(members, past{}, test.Noon.Add(-UsualPeriod), test.Noon)
+	r := build(windows, past{}, test.Noon.Add(-UsualPeriod), test.Noon)
 	test.Equal(t, "the recap", r.Text(80, test.Noon), "Finished\n  ✓ web  3h ago  Deployed.\n")
 }

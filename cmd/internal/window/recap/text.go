@@ -19,8 +19,8 @@ const maxWaiting, maxBroken, maxOthers, maxOutputLines = 6, 4, 3, 3
 func (r Recap) Text(columns int, now time.Time) string {
 	age := func(t time.Time) string { return render.Age(now.Sub(t)) }
 	var waiting, broken, expired, recovered, finished [][]string
-	for _, m := range r.NeedsYou {
-		waiting = append(waiting, []string{m.Sign() + " " + m.Shown(), "for " + age(m.Since), strings.TrimSuffix(m.Why()+": "+m.Words(), ": ")})
+	for _, w := range r.NeedsYou {
+		waiting = append(waiting, []string{w.Sign() + " " + w.Shown(), "for " + age(w.Since), strings.TrimSuffix(w.Why()+": "+w.Words(), ": ")})
 	}
 	var ended [][]string
 	for _, i := range r.Unfinished {

@@ -15,11 +15,11 @@ import (
 	"github.com/topicline/topicline/cmd/internal/window/roster"
 )
 
-func handleOf(m roster.Member) string { return strings.TrimPrefix(m.ID, m.Remote+":") }
+func handleOf(w roster.Window) string { return strings.TrimPrefix(w.ID, w.Remote+":") }
 
 // Dismiss takes one of the remote's windows off its list.
-func (r Remote) Dismiss(ctx context.Context, m roster.Member) error {
-	_, err := r.run(ctx, "dismiss", handleOf(m))
+func (r Remote) Dismiss(ctx context.Context, w roster.Window) error {
+	_, err := r.run(ctx, "dismiss", handleOf(w))
 	return err
 }
 
@@ -34,8 +34,8 @@ type Jump struct {
 var attachers = []string{"tmux", "screen", "zellij", "claude", "codex"}
 
 // Jump selects a window's pane there, and returns the directions that lead to it from here.
-func (r Remote) Jump(ctx context.Context, m roster.Member) (directions string, err error) {
-	output, err := r.run(ctx, "jump", "--json", handleOf(m))
+func (r Remote) Jump(ctx context.Context, w roster.Window) (directions string, err error) {
+	output, err := r.run(ctx, "jump", "--json", handleOf(w))
 	if err != nil {
 		return "", err
 	}
@@ -45,10 +45,10 @@ func (r Remote) Jump(ctx context.Context, m roster.Member) (directions string, e
 		return "", fmt.Errorf("on %s, topicline jump printed %.60q, which is no answer", r.Name, output)
 	}
 	if len(answer.Attach) > 0 && slices.Contains(attachers, answer.Attach[0]) {
-		return fmt.Sprintf("%s is on %s. To go there, run:\n%s", m.Shown(), r.Name, r.attachCommand(answer.Attach)), nil
+		return fmt.Sprintf("%s is on %s. To go there, run:\n%s", w.Shown(), r.Name, r.attachCommand(answer.Attach)), nil
 	}
 	if answer.Directions == "" {
-		return fmt.Sprintf("%s is now in front on %s.", m.Shown(), r.Name), nil
+		return fmt.Sprintf("%s is now in front on %s.", w.Shown(), r.Name), nil
 	}
 	return "On " + r.Name + ", " + printable.Short(answer.Directions, 400), nil
 }

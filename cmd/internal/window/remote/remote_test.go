@@ -16,13 +16,13 @@ import (
 	"github.com/topicline/topicline/render"
 )
 
-var asking = roster.Member{
+var asking = roster.Window{
 	Name: "api-1", Label: "api", Title: "Tax", Source: "codex", ID: "1", State: roster.Waiting, Reason: roster.Question, Said: "Which?",
 	Folder: "/w/api", PID: 7, Since: test.Noon.Add(-time.Minute), Need: 1,
 }
 
-func line(members ...roster.Member) []byte {
-	return test.Must(json.Marshal(Report{Now: test.Noon, Members: MembersOf(members), Errors: []string{"it failed"}}))
+func line(windows ...roster.Window) []byte {
+	return test.Must(json.Marshal(Report{Now: test.Noon, Windows: WindowsOf(windows), Errors: []string{"it failed"}}))
 }
 
 func script(body string) Remote { return Remote{"dev", []string{"sh", "-c", body, "sh"}} }
@@ -35,9 +35,9 @@ func TestAReportIsReadAgainstItsOwnClock(t *testing.T) {
 		ID: "dev:" + asking.Handle(), Name: "dev:api-1", Label: "dev:api", Title: "Tax", Origin: "codex", Folder: "/w/api",
 		Listing: roster.Listing{State: roster.Waiting, Reason: roster.Question, Said: "Which?", Need: asking.NeedID(), Touched: now.Add(-time.Minute)},
 	}}})
-	list, _ = parse("dev", line(roster.Member{Reason: "bored", Since: test.Noon.Add(time.Hour)}), now)
+	list, _ = parse("dev", line(roster.Window{Reason: "bored", Since: test.Noon.Add(time.Hour)}), now)
 	test.Equal(t, "an odd window", list.Entries[0].Listing, roster.Listing{State: roster.Idle, Need: list.Entries[0].Listing.Need, Touched: now})
-	list, _ = parse("dev", line(make([]roster.Member, 300)...), now)
+	list, _ = parse("dev", line(make([]roster.Window, 300)...), now)
 	test.Equal(t, "the windows of a flood", len(list.Entries), maxWindows)
 	for _, other := range []string{"Welcome", "{}", `{"members":[]}`, strings.Replace(string(line(asking)), asking.Handle(), "; reboot", 1)} {
 		_, ok := parse("dev", []byte(other), now)
@@ -78,19 +78,19 @@ func TestARemoteIsFollowedPastItsGreetingAndIsNeverAskedForAPassword(t *testing.
 }
 
 func TestActingOnARemotesWindow(t *testing.T) {
-	m := roster.Member{Label: "dev:api", Remote: "dev", ID: "dev:0123456789abcdef"}
-	test.Check(script(`[ "$*" = "topicline dismiss 0123456789abcdef" ]`).Dismiss(t.Context(), m))
-	test.Has(t, script("echo gone >&2; exit 1").Dismiss(t.Context(), m), "on dev, topicline dismiss failed", "gone")
-	test.Has(t, Remote{Name: "dev"}.Dismiss(t.Context(), m), "no longer")
+	w := roster.Window{Label: "dev:api", Remote: "dev", ID: "dev:0123456789abcdef"}
+	test.Check(script(`[ "$*" = "topicline dismiss 0123456789abcdef" ]`).Dismiss(t.Context(), w))
+	test.Has(t, script("echo gone >&2; exit 1").Dismiss(t.Context(), w), "on dev, topicline dismiss failed", "gone")
+	test.Has(t, Remote{Name: "dev"}.Dismiss(t.Context(), w), "no longer")
 	for answer, want := range map[string]string{
 		`{}`:                                   "dev:api is now in front on dev.",
 		`{"directions":"api is in /w"}`:        "On dev, api is in /w",
 		`{"attach":["tmux","attach"]}`:         "sh tmux attach",
 		`{"attach":["-oProxyCommand=reboot"]}`: "dev:api is now in front on dev.",
 	} {
-		test.Has(t, test.Must(script("echo Welcome; echo '"+answer+"'").Jump(t.Context(), m)), want)
+		test.Has(t, test.Must(script("echo Welcome; echo '"+answer+"'").Jump(t.Context(), w)), want)
 	}
-	_, err := script("echo Welcome").Jump(t.Context(), m)
+	_, err := script("echo Welcome").Jump(t.Context(), w)
 	test.Has(t, err, "no answer")
 
 	attach := []string{"tmux", "-S", "/a b", "attach"}
@@ -101,7 +101,7 @@ func TestActingOnARemotesWindow(t *testing.T) {
 
 func FuzzARemotesOutput(f *testing.F) {
 	f.Add(line(asking))
-	f.Add(line(roster.Member{Name: "\x1b[2J", Said: strings.Repeat("\u202ea\n", 500), State: "\t"}))
+	f.Add(line(roster.Window{Name: "\x1b[2J", Said: strings.Repeat("\u202ea\n", 500), State: "\t"}))
 	f.Fuzz(func(t *testing.T, output []byte) {
 		list, _ := parse("dev", output, test.Noon)
 		texts := list.Notes

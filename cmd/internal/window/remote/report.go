@@ -23,16 +23,16 @@ type Report struct {
 	// Now is the sender's time, against which its other times are read.
 	Now     time.Time `json:"now"`
 	Summary string    `json:"summary"`
-	Members []Member  `json:"members"`
+	Windows []Window  `json:"members"`
 	Errors  []string  `json:"errors"`
 	Unknown []string  `json:"unknown"`
 	// Unfinished has the windows that have ended in the middle of a turn.
-	Unfinished []Member `json:"unfinished,omitempty"`
+	Unfinished []Window `json:"unfinished,omitempty"`
 }
 
-// A Member is a window, with what another machine needs to act on it.
-type Member struct {
-	roster.Member
+// A Window is one of a report, with what another machine needs to act on it.
+type Window struct {
+	roster.Window
 	// Handle names the window in a command, and Need changes with what it needs.
 	Handle   string `json:"handle"`
 	Need     string `json:"need"`
@@ -40,17 +40,17 @@ type Member struct {
 	Whole    string `json:"whole,omitempty"`
 }
 
-// MembersOf prepares this machine's windows for a Report.
-func MembersOf(windows []roster.Member) []Member {
-	members := []Member{}
-	for _, m := range windows {
-		member := Member{Member: m, Handle: m.Handle(), InDialog: m.InDialog, Whole: m.Whole}
-		if m.NeedsPerson() {
-			member.Need = m.NeedID()
+// WindowsOf prepares this machine's windows for a Report.
+func WindowsOf(windows []roster.Window) []Window {
+	reported := []Window{}
+	for _, w := range windows {
+		window := Window{Window: w, Handle: w.Handle(), InDialog: w.InDialog, Whole: w.Whole}
+		if w.NeedsPerson() {
+			window.Need = w.NeedID()
 		}
-		members = append(members, member)
+		reported = append(reported, window)
 	}
-	return members
+	return reported
 }
 
 // A List is a remote's report as the roster takes it. Nothing in it is trusted, so every text is clean and short.
@@ -58,47 +58,47 @@ type List struct {
 	Entries []roster.Entry
 	// Notes are the remote's own errors, and what it cannot know.
 	Notes      []string
-	Unfinished []roster.Member
+	Unfinished []roster.Window
 }
 
 // parse reads a line that has come at a time. ok is false if it is no report.
 func parse(name string, line []byte, now time.Time) (list List, ok bool) {
 	var r Report
-	if json.Unmarshal(line, &r) != nil || r.Now.IsZero() || r.Members == nil {
+	if json.Unmarshal(line, &r) != nil || r.Now.IsZero() || r.Windows == nil {
 		return list, false
 	}
 	notes := slices.Concat(r.Errors, r.Unknown)
 	for _, note := range notes[:min(len(notes), maxNotes)] {
 		list.Notes = append(list.Notes, "on "+name+", "+printable.Short(note, 300))
 	}
-	entry := func(m Member) roster.Entry { return m.entry(name, now.Add(-max(r.Now.Sub(m.Since), 0))) }
-	for _, m := range r.Unfinished[max(len(r.Unfinished)-maxUnfinished, 0):] {
-		e := entry(m)
-		list.Unfinished = append(list.Unfinished, roster.Member{
+	entry := func(w Window) roster.Entry { return w.entry(name, now.Add(-max(r.Now.Sub(w.Since), 0))) }
+	for _, w := range r.Unfinished[max(len(r.Unfinished)-maxUnfinished, 0):] {
+		e := entry(w)
+		list.Unfinished = append(list.Unfinished, roster.Window{
 			Name: e.Name, Label: e.Label, Folder: e.Folder, Said: e.Listing.Said, Doing: e.Listing.Doing, Since: e.Listing.Touched.UTC(),
 		})
 	}
-	for _, m := range r.Members[:min(len(r.Members), maxWindows)] {
+	for _, w := range r.Windows[:min(len(r.Windows), maxWindows)] {
 		// The handle goes into a command, which a shell may read.
-		if !roster.IsHandle(m.Handle) {
+		if !roster.IsHandle(w.Handle) {
 			return List{}, false
 		}
-		list.Entries = append(list.Entries, entry(m))
+		list.Entries = append(list.Entries, entry(w))
 	}
 	return list, true
 }
 
-func (m Member) entry(remote string, since time.Time) roster.Entry {
+func (w Window) entry(remote string, since time.Time) roster.Entry {
 	short := roster.ShortTitle
 	listing := roster.Listing{
-		State: cmp.Or(short(m.State), roster.Idle), WaitingFor: short(m.WaitingFor), Said: words.Short(m.Said), Doing: words.Short(m.Doing),
-		Need: short(m.Need), Seen: m.Seen, InDialog: m.InDialog, Touched: since, Whole: words.Long(m.Whole),
+		State: cmp.Or(short(w.State), roster.Idle), WaitingFor: short(w.WaitingFor), Said: words.Short(w.Said), Doing: words.Short(w.Doing),
+		Need: short(w.Need), Seen: w.Seen, InDialog: w.InDialog, Touched: since, Whole: words.Long(w.Whole),
 	}
-	if m.Reason.IsKnown() {
-		listing.Reason = m.Reason
+	if w.Reason.IsKnown() {
+		listing.Reason = w.Reason
 	}
 	return roster.Entry{
-		ID: remote + ":" + m.Handle, Name: remote + ":" + short(m.Name), Label: remote + ":" + short(m.Shown()), Title: short(m.Title),
-		Origin: short(m.Source), Folder: printable.Short(m.Folder, 300), Listing: listing,
+		ID: remote + ":" + w.Handle, Name: remote + ":" + short(w.Name), Label: remote + ":" + short(w.Shown()), Title: short(w.Title),
+		Origin: short(w.Source), Folder: printable.Short(w.Folder, 300), Listing: listing,
 	}
 }

@@ -22,7 +22,7 @@ type Answer struct {
 	State string   `json:"state,omitempty"`
 	Notes []string `json:"notes,omitempty"`
 	// Unfinished has the windows that have ended there in the middle of a turn.
-	Unfinished []Member `json:"unfinished,omitempty"`
+	Unfinished []Window `json:"unfinished,omitempty"`
 	// IsFollowed is set if the watcher stores each change, so that a reader need not ask.
 	IsFollowed bool `json:"followed,omitempty"`
 }
@@ -59,38 +59,38 @@ func (r *Roster) List(a Answer, entries []Entry) {
 	if a.Trouble != "" {
 		return
 	}
-	listed := map[*Window]bool{}
+	listed := map[*Record]bool{}
 	for _, e := range entries {
-		w := r.Window(a.Source, e.ID, e.PID)
-		listed[w] = true
+		rec := r.Record(a.Source, e.ID, e.PID)
+		listed[rec] = true
 		if a.Source == Remote {
-			w.Origin = e.Origin
-			w.Label = e.Label
-			w.Title = e.Title
-		} else if w.Facts().Heard.IsZero() {
-			w.WorksIn(e.Folder)
+			rec.Origin = e.Origin
+			rec.Label = e.Label
+			rec.Title = e.Title
+		} else if rec.Facts().Heard.IsZero() {
+			rec.WorksIn(e.Folder)
 		}
-		w.Profile = a.Profile
-		w.Name = e.Name
-		w.IsNamed = e.IsNamed
-		w.Folder = cmp.Or(e.Folder, w.Folder)
-		w.Attach = e.Attach
-		w.Add(Event{Kind: Listed, At: a.Asked, Listing: e.Listing})
+		rec.Profile = a.Profile
+		rec.Name = e.Name
+		rec.IsNamed = e.IsNamed
+		rec.Folder = cmp.Or(e.Folder, rec.Folder)
+		rec.Attach = e.Attach
+		rec.Add(Event{Kind: Listed, At: a.Asked, Listing: e.Listing})
 	}
 	// A window whose hooks run and whose process is known stays whether it is listed or not.
-	r.Windows = slices.DeleteFunc(r.Windows, func(w *Window) bool {
-		if w.Source != a.Source || w.Profile != a.Profile || listed[w] {
+	r.Records = slices.DeleteFunc(r.Records, func(rec *Record) bool {
+		if rec.Source != a.Source || rec.Profile != a.Profile || listed[rec] {
 			return false
 		}
-		f := w.Facts()
-		return w.isAliveByListing(f) && !f.Heard.After(a.Asked)
+		f := rec.Facts()
+		return rec.isAliveByListing(f) && !f.Heard.After(a.Asked)
 	})
 }
 
 // Forget removes all that a source has told.
 func (r *Roster) Forget(source string) {
 	r.Answers = slices.DeleteFunc(r.Answers, func(a *Answer) bool { return a.Source == source })
-	r.Windows = slices.DeleteFunc(r.Windows, func(w *Window) bool { return w.Source == source })
+	r.Records = slices.DeleteFunc(r.Records, func(rec *Record) bool { return rec.Source == source })
 }
 
 // Recent returns the answers that still hold.

@@ -7,22 +7,22 @@ import (
 )
 
 // derive says what a window is doing and what it needs. The first case that holds decides.
-func derive(f Facts) Member {
+func derive(f Facts) Window {
 	dialogs := f.Dialogs()
 	awaited := f.awaitedTask()
 	switch {
 	case f.Heard.IsZero():
 		l := f.Listing
-		return Member{
+		return Window{
 			State: cmp.Or(l.State, Idle), WaitingFor: l.WaitingFor, Reason: l.Reason, InDialog: l.InDialog,
 			Said: l.Said, Whole: l.Whole, Doing: l.Doing, Seen: l.Seen, Since: l.Since.Time, Need: l.Since.Awake,
 		}
 	case len(dialogs) > 0:
 		d := dialogs[0]
-		m := needing(Waiting, Ending{Reason: d.Reason, Said: d.words(), Whole: d.Whole, At: d.Asked})
-		m.WaitingFor = d.WaitingFor
-		m.InDialog = true
-		return m
+		w := needing(Waiting, Ending{Reason: d.Reason, Said: d.words(), Whole: d.Whole, At: d.Asked})
+		w.WaitingFor = d.WaitingFor
+		w.InDialog = true
+		return w
 	case f.worksUntold():
 		return f.working("", f.Listing.Since)
 	case f.Question.Reason != "":
@@ -38,7 +38,7 @@ func derive(f Facts) Member {
 	case f.Ending.Reason == Finished:
 		return needing(Idle, f.Ending)
 	default:
-		return Member{State: Idle, Since: cmp.Or(f.Changed, f.Heard).Time}
+		return Window{State: Idle, Since: cmp.Or(f.Changed, f.Heard).Time}
 	}
 }
 
@@ -63,19 +63,19 @@ func (f Facts) newestNeed() time.Duration {
 	return newest
 }
 
-func needing(state string, e Ending) Member {
-	return Member{State: state, Reason: e.Reason, Said: e.Said, Whole: e.Whole, Since: e.At.Time, Need: e.At.Awake}
+func needing(state string, e Ending) Window {
+	return Window{State: state, Reason: e.Reason, Said: e.Said, Whole: e.Whole, Since: e.At.Time, Need: e.At.Awake}
 }
 
 // working is a window at work. What it may come to need is a look, if its last sign of life grows old.
-func (f Facts) working(doing string, since Moment) Member {
-	return Member{State: Busy, Doing: doing, Since: cmp.Or(since, f.Heard).Time, Need: max(f.Heard.Awake, since.Awake)}
+func (f Facts) working(doing string, since Moment) Window {
+	return Window{State: Busy, Doing: doing, Since: cmp.Or(since, f.Heard).Time, Need: max(f.Heard.Awake, since.Awake)}
 }
 
 // worksUntold reports whether the source has seen a turn that no hook has told of, such as that of a queued prompt.
 // The source also calls a window busy for as long as any of its tasks runs, and then tells nothing.
 func (f Facts) worksUntold() bool {
-	isListedBusy := Member{State: f.Listing.State}.Works() && f.Listing.At.After(f.Changed)
+	isListedBusy := Window{State: f.Listing.State}.Works() && f.Listing.At.After(f.Changed)
 	hasTasks := slices.ContainsFunc(f.Tasks, func(t Task) bool { return t.Ended.IsZero() || t.Ended.After(f.Listing.At) })
 	return isListedBusy && !hasTasks && !f.Working && f.Pause == ""
 }

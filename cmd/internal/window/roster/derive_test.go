@@ -55,19 +55,19 @@ func events(story string) (all []Event) {
 }
 
 func factsOf(all []Event) Facts {
-	var w Window
+	var rec Record
 	for _, e := range all {
-		w.Add(e)
+		rec.Add(e)
 	}
-	return w.Facts()
+	return rec.Facts()
 }
 
 func state(f Facts) string {
 	if f.Closed {
 		return "closed"
 	}
-	m := derive(f)
-	return strings.Join(strings.Fields(fmt.Sprint(m.State, " ", m.Reason, " ", m.Words(), " ", strings.Repeat("+", f.subagents()))), " ")
+	w := derive(f)
+	return strings.Join(strings.Fields(fmt.Sprint(w.State, " ", w.Reason, " ", w.Words(), " ", strings.Repeat("+", f.subagents()))), " ")
 }
 
 const makeDialog = "prompt; tool start call=1 tool=Bash text=make; +0.01 dialog tool=Bash text=make"
@@ -217,19 +217,19 @@ func TestWhatTheFactsAddUpTo(t *testing.T) {
 }
 
 func TestEventsSettleOnceNoEarlierOneCanCome(t *testing.T) {
-	var w Window
+	var rec Record
 	for _, e := range events("prompt; turn end ?") {
-		w.Add(e)
+		rec.Add(e)
 	}
-	w.settle(at(16))
-	test.Equal(t, "the recent events", len(w.Recent), 1)
-	w.Add(Event{Kind: SessionEnd, At: at(2)})
-	test.Equal(t, "after one that is too late", state(w.Facts()), "waiting question")
+	rec.settle(at(16))
+	test.Equal(t, "the recent events", len(rec.Recent), 1)
+	rec.Add(Event{Kind: SessionEnd, At: at(2)})
+	test.Equal(t, "after one that is too late", state(rec.Facts()), "waiting question")
 	for range 2 * maxRecent {
-		w.Add(Event{Kind: Life, At: at(16)})
+		rec.Add(Event{Kind: Life, At: at(16)})
 	}
-	w.settle(at(16))
-	test.Equal(t, "the recent events of a flood", len(w.Recent), maxRecent)
+	rec.settle(at(16))
+	test.Equal(t, "the recent events of a flood", len(rec.Recent), maxRecent)
 }
 
 func TestAWindowsFactsAreBounded(t *testing.T) {

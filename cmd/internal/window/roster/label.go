@@ -10,77 +10,77 @@ import (
 )
 
 // WorksIn notes the checkout and the branch of the folder in which the window is now.
-func (w *Window) WorksIn(folder string) {
+func (rec *Record) WorksIn(folder string) {
 	if root, err := core.ProjectRoot(folder); folder != "" && err == nil {
-		w.Worktree = root
-		w.Project = ""
-		w.Branch = ""
+		rec.Worktree = root
+		rec.Project = ""
+		rec.Branch = ""
 		if r := repo.Find(root); r.GitDir != "" {
-			w.Project = r.MainCheckout()
-			w.Branch, _ = r.Branch()
+			rec.Project = r.MainCheckout()
+			rec.Branch, _ = r.Branch()
 		}
 	}
 }
 
-func place(w *Window) string { return filepath.Base(cmp.Or(w.Worktree, w.Folder, w.Source)) }
+func place(rec *Record) string { return filepath.Base(cmp.Or(rec.Worktree, rec.Folder, rec.Source)) }
 
 // plainLabel is a window's label if no other has the same.
-func plainLabel(w *Window) string {
-	if w.IsNamed {
-		return w.Name
+func plainLabel(rec *Record) string {
+	if rec.IsNamed {
+		return rec.Name
 	}
-	return place(w)
+	return place(rec)
 }
 
 // inParent tells apart two checkouts that have the same name.
-func inParent(w *Window) string {
-	parent := filepath.Base(filepath.Dir(cmp.Or(w.Worktree, w.Folder)))
+func inParent(rec *Record) string {
+	parent := filepath.Base(filepath.Dir(cmp.Or(rec.Worktree, rec.Folder)))
 	if parent == "." || parent == string(filepath.Separator) {
 		return ""
 	}
-	return parent + "/" + place(w)
+	return parent + "/" + place(rec)
 }
 
 // labels gives each window the first of its names that no other window has at that step.
-func labels(windows []*Window, members []Member) {
-	within := func(w *Window, detail string) string {
-		if detail == "" || detail == place(w) {
+func labels(records []*Record, windows []Window) {
+	within := func(rec *Record, detail string) string {
+		if detail == "" || detail == place(rec) {
 			return ""
 		}
-		return place(w) + "/" + detail
+		return place(rec) + "/" + detail
 	}
-	steps := []func(w *Window) string{
+	steps := []func(rec *Record) string{
 		plainLabel,
-		func(w *Window) string { return within(w, w.Branch) },
-		func(w *Window) string { return within(w, filepath.Base(cmp.Or(w.Folder, place(w)))) },
-		func(w *Window) string { return within(w, w.Tab) },
-		func(w *Window) string {
-			isTwin := func(other *Window) bool { return other != w && inParent(other) == inParent(w) }
-			if slices.ContainsFunc(windows, isTwin) {
+		func(rec *Record) string { return within(rec, rec.Branch) },
+		func(rec *Record) string { return within(rec, filepath.Base(cmp.Or(rec.Folder, place(rec)))) },
+		func(rec *Record) string { return within(rec, rec.Tab) },
+		func(rec *Record) string {
+			isTwin := func(other *Record) bool { return other != rec && inParent(other) == inParent(rec) }
+			if slices.ContainsFunc(records, isTwin) {
 				return "" // Its folder does not tell it from a window that has taken another name.
 			}
-			return inParent(w)
+			return inParent(rec)
 		},
 	}
 	for _, step := range steps {
 		count := map[string]int{}
-		for i, w := range windows {
-			count[cmp.Or(members[i].Label, step(w))]++
+		for i, rec := range records {
+			count[cmp.Or(windows[i].Label, step(rec))]++
 		}
-		for i, w := range windows {
-			if name := step(w); members[i].Label == "" && (count[name] == 1 || w.IsNamed) {
-				members[i].Label = name
+		for i, rec := range records {
+			if name := step(rec); windows[i].Label == "" && (count[name] == 1 || rec.IsNamed) {
+				windows[i].Label = name
 			}
 		}
 	}
 	count := map[string]int{}
-	for i, m := range members {
-		members[i].Label = cmp.Or(m.Label, m.Name)
-		count[members[i].Label]++
+	for i, w := range windows {
+		windows[i].Label = cmp.Or(w.Label, w.Name)
+		count[windows[i].Label]++
 	}
-	for i, m := range members {
-		if count[m.Label] > 1 {
-			members[i].Label += "-" + m.ID[max(len(m.ID)-4, 0):]
+	for i, w := range windows {
+		if count[w.Label] > 1 {
+			windows[i].Label += "-" + w.ID[max(len(w.ID)-4, 0):]
 		}
 	}
 }

@@ -6,37 +6,37 @@ import (
 )
 
 // Mark notes what the person has done about some windows. It is one of See, Visit and Dismiss.
-type Mark func(w *Window, m Member)
+type Mark func(rec *Record, w Window)
 
 // See notes that the person has looked at what a window needs.
-func See(w *Window, m Member) { w.Seen = m.Need }
+func See(rec *Record, w Window) { rec.Seen = w.Need }
 
 // Visit notes that a jump has chosen a window, so that the next one chooses another.
-func Visit(w *Window, m Member) {
-	w.Visited = m.Need
-	w.VisitedAt = proc.Awake()
+func Visit(rec *Record, w Window) {
+	rec.Visited = w.Need
+	rec.VisitedAt = proc.Awake()
 }
 
 // Dismiss takes a window off the list until it needs something else.
-func Dismiss(w *Window, m Member) {
+func Dismiss(rec *Record, w Window) {
 	// If the window still shows what the person has dismissed, what waits behind that goes too.
-	if f := w.Facts(); w.heeded(f).Need == m.Need {
-		w.Dismissed = max(w.Dismissed, f.newestNeed())
+	if f := rec.Facts(); rec.heeded(f).Need == w.Need {
+		rec.Dismissed = max(rec.Dismissed, f.newestNeed())
 	}
-	w.Dismissed = max(w.Dismissed, m.Need)
+	rec.Dismissed = max(rec.Dismissed, w.Need)
 }
 
-// Apply stores marks on the members.
-func Apply(p paths.Paths, members []Member, marks ...Mark) error {
-	if len(members) == 0 {
+// Apply stores marks on the windows.
+func Apply(p paths.Paths, windows []Window, marks ...Mark) error {
+	if len(windows) == 0 {
 		return nil
 	}
 	_, err := Update(p, func(r *Roster) {
-		for _, m := range members {
-			w := r.Of(m)
+		for _, w := range windows {
+			rec := r.Of(w)
 			for _, mark := range marks {
-				if w != nil && m.NeedsPerson() {
-					mark(w, m)
+				if rec != nil && w.NeedsPerson() {
+					mark(rec, w)
 				}
 			}
 		}

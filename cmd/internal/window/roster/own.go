@@ -20,14 +20,14 @@ func Own(p paths.Paths) int {
 		return p.Window
 	}
 	// Every window of another host is in the summary, since only its hooks make it known.
-	members := ReadSummary(p, Now()).Members
+	windows := ReadSummary(p, Now()).Windows
 	ancestors := proc.Ancestors(proc.Parent())
 	if p.Window != 0 && !slices.ContainsFunc(ancestors, func(a proc.Process) bool { return a.PID == p.Window }) {
 		return p.Window
 	}
 	for _, a := range ancestors {
-		i := slices.IndexFunc(members, func(m Member) bool { return m.PID == a.PID })
-		if session := os.Getenv("CODEX_SESSION_ID"); i >= 0 && members[i].SessionNumber != 0 && session != "" {
+		i := slices.IndexFunc(windows, func(w Window) bool { return w.PID == a.PID })
+		if session := os.Getenv("CODEX_SESSION_ID"); i >= 0 && windows[i].SessionNumber != 0 && session != "" {
 			return paths.SessionWindow(a.PID, session)
 		}
 		if i >= 0 || a.PID == p.Window {
@@ -39,10 +39,10 @@ func Own(p paths.Paths) int {
 
 // Host is Own for a server, which only a host starts, and which no variable tells of its window.
 func Host(p paths.Paths) int {
-	members := ReadSummary(p, Now()).Members
+	windows := ReadSummary(p, Now()).Windows
 	for _, a := range proc.Ancestors(proc.Parent()) {
 		_, err := os.Lstat(SessionFile(paths.ClaudeFolder(), a.PID))
-		if err == nil || a.PID == p.Window || slices.ContainsFunc(members, func(m Member) bool { return m.PID == a.PID }) {
+		if err == nil || a.PID == p.Window || slices.ContainsFunc(windows, func(w Window) bool { return w.PID == a.PID }) {
 			return a.PID
 		}
 	}

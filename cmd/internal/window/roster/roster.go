@@ -21,7 +21,7 @@ const (
 // A Roster is every known window of one machine.
 type Roster struct {
 	Version int       `json:"version"`
-	Windows []*Window `json:"windows"`
+	Records []*Record `json:"windows"`
 	// Answers has the last from each source.
 	Answers []*Answer `json:"answers,omitempty"`
 	// Written tells a roster from before the machine started, whose moments lie ahead.
@@ -32,25 +32,25 @@ type Roster struct {
 	FindProcess func(pid int) (proc.Process, bool) `json:"-"`
 }
 
-// Window returns the record of a window, which it adds if need be. A process that has the id of an earlier one starts afresh.
-func (r *Roster) Window(source, id string, pid int) *Window {
+// Record returns the record of a window, which it adds if need be. A process that has the id of an earlier one starts afresh.
+func (r *Roster) Record(source, id string, pid int) *Record {
 	process, isRunning := r.FindProcess(pid)
-	for _, w := range slices.Backward(r.Windows) {
+	for _, rec := range slices.Backward(r.Records) {
 		// A hook can outlive its window, and then still belongs to it.
-		if w.Source == source && w.ID == id && (!isRunning || w.Start == process.Start && w.Gone.IsZero()) {
-			return w
+		if rec.Source == source && rec.ID == id && (!isRunning || rec.Start == process.Start && rec.Gone.IsZero()) {
+			return rec
 		}
 	}
-	w := &Window{Source: source, ID: id, PID: pid, Start: process.Start}
-	r.Windows = append(r.Windows, w)
-	return w
+	rec := &Record{Source: source, ID: id, PID: pid, Start: process.Start}
+	r.Records = append(r.Records, rec)
+	return rec
 }
 
 // Note takes in what a hook has told of a window. A session that is taken up again gets back the question that it was closed with.
-func (r *Roster) Note(w *Window, e Event) {
+func (r *Roster) Note(rec *Record, e Event) {
 	if e.Kind == SessionStart && e.Session != "" {
-		r.Windows = slices.DeleteFunc(r.Windows, func(old *Window) bool {
-			if old == w || old.Source != w.Source {
+		r.Records = slices.DeleteFunc(r.Records, func(old *Record) bool {
+			if old == rec || old.Source != rec.Source {
 				return false
 			}
 			f := old.Facts()
@@ -68,36 +68,36 @@ func (r *Roster) Note(w *Window, e Event) {
 			return isTakenUp
 		})
 	}
-	w.Add(e)
+	rec.Add(e)
 }
 
-func (r *Roster) hasEnded(w *Window) bool {
+func (r *Roster) hasEnded(rec *Record) bool {
 	// The process of a session can outlive it by weeks.
-	if w.IsSession && w.Settled.Closed && len(w.Recent) == 0 {
+	if rec.IsSession && rec.Settled.Closed && len(rec.Recent) == 0 {
 		return true
 	}
-	if !w.Gone.IsZero() || w.Start == "" {
-		return !w.Gone.IsZero()
+	if !rec.Gone.IsZero() || rec.Start == "" {
+		return !rec.Gone.IsZero()
 	}
-	process, isRunning := r.FindProcess(w.PID)
-	return !isRunning || process.Start != w.Start
+	process, isRunning := r.FindProcess(rec.PID)
+	return !isRunning || process.Start != rec.Start
 }
 
 // Tidy notes which windows have ended, and forgets what is of no more use.
 func (r *Roster) Tidy(now Moment) {
 	gone := 0
-	for i, w := range slices.Backward(r.Windows) {
-		w.settle(now)
-		f := w.Facts()
-		if w.Gone.IsZero() && r.hasEnded(w) {
-			w.Gone = now.Time
+	for i, rec := range slices.Backward(r.Records) {
+		rec.settle(now)
+		f := rec.Facts()
+		if rec.Gone.IsZero() && r.hasEnded(rec) {
+			rec.Gone = now.Time
 			r.HasNewlyGone = true
 		}
 		silence := now.Awake - max(f.Heard.Awake, f.Listing.At.Awake)
-		isForgotten := w.isAliveByListing(f) && silence >= trustListing
-		if !w.Gone.IsZero() {
+		isForgotten := rec.isAliveByListing(f) && silence >= trustListing
+		if !rec.Gone.IsZero() {
 			leftSomething := f.isMidTurn() || f.Question.Reason != ""
-			age := now.Time.Sub(w.Gone).Abs()
+			age := now.Time.Sub(rec.Gone).Abs()
 			gone++
 			keepFor := lateArrival
 			if leftSomething {
@@ -106,65 +106,65 @@ func (r *Roster) Tidy(now Moment) {
 			isForgotten = f.Heard.IsZero() || gone > maxGone || age > keepFor
 		}
 		if isForgotten {
-			r.Windows = slices.Delete(r.Windows, i, i+1)
+			r.Records = slices.Delete(r.Records, i, i+1)
 		}
 	}
-	r.Windows = r.Windows[max(len(r.Windows)-maxWindows, 0):]
+	r.Records = r.Records[max(len(r.Records)-maxWindows, 0):]
 }
 
 func (f Facts) isMidTurn() bool { return f.Working || f.Pause != "" || len(f.Dialogs()) > 0 }
 
-// Members returns the windows that are open, in the order in which they became known.
-func (r *Roster) Members(now Moment) []Member {
-	_, members := r.open(now)
-	return members
+// Windows returns the windows that are open, in the order in which they became known.
+func (r *Roster) Windows(now Moment) []Window {
+	_, windows := r.open(now)
+	return windows
 }
 
-func (r *Roster) open(now Moment) (windows []*Window, members []Member) {
-	for _, w := range r.Windows {
-		if f := w.Facts(); w.isOpen(f, now) {
-			windows = append(windows, w)
-			members = append(members, w.member(f))
+func (r *Roster) open(now Moment) (records []*Record, windows []Window) {
+	for _, rec := range r.Records {
+		if f := rec.Facts(); rec.isOpen(f, now) {
+			records = append(records, rec)
+			windows = append(windows, rec.window(f))
 		}
 	}
-	labels(windows, members)
-	return windows, members
+	labels(records, windows)
+	return records, windows
 }
 
 // Unfinished returns the windows that have ended in the middle of a turn. Since is when each was found to have ended.
-func (r *Roster) Unfinished() (members []Member) {
-	for _, w := range r.Windows {
-		f := w.Facts()
-		if !f.isMidTurn() || w.Gone.IsZero() && !f.Closed {
+func (r *Roster) Unfinished() (windows []Window) {
+	for _, rec := range r.Records {
+		f := rec.Facts()
+		if !f.isMidTurn() || rec.Gone.IsZero() && !f.Closed {
 			continue
 		}
-		m := w.member(f)
-		m.Label = plainLabel(w)
-		m.Since = w.Gone.UTC()
+		w := rec.window(f)
+		w.Label = plainLabel(rec)
+		w.Since = rec.Gone.UTC()
 		if f.Closed {
-			m.Since = f.Heard.Time.UTC()
+			w.Since = f.Heard.Time.UTC()
 		}
-		members = append(members, m)
+		windows = append(windows, w)
 	}
-	return members
+	return windows
 }
 
 // Unheard returns the open windows of a source from which no hook has come, so that a question or an error there would go unnoticed.
-func (r *Roster) Unheard(source string, now Moment) (members []Member) {
-	windows, all := r.open(now)
-	for i, w := range windows {
-		if w.Source == source && w.Facts().Heard.IsZero() {
-			members = append(members, all[i])
+func (r *Roster) Unheard(source string, now Moment) (windows []Window) {
+	records, all := r.open(now)
+	for i, rec := range records {
+		if rec.Source == source && rec.Facts().Heard.IsZero() {
+			windows = append(windows, all[i])
 		}
 	}
-	return members
+	return windows
 }
 
-// Of returns the record of a member, or nil if it has gone.
-func (r *Roster) Of(m Member) *Window {
-	for _, w := range r.Windows {
-		if cmp.Or(w.Origin, w.Source) == m.Source && w.ID == m.ID && w.Gone.IsZero() {
-			return w
+// Of returns the record of a window, or nil if it has gone.
+func (r *Roster) Of(w Window) *Record {
+	for _, rec := range r.Records {
+		if cmp.Or(rec.Origin, rec.Source) == w.Source && rec.ID == w.ID && rec.Gone.IsZero() {
+			return rec
 		}
 	}
 	return nil

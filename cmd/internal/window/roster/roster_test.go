@@ -29,9 +29,9 @@ func running(processes map[int]string) *Roster {
 	}}
 }
 
-func describe(members []Member) (all []string) {
-	for _, m := range members {
-		all = append(all, strings.TrimSpace(m.Shown()+" "+m.State+" "+string(m.Reason)))
+func describe(windows []Window) (all []string) {
+	for _, w := range windows {
+		all = append(all, strings.TrimSpace(w.Shown()+" "+w.State+" "+string(w.Reason)))
 	}
 	return all
 }
@@ -51,45 +51,45 @@ func TestAListingHoldsForTwoMinutesAndOnlyForItsOwnProfile(t *testing.T) {
 	r.List(Answer{Source: "host", Profile: "b", Asked: at(1)}, nil)
 	r.List(Answer{Source: "host", Profile: "b", Asked: at(0.5)}, []Entry{entry("overtaken", 0, Busy)})
 	r.List(Answer{Source: "host", Profile: "a", Asked: at(60), Trouble: "it failed"}, nil)
-	test.Equal(t, "the windows", describe(r.Members(at(119))), []string{"one busy"})
-	test.Equal(t, "the windows later", describe(r.Members(at(120))), nil)
+	test.Equal(t, "the windows", describe(r.Windows(at(119))), []string{"one busy"})
+	test.Equal(t, "the windows later", describe(r.Windows(at(120))), nil)
 	test.Equal(t, "the answers that hold", r.Recent(at(121)), []Answer{{Source: "host", Profile: "a", Asked: at(60), Trouble: "it failed"}})
 	r.Tidy(at(119))
-	test.Equal(t, "the records", len(r.Windows), 1)
+	test.Equal(t, "the records", len(r.Records), 1)
 	r.Tidy(at(120))
-	test.Equal(t, "the records later", len(r.Windows), 0)
+	test.Equal(t, "the records later", len(r.Records), 0)
 }
 
 func TestAWindowWithHooksStaysWhetherItIsListedOrNot(t *testing.T) {
 	r := running(map[int]string{1: "a"})
 	for id, pid := range map[string]int{"real": 1, "unseen process": 2} {
-		r.Window("host", id, pid).Add(asks(0))
+		r.Record("host", id, pid).Add(asks(0))
 	}
 	r.List(Answer{Source: "host", Asked: at(1)}, []Entry{entry("silent", 0, Idle)})
-	test.Equal(t, "the windows", describe(r.Members(at(1))), []string{"host waiting question", "silent idle"})
+	test.Equal(t, "the windows", describe(r.Windows(at(1))), []string{"host waiting question", "silent idle"})
 	test.Equal(t, "those without hooks", describe(r.Unheard("host", at(1))), []string{"silent idle"})
 	test.Equal(t, "those of another source", describe(r.Unheard("other", at(1))), nil)
 	r.Forget("other")
-	test.Equal(t, "the records", len(r.Windows), 2)
+	test.Equal(t, "the records", len(r.Records), 2)
 	r.Forget("host")
-	test.Equal(t, "what is left", len(r.Windows)+len(r.Answers), 0)
+	test.Equal(t, "what is left", len(r.Records)+len(r.Answers), 0)
 }
 
 func TestWhatAnEndedWindowLeavesBehind(t *testing.T) {
 	processes := map[int]string{1: "a", 2: "a", 3: "a", 4: "a"}
 	r := running(processes)
 	work := Event{Kind: ToolStart, At: at(0), Tool: "Bash", Text: "make"}
-	r.Window("host", "1", 1).Add(work)
-	r.Window("host", "2", 2).Add(asks(0))
-	r.Window("host", "3", 3).Add(Event{Kind: TurnEnd, At: at(0)})
-	r.Window("host", "4", 4).Add(work)
-	r.Window("host", "4", 4).Add(Event{Kind: SessionEnd, At: at(1)})
+	r.Record("host", "1", 1).Add(work)
+	r.Record("host", "2", 2).Add(asks(0))
+	r.Record("host", "3", 3).Add(Event{Kind: TurnEnd, At: at(0)})
+	r.Record("host", "4", 4).Add(work)
+	r.Record("host", "4", 4).Add(Event{Kind: SessionEnd, At: at(1)})
 	r.Tidy(at(1))
 	test.Equal(t, "newly gone while all run", r.HasNewlyGone, false)
 	clear(processes)
 	r.Tidy(at(2))
 	test.Equal(t, "newly gone", r.HasNewlyGone, true)
-	test.Equal(t, "the open windows", describe(r.Members(at(2))), nil)
+	test.Equal(t, "the open windows", describe(r.Windows(at(2))), nil)
 	unfinished := r.Unfinished()
 	test.Equal(t, "what the unfinished did", []string{unfinished[0].Doing, unfinished[1].Doing}, []string{"Bash: make", "Bash: make"})
 	test.Equal(t, "the label of one", unfinished[0].Label, "host")
@@ -100,7 +100,7 @@ func TestWhatAnEndedWindowLeavesBehind(t *testing.T) {
 		records int
 	}{{12, 4}, {13, 3}, {2 + keepGone.Seconds(), 3}, {3 + keepGone.Seconds(), 0}} {
 		r.Tidy(at(c.seconds))
-		test.Equal(t, fmt.Sprint("the records at ", c.seconds), len(r.Windows), c.records)
+		test.Equal(t, fmt.Sprint("the records at ", c.seconds), len(r.Records), c.records)
 	}
 }
 
@@ -109,13 +109,13 @@ func TestOnlySoManyWindowsAreKept(t *testing.T) {
 	r := running(processes)
 	for pid := 1; pid <= maxWindows+1; pid++ {
 		processes[pid] = "a"
-		r.Window("host", fmt.Sprint(pid), pid).Add(asks(0))
+		r.Record("host", fmt.Sprint(pid), pid).Add(asks(0))
 	}
 	r.Tidy(at(0))
-	test.Equal(t, "the first open window", r.Windows[0].PID, 2)
+	test.Equal(t, "the first open window", r.Records[0].PID, 2)
 	clear(processes)
 	r.Tidy(at(0))
-	test.Equal(t, "the gone windows", len(r.Windows), maxGone)
+	test.Equal(t, "the gone windows", len(r.Records), maxGone)
 }
 
 func TestAQuestionComesBackWithItsSession(t *testing.T) {
@@ -129,64 +129,64 @@ func TestAQuestionComesBackWithItsSession(t *testing.T) {
 	} {
 		processes := map[int]string{1: "a", 2: "a"}
 		r := running(processes)
-		r.Window("host", "1", 1).Add(asks(0))
+		r.Record("host", "1", 1).Add(asks(0))
 		if c.isClosed {
 			processes[1] = "another process"
 		}
-		w := r.Window(c.source, "2", 2)
-		r.Note(w, Event{Kind: SessionStart, At: at(9), Session: c.session})
-		test.Equal(t, name, derive(w.Facts()).Said, c.want)
+		rec := r.Record(c.source, "2", 2)
+		r.Note(rec, Event{Kind: SessionStart, At: at(9), Session: c.session})
+		test.Equal(t, name, derive(rec.Facts()).Said, c.want)
 	}
 }
 
 func TestWhoComesFirst(t *testing.T) {
-	member := func(name string, reason Reason, minutes float64, seen bool) Member {
-		return Member{Name: name, Reason: reason, Since: at(-60 * minutes).Time, Seen: seen}
+	window := func(name string, reason Reason, minutes float64, seen bool) Window {
+		return Window{Name: name, Reason: reason, Since: at(-60 * minutes).Time, Seen: seen}
 	}
-	working := func(name string, minutes float64) Member {
-		return Member{Name: name, State: Busy, Need: at(-60 * minutes).Awake}
+	working := func(name string, minutes float64) Window {
+		return Window{Name: name, State: Busy, Need: at(-60 * minutes).Awake}
 	}
-	dialog := member("dialog", Permission, 0, true)
+	dialog := window("dialog", Permission, 0, true)
 	dialog.InDialog = true
 	limits := Limits{StaleAfter: core.Duration(2 * time.Hour), QuietAfter: core.Duration(10 * time.Minute)}
-	members := []Member{
-		working("busy", 10), member("stale", Finished, 121, false), member("done", Finished, 120, false), member("read", Finished, 1, true),
-		member("known", Error, 9, true), member("pondered", Question, 1, true), working("hung", 12), {Name: "unhooked", State: Busy},
-		member("failed", Error, 500, false), member("new", Question, 1, false), member("old", Question, 9, false), dialog,
+	windows := []Window{
+		working("busy", 10), window("stale", Finished, 121, false), window("done", Finished, 120, false), window("read", Finished, 1, true),
+		window("known", Error, 9, true), window("pondered", Question, 1, true), working("hung", 12), {Name: "unhooked", State: Busy},
+		window("failed", Error, 500, false), window("new", Question, 1, false), window("old", Question, 9, false), dialog,
 	}
 	var order []string
-	ordered := InOrder(slices.Clone(members), limits, at(0))
-	for _, m := range ordered {
-		order = append(order, m.Sign()+m.Name)
+	ordered := InOrder(slices.Clone(windows), limits, at(0))
+	for _, w := range ordered {
+		order = append(order, w.Sign()+w.Name)
 	}
 	test.Equal(t, "the order", strings.Join(order, " "), "!dialog ?old ?new ✗failed …hung ✓done ?pondered ✗known busy stale read unhooked")
-	test.Equal(t, "the quiet one", ordered[4], Member{Name: "hung", State: Busy, Reason: Quiet, Since: at(-720).Time, Need: at(-720).Awake})
+	test.Equal(t, "the quiet one", ordered[4], Window{Name: "hung", State: Busy, Reason: Quiet, Since: at(-720).Time, Need: at(-720).Awake})
 	test.Equal(t, "what has lapsed", ordered[9].Lapsed.Reason, Finished)
 	test.Equal(t, "what has been read", ordered[10].Lapsed, nil)
 
 	asleep := Moment{at(0).Time.Add(9 * time.Hour), at(0).Awake}
-	test.Equal(t, "after sleep", InOrder([]Member{working("busy", 1)}, limits, asleep)[0].Reason, "")
-	test.Equal(t, "with no limit", InOrder([]Member{working("busy", 59)}, Limits{}, at(0))[0].Reason, "")
+	test.Equal(t, "after sleep", InOrder([]Window{working("busy", 1)}, limits, asleep)[0].Reason, "")
+	test.Equal(t, "with no limit", InOrder([]Window{working("busy", 59)}, Limits{}, at(0))[0].Reason, "")
 }
 
 func TestHowAMemberIsWorded(t *testing.T) {
-	for want, m := range map[string]Member{
+	for want, w := range map[string]Window{
 		"! warn blocked needs you":                       {State: "blocked"},
 		"! warn permission prompt needs your permission": {Reason: Permission, WaitingFor: "permission prompt"},
 		"? warn question has a question":                 {Reason: Question, WaitingFor: "input needed"},
 		"✗ error error has stopped on an error":          {Reason: Error},
 		"✓ ok finished has finished":                     {Reason: Finished},
 	} {
-		test.Equal(t, "the words", strings.Join([]string{m.Sign(), string(m.Level()), m.Why(), m.Phrase()}, " "), want)
+		test.Equal(t, "the words", strings.Join([]string{w.Sign(), string(w.Level()), w.Why(), w.Phrase()}, " "), want)
 	}
-	m := Member{Source: "host", ID: "1", Need: 36}
-	test.Equal(t, "the need's id", m.NeedID(), m.Handle()+"-10")
-	test.Equal(t, "handles", []bool{IsHandle(m.Handle()), IsHandle("0123"), IsHandle("0123456789abcde;")}, []bool{true, false, false})
+	w := Window{Source: "host", ID: "1", Need: 36}
+	test.Equal(t, "the need's id", w.NeedID(), w.Handle()+"-10")
+	test.Equal(t, "handles", []bool{IsHandle(w.Handle()), IsHandle("0123"), IsHandle("0123456789abcde;")}, []bool{true, false, false})
 	test.Equal(t, "known reasons", []bool{Quiet.IsKnown(), Reason("bored").IsKnown()}, []bool{true, false})
 }
 
 func TestALabelIsWhatTellsAWindowFromTheOthers(t *testing.T) {
-	for want, windows := range map[string][]Window{
+	for want, records := range map[string][]Record{
 		"shop api":                      {{Name: "shop-57", Folder: "/w/shop"}, {Name: "api-1c", Folder: "/w/api"}},
 		"billing shop":                  {{Name: "billing", IsNamed: true, Folder: "/w/shop"}, {Name: "shop-57", Folder: "/w/shop"}},
 		"shop fix":                      {{Folder: "/w/shop", Worktree: "/w/shop"}, {Folder: "/w/shop", Worktree: "/w/shop/wt/fix"}},
@@ -203,14 +203,14 @@ func TestALabelIsWhatTellsAWindowFromTheOthers(t *testing.T) {
 		"shop/fix shop-57 shop/release": {{Folder: "/shop", Branch: "fix"}, {Name: "shop-57", Folder: "/shop"}, {Folder: "/shop", Tab: "release"}},
 	} {
 		r := running(nil)
-		for i, w := range windows {
-			w.ID, w.Start = fmt.Sprint(1000+i), "a"
-			w.Add(asks(0))
-			r.Windows = append(r.Windows, &w)
+		for i, rec := range records {
+			rec.ID, rec.Start = fmt.Sprint(1000+i), "a"
+			rec.Add(asks(0))
+			r.Records = append(r.Records, &rec)
 		}
 		var got []string
-		for _, m := range r.Members(at(0)) {
-			got = append(got, m.Label)
+		for _, w := range r.Windows(at(0)) {
+			got = append(got, w.Label)
 		}
 		test.Equal(t, "the labels", strings.Join(got, " "), want)
 	}
@@ -219,10 +219,10 @@ func TestALabelIsWhatTellsAWindowFromTheOthers(t *testing.T) {
 func TestAWindowKnowsItsWorktreeAndBranch(t *testing.T) {
 	p := testhome.New(t, "")
 	test.Write(filepath.Join(p.Project, ".git/worktrees/wt/HEAD"), "ref: refs/heads/fix")
-	var w Window
-	w.WorksIn(testhome.Worktree(p).Folder)
-	w.WorksIn("")
-	test.Equal(t, "the window", w, Window{Worktree: testhome.Worktree(p).Folder, Project: p.Project, Branch: "fix"})
+	var rec Record
+	rec.WorksIn(testhome.Worktree(p).Folder)
+	rec.WorksIn("")
+	test.Equal(t, "the window", rec, Record{Worktree: testhome.Worktree(p).Folder, Project: p.Project, Branch: "fix"})
 }
 
 // stored returns a user's folders with one window, this process, that has had some events a moment ago.
@@ -234,29 +234,29 @@ func stored(t *testing.T, events ...Event) paths.Paths {
 
 func tell(p paths.Paths, events ...Event) {
 	test.Must(Update(p, func(r *Roster) {
-		w := r.Window("host", "1", os.Getpid())
-		w.Name, w.IsNamed = "w", true
+		rec := r.Record("host", "1", os.Getpid())
+		rec.Name, rec.IsNamed = "w", true
 		for _, e := range events {
 			e.At = Now()
-			w.Add(e)
+			rec.Add(e)
 		}
 	}))
 }
 
-func shown(p paths.Paths) Member { return InOrder(Read(p, Now()).Members(Now()), Limits{}, Now())[0] }
+func shown(p paths.Paths) Window { return InOrder(Read(p, Now()).Windows(Now()), Limits{}, Now())[0] }
 
 func TestTheSummaryHasWhatTheRosterSays(t *testing.T) {
 	p := stored(t, Event{Kind: SubagentStart, Agent: "a"}, asks(0))
 	NoteTitle(p, os.Getpid(), "A title")
 	NoteTitle(p, os.Getpid()+1, "Another's")
 	tell(p, Event{Kind: SubagentStart, Agent: "b"})
-	test.Check(Apply(p, []Member{shown(p)}, See))
+	test.Check(Apply(p, []Window{shown(p)}, See))
 	want := shown(p)
 	test.Equal(t, "the title", want.Title, "A title")
 	want.Source, want.ID = "", ""
-	test.Equal(t, "the summary", ReadSummary(p, Now()).Members, []Member{want})
+	test.Equal(t, "the summary", ReadSummary(p, Now()).Windows, []Window{want})
 	test.Check(os.Remove(p.RosterSummary()))
-	test.Equal(t, "the summary without its file", ReadSummary(p, Now()).Members, []Member{want})
+	test.Equal(t, "the summary without its file", ReadSummary(p, Now()).Windows, []Window{want})
 }
 
 func TestTheSummaryLapsesWithTheSourcesWord(t *testing.T) {
@@ -269,7 +269,7 @@ func TestTheSummaryLapsesWithTheSourcesWord(t *testing.T) {
 		r.List(Answer{Source: Remote, Profile: "blind", Asked: Now(), Notes: []string{"no hooks"}}, nil)
 	}))
 	s := ReadSummary(p, Now())
-	test.Equal(t, "the windows", describe(s.Members), []string{"listed busy"})
+	test.Equal(t, "the windows", describe(s.Windows), []string{"listed busy"})
 	test.Equal(t, "the trouble", s.Trouble, "it failed")
 	test.Equal(t, "the remotes", []string{s.StateOf("down"), s.StateOf("up"), s.StateOf("blind"), s.StateOf("new")},
 		[]string{"unreachable", "", "partly known", "connecting"})
@@ -281,25 +281,25 @@ func TestTheSummaryLapsesWithTheSourcesWord(t *testing.T) {
 func TestSeeingAndDismissingLastUntilSomethingNewHappens(t *testing.T) {
 	p := stored(t, asks(0))
 	first := shown(p)
-	test.Check(Apply(p, []Member{first, {Source: "gone"}}, See, Visit))
+	test.Check(Apply(p, []Window{first, {Source: "gone"}}, See, Visit))
 	test.Equal(t, "seen", shown(p).Seen, true)
 	test.Equal(t, "visited", shown(p).Visited != 0, true)
 
 	tell(p, Event{Kind: Prompt}, asks(0))
-	test.Check(Apply(p, []Member{first}, See, Dismiss))
-	test.Equal(t, "the next question", describe([]Member{shown(p)}), []string{"w waiting question"})
+	test.Check(Apply(p, []Window{first}, See, Dismiss))
+	test.Equal(t, "the next question", describe([]Window{shown(p)}), []string{"w waiting question"})
 	test.Equal(t, "the next question is seen or visited", shown(p).Seen || shown(p).Visited != 0, false)
-	test.Check(Apply(p, []Member{shown(p)}, Dismiss))
-	test.Equal(t, "once dismissed", describe([]Member{shown(p)}), []string{"w idle"})
+	test.Check(Apply(p, []Window{shown(p)}, Dismiss))
+	test.Equal(t, "once dismissed", describe([]Window{shown(p)}), []string{"w idle"})
 
 	tell(p, Event{Kind: Prompt})
-	quiet := func() Member {
-		return InOrder(Read(p, Now()).Members(Now()), Limits{QuietAfter: 1}, Now().Add(time.Second))[0]
+	quiet := func() Window {
+		return InOrder(Read(p, Now()).Windows(Now()), Limits{QuietAfter: 1}, Now().Add(time.Second))[0]
 	}
-	test.Check(Apply(p, []Member{shown(p)}, Dismiss))
+	test.Check(Apply(p, []Window{shown(p)}, Dismiss))
 	test.Equal(t, "a window that was not on the list", quiet().Reason, Quiet)
-	test.Check(Apply(p, []Member{quiet()}, Dismiss))
-	test.Equal(t, "a quiet one once dismissed", describe([]Member{quiet()}), []string{"w busy"})
+	test.Check(Apply(p, []Window{quiet()}, Dismiss))
+	test.Equal(t, "a quiet one once dismissed", describe([]Window{quiet()}), []string{"w busy"})
 	tell(p, Event{Kind: Life})
 	test.Equal(t, "its next silence", quiet().Reason, Quiet)
 }
@@ -325,15 +325,15 @@ func TestWhatIsSeenOrDismissedHidesNothingThatComesLater(t *testing.T) {
 		{dialog, See, "dialog agent=b tool=Edit", "waiting permission Bash seen"},
 	} {
 		story := c.before + "; " + c.after
-		var w Window
+		var rec Record
 		for i, e := range events(story) {
-			w.Add(e)
+			rec.Add(e)
 			if i == strings.Count(c.before, ";") {
-				c.mark(&w, w.member(w.Facts()))
+				c.mark(&rec, rec.window(rec.Facts()))
 			}
 		}
-		m := w.member(w.Facts())
-		got := strings.Fields(m.State + " " + string(m.Reason) + " " + m.Said + map[bool]string{true: " seen"}[m.Seen])
+		w := rec.window(rec.Facts())
+		got := strings.Fields(w.State + " " + string(w.Reason) + " " + w.Said + map[bool]string{true: " seen"}[w.Seen])
 		test.Equal(t, story, strings.Join(got, " "), c.want)
 	}
 }
@@ -342,11 +342,11 @@ func TestAReusedProcessIDInheritsNothing(t *testing.T) {
 	p := stored(t, asks(0))
 	earlier := filepath.Join(p.Windows(), "topics", fmt.Sprint(os.Getpid(), "-earlier"))
 	test.Write(paths.RegistryIn(earlier), "")
-	test.Must(Update(p, func(r *Roster) { r.Windows[0].Start = "earlier" }))
-	test.Equal(t, "the windows", describe(ReadSummary(p, Now()).Members), nil)
+	test.Must(Update(p, func(r *Roster) { r.Records[0].Start = "earlier" }))
+	test.Equal(t, "the windows", describe(ReadSummary(p, Now()).Windows), nil)
 	test.Equal(t, "their topics", files.Glob(p.Windows(), "topics/*"), nil)
 	tell(p, Event{Kind: SessionStart})
-	test.Equal(t, "the new window", describe([]Member{shown(p)}), []string{"w idle"})
+	test.Equal(t, "the new window", describe([]Window{shown(p)}), []string{"w idle"})
 }
 
 func TestADamagedRosterCountsAsEmpty(t *testing.T) {
@@ -354,7 +354,7 @@ func TestADamagedRosterCountsAsEmpty(t *testing.T) {
 		p := testhome.New(t, "")
 		test.Write(p.Roster(), text)
 		tell(p, asks(0))
-		test.Equal(t, text, describe(Read(p, Now()).Members(Now())), []string{"w waiting question"})
+		test.Equal(t, text, describe(Read(p, Now()).Windows(Now())), []string{"w waiting question"})
 	}
 }
 
@@ -367,8 +367,8 @@ func TestStoredRostersOpen(t *testing.T) {
 			Replace(string(test.Must(os.ReadFile("testdata/" + fixture))))
 		test.Write(file(p), text)
 		var got []string
-		for _, m := range test.Must(Update(p, func(*Roster) {})).Members(Now()) {
-			got = append(got, fmt.Sprint(filepath.Base(m.Folder), " ", m.State, " ", m.Reason, " ", m.Subagents, " ", strings.Contains(m.Said, "said")))
+		for _, w := range test.Must(Update(p, func(*Roster) {})).Windows(Now()) {
+			got = append(got, fmt.Sprint(filepath.Base(w.Folder), " ", w.State, " ", w.Reason, " ", w.Subagents, " ", strings.Contains(w.Said, "said")))
 		}
 		test.Equal(t, fixture, got, []string{
 			"asks waiting question 0 true", "failed waiting error 0 true", "done idle finished 0 true", "dialog waiting permission 0 false",

@@ -29,16 +29,16 @@ func Read(p paths.Paths, now Moment) *Roster {
 func read(p paths.Paths, now Moment) *Roster {
 	r := &Roster{FindProcess: proc.Find}
 	data, err := files.ReadStored(p.Roster(), maxFileBytes)
-	isWhole := json.Unmarshal(data, r) == nil && !slices.Contains(r.Windows, nil) && !slices.Contains(r.Answers, nil)
+	isWhole := json.Unmarshal(data, r) == nil && !slices.Contains(r.Records, nil) && !slices.Contains(r.Answers, nil)
 	if !isWhole || r.Version != formatVersion {
 		r = &Roster{Version: formatVersion, FindProcess: proc.Find}
 	}
 	if err != nil {
-		r.Windows = readVersion1(p, now)
+		r.Records = readVersion1(p, now)
 	}
 	if r.Written > now.Awake+lateArrival {
 		r.Answers = nil
-		r.Windows = slices.DeleteFunc(r.Windows, func(w *Window) bool { return w.Start == "" })
+		r.Records = slices.DeleteFunc(r.Records, func(rec *Record) bool { return rec.Start == "" })
 	}
 	return r
 }
@@ -69,9 +69,9 @@ func update(p paths.Paths, wait time.Duration, change func(*Roster)) (*Roster, e
 // NoteTitle stores the title that the host has given to the status line of a window. It waits for no other writer, because the line tries again.
 func NoteTitle(p paths.Paths, pid int, title string) {
 	_, _ = update(p, 0, func(r *Roster) {
-		for _, w := range r.Windows {
-			if w.PID == pid && w.Gone.IsZero() {
-				w.Title = title
+		for _, rec := range r.Records {
+			if rec.PID == pid && rec.Gone.IsZero() {
+				rec.Title = title
 			}
 		}
 	})

@@ -18,8 +18,8 @@ const maxNameCells = 80
 // A Summary is what the status line needs of the roster. It has a file of its own,
 // with a line of fields for each window, because decoding the roster would take as long as the rest of a drawing.
 type Summary struct {
-	// Members have no folders, sources or terminals.
-	Members []Member
+	// Windows have no folders, sources or terminals.
+	Windows []Window
 	// Trouble says why a source could not be asked lately.
 	Trouble string
 	remotes string
@@ -51,17 +51,17 @@ func (r *Roster) summary(now Moment) []byte {
 		}
 	}
 	out := fmt.Appendf(nil, "%d\t%s\t%s\n", now.Awake+trustListing, strings.Join(remotes, ","), render.Clean(strings.Join(troubles, "; ")))
-	windows, members := r.open(now)
-	for i, m := range members {
-		w := windows[i]
+	records, windows := r.open(now)
+	for i, w := range windows {
+		rec := records[i]
 		// What only a listing says is not shown for longer than the listing holds.
 		var until time.Duration
-		if f := w.Facts(); w.isAliveByListing(f) {
+		if f := rec.Facts(); rec.isAliveByListing(f) {
 			until = f.Listing.At.Awake + trustListing
 		}
 		out = fmt.Appendf(out, "%d\t%s\t%d\t%s\t%s\t%d\t%d\t%t\t%d\t%s\t%s\t%s\t%s\t%s\n",
-			m.Number(), w.Start, until, render.Clean(m.State), m.Reason, m.Since.UnixNano(), m.Need, m.Seen && !m.InDialog, m.Subagents,
-			ShortTitle(m.Name), ShortTitle(m.Label), render.Clean(m.Title), render.Clean(m.Said), render.Clean(m.Doing))
+			w.Number(), rec.Start, until, render.Clean(w.State), w.Reason, w.Since.UnixNano(), w.Need, w.Seen && !w.InDialog, w.Subagents,
+			ShortTitle(w.Name), ShortTitle(w.Label), render.Clean(w.Title), render.Clean(w.Said), render.Clean(w.Doing))
 	}
 	return out
 }
@@ -85,7 +85,7 @@ func ReadSummary(p paths.Paths, now Moment) (s Summary) {
 		s.remotes = fields[1]
 		s.Trouble = fields[2]
 	}
-	s.Members = make([]Member, 0, strings.Count(rows, "\n"))
+	s.Windows = make([]Window, 0, strings.Count(rows, "\n"))
 	for row := range strings.SplitSeq(rows, "\n") {
 		if row == "" {
 			continue
@@ -98,17 +98,17 @@ func ReadSummary(p paths.Paths, now Moment) (s Summary) {
 		pid := paths.ProcessOf(window)
 		start := next()
 		until := time.Duration(number(next()))
-		m := Member{
+		w := Window{
 			PID: pid, State: next(), Reason: Reason(next()), Since: time.Unix(0, number(next())), Need: time.Duration(number(next())),
 			Seen: next() == "true", Subagents: int(number(next())), Name: next(), Label: next(), Title: next(), Said: next(), Doing: next(),
 		}
 		if window != pid {
-			m.SessionNumber = window
+			w.SessionNumber = window
 		}
 		// Asking for a start time costs ten times as much as asking whether a process exists, so that is for those who are named.
-		isThere := start == "" || proc.Exists(pid) && (!m.NeedsPerson() || proc.IsRunning(pid, start))
+		isThere := start == "" || proc.Exists(pid) && (!w.NeedsPerson() || proc.IsRunning(pid, start))
 		if isThere && (until == 0 || holds(until)) {
-			s.Members = append(s.Members, m)
+			s.Windows = append(s.Windows, w)
 		}
 	}
 	return s

@@ -27,7 +27,7 @@ type windowV1 struct {
 }
 
 // readVersion1 returns the windows whose hooks have told roster.json anything. The sources tell of the others again.
-func readVersion1(p paths.Paths, now Moment) (windows []*Window) {
+func readVersion1(p paths.Paths, now Moment) (records []*Record) {
 	var stored struct {
 		Version int
 		Windows []windowV1
@@ -38,13 +38,13 @@ func readVersion1(p paths.Paths, now Moment) (windows []*Window) {
 	}
 	for _, old := range stored.Windows {
 		if !old.Turn.At.IsZero() {
-			windows = append(windows, &Window{
+			records = append(records, &Record{
 				Source: old.Source, Profile: old.Profile, ID: old.ID, PID: old.PID, Start: old.Start, Name: old.Name, Folder: old.Folder,
 				Terminal: old.Terminal, Transcript: old.Transcript, Settled: old.facts(now),
 			})
 		}
 	}
-	return windows
+	return records
 }
 
 func (old windowV1) facts(now Moment) Facts {

@@ -85,16 +85,16 @@ func shouldWatchWindows(p paths.Paths) bool {
 // goTo jumps to the window of a notification that has been clicked. Where it cannot, another notification gives the directions.
 func goTo(ctx context.Context, p paths.Paths, need string) {
 	c := config.Load(p)
-	for _, m := range fleet.Look(ctx, p, c, fleet.AskNone).Members {
-		if m.NeedID() != need {
+	for _, w := range fleet.Look(ctx, p, c, fleet.AskNone).Windows {
+		if w.NeedID() != need {
 			continue
 		}
-		directions, err := jump.To(ctx, p, c, m)
+		directions, err := jump.To(ctx, p, c, w)
 		if err != nil {
 			directions = err.Error()
 		}
 		if directions != "" {
-			e := channel.Event{Heading: "To go to " + m.Shown()}
+			e := channel.Event{Heading: "To go to " + w.Shown()}
 			e.Value = directions
 			_ = channel.Try(ctx, config.Channel{Type: config.Desktop}, p.State, e) // There is no other way to tell the person.
 		}
