@@ -77,7 +77,8 @@ func TestTheBoardSaysWhatItCannotKnow(t *testing.T) {
 	w, _ := b.board()
 	page := b.browser()
 	page.run(chromedp.Navigate(w.url + "?token=" + w.token))
-	page.is(`/may miss a window.*run topicline install/.test(document.body.innerText) && !/Nothing needs you/.test(document.body.innerText)`, "true")
+	page.is(`/may miss a window.*run topicline install/.test(document.body.innerText) && `+
+		`!/Nothing needs you/.test(document.body.innerText)`, "true")
 	b.ok("install")
 	unheard.tell("UserPromptSubmit", "")
 	page.shows("#calm, #unknown:not(:empty)", "✓ Nothing needs you.")

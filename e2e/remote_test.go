@@ -35,7 +35,8 @@ func (b box) sshd() *sshd {
 }
 
 func (s *sshd) start(env ...string) {
-	s.write("sshd.conf", fmt.Sprintf("ListenAddress 127.0.0.1:%d\nHostKey %s\nAuthorizedKeysFile %s\nPidFile none\nStrictModes no\nSetEnv \"%s\"\n",
+	s.write("sshd.conf", fmt.Sprintf("ListenAddress 127.0.0.1:%d\nHostKey %s\nAuthorizedKeysFile %s\n"+
+		"PidFile none\nStrictModes no\nSetEnv \"%s\"\n",
 		s.port, s.path("host-key"), s.path("key.pub"), strings.Join(env, `" "`)))
 	s.server = s.command(s.optional("sshd"), "-D", "-f", s.path("sshd.conf"))
 	s.startServer(s.server)

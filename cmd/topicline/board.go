@@ -84,16 +84,17 @@ PUT /topics/NAME and DELETE /topics/NAME.`,
 
 func boardWindows(p paths.Paths, r fleet.Report) board.Windows {
 	windows := board.Windows{Errors: r.Errors, Unknown: r.Unknown}
-	for _, window := range r.Windows {
-		w := board.Window{
-			Key: files.Key(window.NeedID()), Name: render.Clean(window.Shown()), Title: render.Clean(window.Title), Sign: window.Sign(), Since: window.Since, Seen: window.Seen,
-			Words: printable.Text(cmp.Or(window.Whole, window.Words(), window.WaitingFor, window.Why())), Folder: render.Clean(window.Folder), Number: window.Number(),
-			Dismiss: func(ctx context.Context) error { return jump.Dismiss(ctx, p, window) },
+	for _, w := range r.Windows {
+		shown := board.Window{
+			Key: files.Key(w.NeedID()), Name: render.Clean(w.Shown()), Title: render.Clean(w.Title), Sign: w.Sign(),
+			Since: w.Since, Seen: w.Seen,
+			Words: printable.Text(cmp.Or(w.Whole, w.Words(), w.WaitingFor, w.Why())), Folder: render.Clean(w.Folder), Number: w.Number(),
+			Dismiss: func(ctx context.Context) error { return jump.Dismiss(ctx, p, w) },
 		}
-		if window.NeedsPerson() {
-			w.Reason = cmp.Or(string(window.Reason), roster.Waiting)
+		if w.NeedsPerson() {
+			shown.Reason = cmp.Or(string(w.Reason), roster.Waiting)
 		}
-		windows.All = append(windows.All, w)
+		windows.All = append(windows.All, shown)
 	}
 	return windows
 }

@@ -35,7 +35,9 @@ func defaultFleet() Fleet {
 }
 
 func (f *Fleet) setter(file *file) setter {
-	return file.table(keys{"sources": list(&f.Sources, sources()), "alert_after": duration(&f.AlertAfter), "quiet_after": duration(&f.QuietAfter)})
+	return file.table(keys{
+		"sources": list(&f.Sources, sources()), "alert_after": duration(&f.AlertAfter), "quiet_after": duration(&f.QuietAfter),
+	})
 }
 
 // usualAlertAfter gives a person who is at the machine the time to get there first.

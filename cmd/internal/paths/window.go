@@ -22,7 +22,8 @@ func (p Paths) Windows() string {
 	return filepath.Join(p.State, "windows", realm)
 }
 
-// realmLink leads to the folder that was first used since the machine started, because that folder's name has the host name, which can change.
+// realmLink leads to the folder that was first used since the machine started,
+// because that folder's name has the host name, which can change.
 func (p Paths) realmLink() string { return filepath.Join(p.State, "windows", "."+proc.Boot()) }
 
 // PrepareWindows is called before anything is stored in Windows.

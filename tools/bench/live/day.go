@@ -45,12 +45,12 @@ func workingDay(r rig) {
 		pids, rows = append(pids, pid), append(rows, fmt.Sprintf(`{"pid":%d,"name":"shop-%d","status":"'$state'"}`, pid, i))
 		check(os.MkdirAll(filepath.Join(r.dir, fmt.Sprint("shop", pid), ".git"), 0o700))
 	}
-	standIn := "#!/bin/sh\nprintf x >>\"$HOME/asked\"\nsep=[\n"
+	standIn := []byte("#!/bin/sh\nprintf x >>\"$HOME/asked\"\nsep=[\n")
 	for i, pid := range pids {
-		standIn += fmt.Sprintf("read state <\"$HOME/.claude/sessions/%d.json\"; printf %%s \"$sep\"'%s'; sep=,\n", pid, rows[i])
+		standIn = fmt.Appendf(standIn, "read state <\"$HOME/.claude/sessions/%d.json\"; printf %%s \"$sep\"'%s'; sep=,\n", pid, rows[i])
 		d.touchHint(pid, "idle")
 	}
-	check(os.WriteFile(filepath.Join(r.dir, "claude"), []byte(standIn+"echo ]\n"), 0o700))
+	check(os.WriteFile(filepath.Join(r.dir, "claude"), append(standIn, "echo ]\n"...), 0o700))
 	for _, pid := range pids {
 		d.hook(pid, "SessionStart", "")
 		server := d.inWindow(pid, filepath.Join(*prefix, "bin", "topicline-mcp"))
@@ -73,7 +73,8 @@ func workingDay(r rig) {
 	watching := r.residentCPU() - before + time.Duration(questions)*listTime
 	lines, hooks := time.Duration(d.lines.Load()), time.Duration(d.hooks.Load())
 	share := func(cpu time.Duration) float64 { return 100 * float64(cpu) / float64(dayMeasured) }
-	fmt.Printf("| A working day of %d windows | lines %.2f%%, hooks %.2f%% and watching %.2f%% of a core, with %d questions to Claude Code in %v. "+
+	fmt.Printf("| A working day of %d windows | lines %.2f%%, hooks %.2f%% and watching %.2f%% of a core, "+
+		"with %d questions to Claude Code in %v. "+
 		"Watching is %.2f of the lines (target 0.2), and the whole %.2f (target 2) |\n", dayWindows, share(lines), share(hooks), share(watching),
 		questions, dayMeasured, float64(watching)/float64(lines), float64(lines+hooks+watching)/float64(lines))
 }
@@ -116,7 +117,8 @@ func childrensTime(pid int) time.Duration {
 func (d *day) inWindow(pid int, program string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(d.ctx, program, args...)
 	cmd.Dir = filepath.Join(d.dir, fmt.Sprint("shop", pid))
-	cmd.Env = append(d.command("day", "").Env, "PATH="+d.dir, "COLUMNS=120", fmt.Sprint("CLAUDE_PID=", pid))
+	cmd.Env = d.command("day", "").Env
+	cmd.Env = append(cmd.Env, "PATH="+d.dir, "COLUMNS=120", fmt.Sprint("CLAUDE_PID=", pid))
 	return cmd
 }
 

@@ -77,7 +77,8 @@ func remoteWindows(r rig) {
 	go func() { alone <- idleShare("alone") }()
 	go func() { there <- idleShare("there") }()
 	here := idleShare("here")
-	fmt.Printf("| An idle remote (target 0.1%%) | it adds %.3f%% of a core here, ssh included, and takes %.3f%% there |\n", here-<-alone, <-there)
+	fmt.Printf("| An idle remote (target 0.1%%) | it adds %.3f%% of a core here, ssh included, and takes %.3f%% there |\n",
+		here-<-alone, <-there)
 }
 
 // sshTo starts a server whose sessions have a home of the rig, and returns the command that reaches it, as TOML.
@@ -99,10 +100,12 @@ func (r rig) sshTo(home string) (command string, found bool) {
 	_ = os.MkdirAll("/run/sshd", 0o755) // Only root needs it.
 	env := strings.Join(append(r.command(home, "").Env, "PATH="+filepath.Join(*prefix, "bin")), `" "`)
 	server := exec.CommandContext(r.ctx, sshd, "-D", "-f", file("sshd.conf",
-		fmt.Sprintf("ListenAddress 127.0.0.1:%d\nHostKey %s\nAuthorizedKeysFile %[2]s.pub\nPidFile none\nStrictModes no\nSetEnv \"%s\"\n", port, key, env)))
+		fmt.Sprintf("ListenAddress 127.0.0.1:%d\nHostKey %s\nAuthorizedKeysFile %[2]s.pub\n"+
+			"PidFile none\nStrictModes no\nSetEnv \"%s\"\n", port, key, env)))
 	check(server.Start())
 	r.running.Go(func() { _ = server.Wait() })
 	known := file("known_hosts", fmt.Sprintf("[127.0.0.1]:%d %s", port, must(os.ReadFile(key+".pub"))))
-	settings := file("ssh.conf", fmt.Sprintf("Port %d\nUser %s\nIdentityFile %s\nUserKnownHostsFile %s\n", port, must(user.Current()).Username, key, known))
+	settings := file("ssh.conf",
+		fmt.Sprintf("Port %d\nUser %s\nIdentityFile %s\nUserKnownHostsFile %s\n", port, must(user.Current()).Username, key, known))
 	return fmt.Sprintf("[%q, '-F', %q, '127.0.0.1']", client, settings), true
 }

@@ -35,17 +35,17 @@ func (in *Input) inOrder() []roster.Window {
 
 // Windows returns all the windows for a frame.
 func Windows(in *Input) (all []render.Window) {
-	for _, window := range in.inOrder() {
-		w := render.Window{Name: window.Name, Label: window.Shown(), Title: window.Title, State: window.State, Since: window.Since, Own: in.isOwn(window)}
+	for _, w := range in.inOrder() {
+		shown := render.Window{Name: w.Name, Label: w.Shown(), Title: w.Title, State: w.State, Since: w.Since, Own: in.isOwn(w)}
 		// What a window at work is doing is left out, because a formatter would have to run again for each of its tools.
-		if window.NeedsPerson() {
-			w.Reason = string(cmp.Or(window.Reason, roster.Permission))
-			w.Sign = window.Sign()
-			w.Level = window.Level()
-			w.Said = window.Words()
-			w.Seen = window.Seen
+		if w.NeedsPerson() {
+			shown.Reason = string(cmp.Or(w.Reason, roster.Permission))
+			shown.Sign = w.Sign()
+			shown.Level = w.Level()
+			shown.Said = w.Words()
+			shown.Seen = w.Seen
 		}
-		all = append(all, w)
+		all = append(all, shown)
 	}
 	return all
 }

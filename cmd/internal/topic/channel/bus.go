@@ -70,7 +70,9 @@ func (d *Desktop) showOnBus(ctx context.Context, e Event) (id uint32, err error)
 		actions = []string{"default", "Go there"}
 	}
 	hints := map[string]dbus.Variant{"urgency": dbus.MakeVariant(urgency)}
-	call := notifications(bus).CallWithContext(ctx, busService+".Notify", 0, "topicline", uint32(0), "", title, body, actions, hints, int32(-1))
+	const usualTimeout = int32(-1)
+	call := notifications(bus).CallWithContext(ctx, busService+".Notify", 0,
+		"topicline", uint32(0), "", title, body, actions, hints, usualTimeout)
 	if err := call.Store(&id); err != nil {
 		return 0, fmt.Errorf("no program on the session bus shows notifications: %w", err)
 	}

@@ -155,7 +155,8 @@ func isGeneratedName(name, folder string) bool {
 
 // claudeSetting reports whether any of a profile's settings files turns something on.
 func claudeSetting(profile, name string) bool {
-	for _, path := range []string{filepath.Join(profile, "settings.json"), filepath.Join(paths.ClaudeManagedFolder(), "managed-settings.json")} {
+	managed := filepath.Join(paths.ClaudeManagedFolder(), "managed-settings.json")
+	for _, path := range []string{filepath.Join(profile, "settings.json"), managed} {
 		if data, _ := files.ReadStored(path, files.MiB); gjson.GetBytes(data, name).Bool() {
 			return true
 		}

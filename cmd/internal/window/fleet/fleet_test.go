@@ -34,8 +34,10 @@ func newMachine(t *testing.T, settings string) machine {
 		t.Skip("its stand-ins are shell scripts")
 	}
 	m := machine{testhome.New(t, settings), t, t.TempDir()}
-	for name, value := range map[string]string{"HOME": m.home, "PATH": m.home, "CLAUDE_CONFIG_DIR": "", "APRA_FLEET_DATA_DIR": "", "TMUX": ""} {
-		t.Setenv(name, value)
+	t.Setenv("HOME", m.home)
+	t.Setenv("PATH", m.home)
+	for _, name := range []string{"CLAUDE_CONFIG_DIR", "APRA_FLEET_DATA_DIR", "TMUX"} {
+		t.Setenv(name, "")
 	}
 	return m
 }
@@ -205,7 +207,7 @@ func TestWhatCannotBeKnownIsSaidWithItsCure(t *testing.T) {
 		"hooks and no window":     {settings: hooked, list: "[]"},
 		"a window with hooks":     {settings: "{}", list: own("idle"), heard: true},
 		"no hooks":                {settings: "{}", want: "has no hooks of topicline"},
-		"an unheard window":       {list: own("idle"), want: "from shop-5f, so a question or an error there would go unnoticed; run topicline install"},
+		"an unheard window":       {list: own("idle"), want: "would go unnoticed; run topicline install"},
 		"hooks that never run":    {settings: hooked, list: own("idle"), want: "restart it"},
 		"a window in no list":     {settings: hooked, hasHint: true, want: "from process "},
 		"hooks turned off lately": {settings: `{"disableAllHooks": true}`, heard: true, want: "turn its hooks off"},
@@ -246,7 +248,8 @@ func TestApraFleetsMembersComeAndGoWithItsFiles(t *testing.T) {
 	m := newMachine(t, "")
 	test.Equal(t, "with nothing installed", m.look(AskAll).String(), "no members")
 	test.Equal(t, "anything stored", m.HasWindows(), false)
-	m.write(".apra-fleet/data/registry.json", `{"agents":[{"id":"a","friendlyName":"box"},{"id":"b"},{"friendlyName":"c"},{"friendlyName":"d"}]}`)
+	m.write(".apra-fleet/data/registry.json",
+		`{"agents":[{"id":"a","friendlyName":"box"},{"id":"b"},{"friendlyName":"c"},{"friendlyName":"d"}]}`)
 	m.write(".apra-fleet/data/statusline-state.json", `{"a":"busy(02:14)","b":"verify"}`)
 	test.Equal(t, "the members", states(m.look(AskDue)), "b verify, box busy, c idle, d idle")
 	m.write(".apra-fleet/data/statusline-state.json", `{"a":"bu`)

@@ -47,9 +47,11 @@ func TestTheRecordedClaudeCodeIsToldTrulyAndRarelyAsked(t *testing.T) {
 		if list := record.Get("list"); list.Exists() {
 			answer := ""
 			// The question that comes once a minute in any case is left out.
-			if signs := s.signs(r, now); slices.ContainsFunc(signs, func(sign string) bool { return !strings.Contains(r.LastAnswer(s.name, "").Hint, sign) }) {
+			isNew := func(sign string) bool { return !strings.Contains(r.LastAnswer(s.name, "").Hint, sign) }
+			if slices.ContainsFunc(s.signs(r, now), isNew) {
 				answer = "asked: "
-				r.List(s.answerAt(r, now), test.Must(parseClaudeList([]byte(regexp.MustCompile(`"pid":\d+`).ReplaceAllString(list.Raw, `"pid":7`)), hints)))
+				output := regexp.MustCompile(`"pid":\d+`).ReplaceAllString(list.Raw, `"pid":7`)
+				r.List(s.answerAt(r, now), test.Must(parseClaudeList([]byte(output), hints)))
 			}
 			for _, w := range r.Windows(now) {
 				answer += strings.TrimSpace(cmp.Or(string(w.Reason), w.State) + " " + w.Words())

@@ -208,7 +208,7 @@ func (world *world) changeFor(w *window, action string) func() {
 	case "escape":
 		return when(w.working && !w.queued && !w.inMenu || len(dialogs) > 0, func() { world.escape(w) })
 	case "finish", "question", "fail":
-		return when(isThinking && !(w.queued && action == "fail"), func() { world.endTurn(w, action) })
+		return when(isThinking && (!w.queued || action != "fail"), func() { world.endTurn(w, action) })
 	case "subagent", "shell", "server", "teammate":
 		return when(isThinking && len(w.tasks) < 3, func() { world.startTask(w, action) })
 	case "task end":

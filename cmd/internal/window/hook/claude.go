@@ -114,6 +114,8 @@ func refineClaudeTool(in *Input, f fields) {
 	}
 }
 
+const maxOutputBytes = 8 * files.MiB
+
 func claudeRun(f fields) checks.Run {
 	input, response := f["tool_input"], f["tool_response"]
 	run := checks.Run{Command: input.Get("command").Str, Status: checks.Unknown, PowerShell: f.text("tool_name") == "PowerShell"}
@@ -128,7 +130,12 @@ func claudeRun(f fields) checks.Run {
 		}
 		return run
 	}
-	run.Output = strings.Trim(response.Get("stdout").Str+"\n"+response.Get("stderr").Str, "\n")
+	stdout := response.Get("stdout").Str
+	// A hook gets only the start of a long output, and a runner's verdict is at its end.
+	if whole, err := files.ReadStored(response.Get("persistedOutputPath").Str, maxOutputBytes); err == nil {
+		stdout = string(whole)
+	}
+	run.Output = strings.Trim(stdout+"\n"+response.Get("stderr").Str, "\n")
 	// Claude Code also calls it a success when grep or diff exits with 1.
 	if !run.Unfinished && response.Get("returnCodeInterpretation").Str == "" {
 		run.Status = 0
@@ -165,7 +172,8 @@ func resumesByItself(message, profile string) bool {
 	return gjson.GetBytes(settings, "autoContinueAtUsageLimit").Type != gjson.False
 }
 
-// claudeRecord finds Esc, of which no hook tells. The list of windows does, but some people have none, and a background shell hides it there.
+// claudeRecord finds Esc, of which no hook tells.
+// The list of windows does, but some people have none, and a background shell hides it there.
 func claudeRecord(record gjson.Result, f roster.Facts) roster.Event {
 	content := record.Get("message.content")
 	text := cmp.Or(content.Str, content.Get(`#(type=="text").text`).Str)

@@ -71,7 +71,9 @@ func TestWhatClaudeCodesHooksMean(t *testing.T) {
 		{"PostToolUse", `"tool_name":"Agent","tool_response":{"agentId":"a"}`, roster.Event{Kind: roster.ToolEnd, Tool: "Agent"}},
 		{
 			"PostToolUse", `"tool_name":"Bash","tool_input":{"command":"tsc --watch"},"tool_response":{"backgroundTaskId":"b"}`,
-			roster.Event{Kind: roster.ToolEnd, Tool: "Bash", Text: "tsc --watch", Tasks: []roster.Task{{ID: "b", Text: "tsc --watch", Background: true}}},
+			roster.Event{Kind: roster.ToolEnd, Tool: "Bash", Text: "tsc --watch", Tasks: []roster.Task{
+				{ID: "b", Text: "tsc --watch", Background: true},
+			}},
 		},
 		{
 			"Stop", `"session_crons":[{"prompt":"check"}],"background_tasks":[7,{"id":"0","status":"completed"},` +
@@ -85,7 +87,7 @@ func TestWhatClaudeCodesHooksMean(t *testing.T) {
 		{"StopFailure", limit + `"Limit · resets Jan 4, 3pm"`, roster.Event{Kind: roster.TurnFailure, Text: "Limit · resets Jan 4, 3pm"}},
 		{"StopFailure", limit + `"Too many requests"`, roster.Event{Kind: roster.TurnFailure, Text: "Too many requests"}},
 		{"Notification", `"notification_type":"quota_auto_resume_fired","prompt_id":"1"`, roster.Event{Kind: roster.Prompt, Automatic: true}},
-		{"Notification", `"notification_type":"quota_auto_resume_stale","message":"Enter"`, roster.Event{Kind: roster.TurnFailure, Text: "Enter"}},
+		{"Notification", `"notification_type":"quota_auto_resume_stale"`, roster.Event{Kind: roster.TurnFailure}},
 		{
 			"Notification", `"notification_type":"elicitation_dialog","message":"Name?"`,
 			roster.Event{Kind: roster.Dialog, Text: "Name?", Asks: true, WaitingFor: InputNeeded},
@@ -127,6 +129,12 @@ func TestHowAShellCommandOfClaudeCodeHasEnded(t *testing.T) {
 	}
 	in, _ := claudeInput("", "PostToolUse", `"tool_name":"PowerShell","tool_input":{"command":"go test"}`)
 	test.Equal(t, "in PowerShell", in.Run, checks.Run{Command: "go test", PowerShell: true})
+
+	whole := filepath.Join(t.TempDir(), "output")
+	test.Write(whole, "start\nFAIL\n")
+	fields := fmt.Sprintf(`"tool_name":"Bash","tool_response":{"stdout":"start","persistedOutputPath":%q}`, whole)
+	in, _ = claudeInput("", "PostToolUse", fields)
+	test.Equal(t, "a long output", in.Run.Output, "start\nFAIL")
 }
 
 func TestClaudeCodesTranscriptTellsOfEsc(t *testing.T) {
@@ -146,7 +154,8 @@ func TestClaudeCodesTranscriptTellsOfEsc(t *testing.T) {
 
 func TestAWindowThatIsClosedAfterEscIsNotUnfinished(t *testing.T) {
 	t.Setenv("CLAUDE_PID", fmt.Sprint(os.Getpid()))
-	for transcript, want := range map[string]int{"": 1, `{"type":"user","promptId":"1","message":{"content":"[Request interrupted by user]"}}`: 0} {
+	const esc = `{"type":"user","promptId":"1","message":{"content":"[Request interrupted by user]"}}`
+	for transcript, want := range map[string]int{"": 1, esc: 0} {
 		p := testhome.New(t, "")
 		file := filepath.Join(p.State, "transcript")
 		test.Write(file, transcript)

@@ -17,7 +17,8 @@ import (
 	"github.com/topicline/topicline/cmd/internal/window/words"
 )
 
-// A Dialect is how one host speaks to its hooks. Each host has a file for its quirks. Those of Claude Code's list of windows are in package fleet.
+// A Dialect is how one host speaks to its hooks. Each host has a file for its quirks.
+// Those of Claude Code's list of windows are in package fleet.
 type Dialect struct {
 	// Source is the name under which its windows are listed.
 	Source string

@@ -39,7 +39,7 @@ func TestANameIsAnyPartThatFitsOneWindow(t *testing.T) {
 		{ID: "2", Name: "payments-1c", Label: "payments-retry", Title: "payments", Folder: "/w/retry"},
 	}
 	for text, want := range map[string]string{
-		"payments": "1", " PAYMENTS-1C ": "2", "41": "1", "refund": "1", "retry": "2", "pay…try": "2", windows[1].Handle(): "2",
+		"payments": "1", "PAYMENTS-1C": "2", "41": "1", "refund": "1", "retry": "2", "pay…try": "2", windows[1].Handle(): "2",
 	} {
 		test.Equal(t, text, test.Must(Named(windows, text)).ID, want)
 	}

@@ -33,10 +33,13 @@ func TestAReportIsReadAgainstItsOwnClock(t *testing.T) {
 	test.Equal(t, "it is a report", ok, true)
 	test.Equal(t, "the list", list, List{Notes: []string{"on dev, it failed"}, Entries: []roster.Entry{{
 		ID: "dev:" + asking.Handle(), Name: "dev:api-1", Label: "dev:api", Title: "Tax", Origin: "codex", Folder: "/w/api",
-		Listing: roster.Listing{State: roster.Waiting, Reason: roster.Question, Said: "Which?", Need: asking.NeedID(), Touched: now.Add(-time.Minute)},
+		Listing: roster.Listing{
+			State: roster.Waiting, Reason: roster.Question, Said: "Which?", Need: asking.NeedID(), Touched: now.Add(-time.Minute),
+		},
 	}}})
 	list, _ = parse("dev", line(roster.Window{Reason: "bored", Since: test.Noon.Add(time.Hour)}), now)
-	test.Equal(t, "an odd window", list.Entries[0].Listing, roster.Listing{State: roster.Idle, Need: list.Entries[0].Listing.Need, Touched: now})
+	odd := list.Entries[0].Listing
+	test.Equal(t, "an odd window", odd, roster.Listing{State: roster.Idle, Need: odd.Need, Touched: now})
 	list, _ = parse("dev", line(make([]roster.Window, 300)...), now)
 	test.Equal(t, "the windows of a flood", len(list.Entries), maxWindows)
 	for _, other := range []string{"Welcome", "{}", `{"members":[]}`, strings.Replace(string(line(asking)), asking.Handle(), "; reboot", 1)} {

@@ -3,6 +3,7 @@ package roster
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -11,7 +12,8 @@ import (
 	"github.com/topicline/topicline/internal/test"
 )
 
-// events reads a story such as "prompt turn=1; +0.1 tool start call=a text=make". Each event is three seconds after the last, unless it says.
+// events reads a story such as "prompt turn=1; +0.1 tool start call=a text=make".
+// Each event is three seconds after the last, unless it says.
 func events(story string) (all []Event) {
 	now := 0.0
 	for part := range strings.SplitSeq(story, "; ") {
@@ -210,7 +212,7 @@ func TestWhatTheFactsAddUpTo(t *testing.T) {
 		if strings.Contains(story, "+0 ") {
 			continue // Events of one moment keep the order of their arrival.
 		}
-		twice := append(all, all...)
+		twice := slices.Concat(all, all)
 		random.Shuffle(len(twice), func(i, j int) { twice[i], twice[j] = twice[j], twice[i] })
 		test.Equal(t, story+", shuffled and doubled", state(factsOf(twice)), want)
 	}

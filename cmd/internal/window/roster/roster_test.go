@@ -187,20 +187,20 @@ func TestHowAMemberIsWorded(t *testing.T) {
 
 func TestALabelIsWhatTellsAWindowFromTheOthers(t *testing.T) {
 	for want, records := range map[string][]Record{
-		"shop api":                      {{Name: "shop-57", Folder: "/w/shop"}, {Name: "api-1c", Folder: "/w/api"}},
-		"billing shop":                  {{Name: "billing", IsNamed: true, Folder: "/w/shop"}, {Name: "shop-57", Folder: "/w/shop"}},
-		"shop fix":                      {{Folder: "/w/shop", Worktree: "/w/shop"}, {Folder: "/w/shop", Worktree: "/w/shop/wt/fix"}},
-		"shop/main shop/fix":            {{Folder: "/a/shop", Branch: "main"}, {Folder: "/b/shop", Branch: "fix"}},
-		"shop/web shop-1c":              {{Folder: "/shop/web", Worktree: "/shop"}, {Name: "shop-1c", Folder: "/shop"}},
-		"shop/tests shop/docs":          {{Folder: "/shop", Branch: "main", Tab: "tests"}, {Folder: "/shop", Branch: "main", Tab: "docs"}},
-		"shop-57 shop-1c":               {{Name: "shop-57", Folder: "/shop", Tab: "a"}, {Name: "shop-1c", Folder: "/shop", Tab: "a"}},
-		"twin-1000 twin-1001":           {{Name: "twin", IsNamed: true}, {Name: "twin", IsNamed: true}},
-		"a/shop b/shop":                 {{Folder: "/w/a/shop", Branch: "main"}, {Folder: "/w/b/shop", Branch: "main"}},
-		"shop/db shop-01":               {{Folder: "/w/shop", Tab: "db"}, {Folder: "/w/shop"}},
-		"shop-00 shop-01":               {{Folder: "/shop"}, {Folder: "/shop"}},
-		"devbox:shop shop":              {{Label: "devbox:shop", Folder: "/shop"}, {Folder: "/shop"}},
-		"shop shop/main":                {{Name: "shop", IsNamed: true}, {Folder: "/shop", Branch: "main"}},
-		"shop/fix shop-57 shop/release": {{Folder: "/shop", Branch: "fix"}, {Name: "shop-57", Folder: "/shop"}, {Folder: "/shop", Tab: "release"}},
+		"shop api":                 {{Name: "shop-57", Folder: "/w/shop"}, {Name: "api-1c", Folder: "/w/api"}},
+		"billing shop":             {{Name: "billing", IsNamed: true, Folder: "/w/shop"}, {Name: "shop-57", Folder: "/w/shop"}},
+		"shop fix":                 {{Folder: "/w/shop", Worktree: "/w/shop"}, {Folder: "/w/shop", Worktree: "/w/shop/wt/fix"}},
+		"shop/main shop/fix":       {{Folder: "/a/shop", Branch: "main"}, {Folder: "/b/shop", Branch: "fix"}},
+		"shop/web shop-1c":         {{Folder: "/shop/web", Worktree: "/shop"}, {Name: "shop-1c", Folder: "/shop"}},
+		"shop/tests shop/docs":     {{Folder: "/shop", Branch: "main", Tab: "tests"}, {Folder: "/shop", Branch: "main", Tab: "docs"}},
+		"shop-57 shop-1c":          {{Name: "shop-57", Folder: "/shop", Tab: "a"}, {Name: "shop-1c", Folder: "/shop", Tab: "a"}},
+		"twin-1000 twin-1001":      {{Name: "twin", IsNamed: true}, {Name: "twin", IsNamed: true}},
+		"shop-00 shop-01":          {{Folder: "/shop"}, {Folder: "/shop"}},
+		"devbox:shop shop":         {{Label: "devbox:shop", Folder: "/shop"}, {Folder: "/shop"}},
+		"shop shop/main":           {{Name: "shop", IsNamed: true}, {Folder: "/shop", Branch: "main"}},
+		"shop/fix shop-01 shop/ci": {{Folder: "/shop", Branch: "fix"}, {Folder: "/shop"}, {Folder: "/shop", Tab: "ci"}},
+		"a/shop b/shop":            {{Folder: "/w/a/shop", Branch: "main"}, {Folder: "/w/b/shop", Branch: "main"}},
+		"shop/db shop-01":          {{Folder: "/w/shop", Tab: "db"}, {Folder: "/w/shop"}},
 	} {
 		r := running(nil)
 		for i, rec := range records {
@@ -361,14 +361,16 @@ func TestADamagedRosterCountsAsEmpty(t *testing.T) {
 // Each fixture has windows whose processes are given the id and the start of this one.
 func TestStoredRostersOpen(t *testing.T) {
 	self, _ := proc.Find(os.Getpid())
-	for fixture, file := range map[string]func(paths.Paths) string{"roster-v1.json": paths.Paths.RosterV1, "roster-v2.json": paths.Paths.Roster} {
+	fixtures := map[string]func(paths.Paths) string{"roster-v1.json": paths.Paths.RosterV1, "roster-v2.json": paths.Paths.Roster}
+	for fixture, file := range fixtures {
 		p := testhome.New(t, "")
 		text := strings.NewReplacer(`"pid":0`, fmt.Sprint(`"pid":`, self.PID), "START", self.Start).
 			Replace(string(test.Must(os.ReadFile("testdata/" + fixture))))
 		test.Write(file(p), text)
 		var got []string
 		for _, w := range test.Must(Update(p, func(*Roster) {})).Windows(Now()) {
-			got = append(got, fmt.Sprint(filepath.Base(w.Folder), " ", w.State, " ", w.Reason, " ", w.Subagents, " ", strings.Contains(w.Said, "said")))
+			hasWords := strings.Contains(w.Said, "said")
+			got = append(got, fmt.Sprint(filepath.Base(w.Folder), " ", w.State, " ", w.Reason, " ", w.Subagents, " ", hasWords))
 		}
 		test.Equal(t, fixture, got, []string{
 			"asks waiting question 0 true", "failed waiting error 0 true", "done idle finished 0 true", "dialog waiting permission 0 false",

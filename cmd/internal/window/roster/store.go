@@ -66,7 +66,8 @@ func update(p paths.Paths, wait time.Duration, change func(*Roster)) (*Roster, e
 	return r, cmp.Or(files.ReplaceCached(p.Roster(), data), files.ReplaceCached(p.RosterSummary(), r.summary(now)))
 }
 
-// NoteTitle stores the title that the host has given to the status line of a window. It waits for no other writer, because the line tries again.
+// NoteTitle stores the title that the host has given to the status line of a window.
+// It waits for no other writer, because the line tries again.
 func NoteTitle(p paths.Paths, pid int, title string) {
 	_, _ = update(p, 0, func(r *Roster) {
 		for _, rec := range r.Records {

@@ -190,7 +190,8 @@ func (w Window) aged(l Limits, now Moment) Window {
 	return w
 }
 
-// InOrder applies the limits. It puts those who need a person first: the unseen before the seen, then by reason, then the longest wait first.
+// InOrder applies the limits.
+// It puts those who need a person first: the unseen before the seen, then by reason, then the longest wait first.
 func InOrder(windows []Window, l Limits, now Moment) []Window {
 	for i, w := range windows {
 		windows[i] = w.aged(l, now)
