@@ -185,7 +185,8 @@ func TestVSCode(t *testing.T) {
 	cover := w.screen.command(w.path("bin/xterm"))
 	w.startServer(cover)
 	// The window manager does not always give a new window the focus.
-	w.screen.output("xdotool", "search", "--sync", "--onlyvisible", "--pid", fmt.Sprint(cover.Process.Pid), "windowactivate", "--sync")
+	coverID := w.screen.output("xdotool", "search", "--sync", "--onlyvisible", "--class", "xterm")
+	w.screen.output("xdotool", "windowactivate", coverID)
 	w.is("document.hasFocus()", "false")
 	staysUnseen("Now or later?")
 	w.contains(w.ok("jump", first.pid), "did not come to the front")
