@@ -58,7 +58,8 @@ func TestWhatClaudeCodesHooksMean(t *testing.T) {
 			"PreToolUse", `"tool_name":"AskUserQuestion","tool_input":{"questions":[` +
 				`{"question":"Which?","options":[{"label":"A","description":"quick"},{"label":"B"}]},{"question":"When?"}]}`,
 			roster.Event{
-				Kind: roster.Dialog, Tool: "AskUserQuestion", Text: "Which?", Whole: "Which?\n• A: quick\n• B\nWhen?", Asks: true, WaitingFor: InputNeeded,
+				Kind: roster.Dialog, Tool: "AskUserQuestion", Text: "Which?", Whole: "Which?\n• A: quick\n• B\nWhen?",
+				Asks: true, WaitingFor: InputNeeded,
 			},
 		},
 		{"PostToolUse", `"tool_name":"AskUserQuestion"`, roster.Event{Kind: roster.ToolEnd, Tool: "AskUserQuestion"}},

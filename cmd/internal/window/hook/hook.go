@@ -71,7 +71,8 @@ func (d Dialect) Note(r *roster.Roster, rec *roster.Record, in Input) {
 	f := rec.Facts()
 	// Only a person answers a question, so it matters who began a turn that has had no prompt.
 	hasNoPrompt := in.Agent == "" && in.Kind != roster.Prompt && in.Turn != "" && in.Turn != f.Turn
-	if hasNoPrompt && f.Question.Reason != "" && d.beganUntold != nil && d.beganUntold(d.ReadTail(rec.Transcript, transcriptTailBytes), in.Turn) {
+	mayAnswer := hasNoPrompt && f.Question.Reason != "" && d.beganUntold != nil
+	if mayAnswer && d.beganUntold(d.ReadTail(rec.Transcript, transcriptTailBytes), in.Turn) {
 		rec.Add(roster.Event{Kind: roster.Prompt, At: in.At.Add(-1), Session: in.Session, Turn: in.Turn})
 	}
 	// A window that was closed after Esc has not ended in the middle of a turn.
