@@ -161,7 +161,7 @@ func TestUndoAfterARestartSaysWhatToDo(t *testing.T) {
 	page.shows("#toast span", "Cleared ci.")
 	kill(server)
 	presses["a tap"](page, ".undo")
-	page.shows("#toast span", "The board did not answer, so this may not be undone. Try again once the page is live.")
+	page.shows("#toast span", "The board did not answer, so the change to ci may not be undone. Try again once the page is live.")
 	b.board("--listen", strings.Trim(strings.TrimPrefix(w.url, "http:"), "/"))
 	page.shows("#live", "Live")
 	presses["a tap"](page, ".undo")

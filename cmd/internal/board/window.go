@@ -41,8 +41,6 @@ type Window struct {
 // A windowCard is a window that needs a person.
 type windowCard struct {
 	Window
-	// Rank is its place in the order in which the windows need a person.
-	Rank int `json:"rank"`
 	// Topics has the keys of the window's own topics, and then of its project's.
 	Topics []string `json:"topics,omitempty"`
 }
@@ -50,7 +48,7 @@ type windowCard struct {
 func windowCards(windows []Window, topics []core.Topic) (cards []windowCard) {
 	for _, w := range windows {
 		if w.Reason != "" {
-			cards = append(cards, windowCard{w, len(cards), topicsOf(w, topics)})
+			cards = append(cards, windowCard{w, topicsOf(w, topics)})
 		}
 	}
 	return cards

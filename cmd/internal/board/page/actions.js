@@ -38,7 +38,7 @@ function undoOf({topic, undo}, done, byHand) {
     answer => answer.overtaken ? `${topic} has a newer value, which stays.` : done,
     error => {
       if (error.status === 404) return `This can no longer be undone, as after a restart of the board. ${byHand}`;
-      throw new Error(explain(error, "Not undone", "this may not be undone. Try again once the page is live."));
+      throw new Error(explain(error, "Not undone", `the change to ${topic} may not be undone. Try again once the page is live.`));
     });
 }
 

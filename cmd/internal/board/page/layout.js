@@ -21,6 +21,11 @@ const groups = new Map();
 const kept = new Map();
 /** @type {Set<string>} */
 const hidden = new Set();
+/**
+ * The windows as they are laid out. They keep their places while one is kept, or the next would slide under a second tap.
+ * @type {WindowRow[]}
+ */
+let placed = [];
 /** While a person is removing cards, no section goes or shrinks. This is the timer that ends that, or zero. */
 let settling = 0;
 /** When a focused card goes, the focus moves to the fallback. It moves on to the card with the key awaited, once that is back. */
@@ -75,10 +80,16 @@ function neighbour(names, card) {
   return [...names.slice(position), ...names.slice(0, position).reverse()].find(isOther) ?? $("main");
 }
 
-/** @type {<T>(all: Map<string, T>, field: string) => T[]} */
-function present(all, field) {
-  const leaving = [...kept].filter(([key, row]) => field in row && !all.has(key));
-  return [...all, ...leaving].filter(([key]) => !hidden.has(key)).map(([, row]) => row);
+/** @type {() => Row[]} */
+function presentTopics() {
+  const leaving = [...kept].filter(([key, row]) => row.topic && !rows.has(key));
+  return [...rows, ...leaving].filter(([key]) => !hidden.has(key)).map(([, row]) => row);
+}
+
+/** @type {() => WindowRow[]} */
+function presentWindows() {
+  if (!placed.some(({agent}) => kept.has(agent.key))) placed = [...windows.values()];
+  return placed.filter(({agent}) => !hidden.has(agent.key));
 }
 
 /**
@@ -128,7 +139,7 @@ export function layOut() {
   const namesBefore = names(), focusedCard = hadFocus?.closest(".card");
   /** @type {(...texts: (string | undefined)[]) => boolean} */
   const matches = (...texts) => words.every((/** @type {string} */ word) => texts.some(text => text?.toLowerCase().includes(word)));
-  const topics = present(rows, "topic"), agents = present(windows, "agent").sort((a, b) => a.agent.rank - b.agent.rank);
+  const topics = presentTopics(), agents = presentWindows();
   const shown = topics.filter(({topic, card}) =>
     matches(topic.topic, topic.text ?? topic.value, card.dataset.level, topic.group.title, topic.channel));
   layOutGroups(shown);

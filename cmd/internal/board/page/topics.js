@@ -6,7 +6,7 @@
  * @typedef {{key: string, topic: string, value: string, text?: string, level: string, overdue?: boolean, size: number,
  *   last_updated: string, last_seen?: string, since: string, ttl?: string, expect?: string, until?: string, url?: string, link?: string,
  *   project?: string, repo?: string, channel?: string, group: Group, done?: number, out_of_date?: boolean}} Topic
- * @typedef {{key: string, rank: number, name: string, title?: string, reason: string, sign: string, words: string, folder: string,
+ * @typedef {{key: string, name: string, title?: string, reason: string, sign: string, words: string, folder: string,
  *   since: string, seen?: boolean, topics?: string[]}} AgentWindow
  * @typedef {{time: string, value: string, level: string, publisher: string, overdue?: boolean, restored?: boolean, repeated?: boolean}} Moment
  */

@@ -79,7 +79,35 @@ func TestTheBoardSaysWhatItCannotKnow(t *testing.T) {
 	page.run(chromedp.Navigate(w.url + "?token=" + w.token))
 	page.is(`/may miss a window.*run topicline install/.test(document.body.innerText) && `+
 		`!/Nothing needs you/.test(document.body.innerText)`, "true")
+	b.script("claude", "exit 0") // The stand-in that lists windows refuses what install asks of it.
 	b.ok("install")
 	unheard.tell("UserPromptSubmit", "")
+	b.listed("shop:busy", unheard)
 	page.shows("#calm, #unknown:not(:empty)", "✓ Nothing needs you.")
+}
+
+func TestADismissedWindowKeepsItsPlaceUntilItGoes(t *testing.T) {
+	b := newBox(t)
+	b.ok("install")
+	var windows []window
+	for _, question := range []string{"First?", "Second?", "Third?"} {
+		w, _ := b.newWindow()
+		w.says(question)
+		windows = append(windows, w)
+	}
+	b.listed("one two three", windows...)
+	w, _ := b.board()
+	page := w.openPhone()
+	page.shows("#needs .value", "First?|Second?|Third?")
+	page.middleOf("#needs .dismiss")
+	page.focusAndType("#needs .dismiss", "\r")
+	page.shows("#needs .count", "3")
+	windows[2].says("Fourth?")
+	// The page's clock is stopped, so the card is still held once the page has heard that its window has gone.
+	page.is(`import("./layout.js").then(m => window.known = m.windows) && `+
+		`[...window.known ?? []].map(([, w]) => w.agent.words)`, "Second?,Fourth?")
+	page.is(`document.querySelector("#needs .value").textContent`, "First?")
+	page.pass(1000)
+	page.shows("#needs .value", "Second?|Fourth?")
+	page.is(`document.activeElement.textContent`, "two")
 }
