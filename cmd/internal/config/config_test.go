@@ -74,6 +74,11 @@ var mistakes = map[string]string{
 	"segments.branch.warn = 1":              `unknown key`,
 	"segments.branch.format = 'on'":         `must have {}`,
 	"formatter.url = 'https://example.com'": `url needs sha256`,
+	"[jump]\ntheme = 'nord'":                `2: jump.theme: theme does not belong under [jump]; move it above`,
+	"[remotes]\nttl = '1h'":                 `ttl does not belong under [remotes]`,
+	"[channels.log]\nline = ['model']":      `line does not belong under [channels.log]`,
+	"[poll.x]\nsize = 0":                    `poll.x.size: must be a whole number`,
+	"[poll.line]\ncommand = 'x'":            `poll.line: it needs every`,
 	"formatter.tick = '10ms'":               `"1s" at least`,
 }
 

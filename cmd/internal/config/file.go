@@ -31,7 +31,9 @@ type keys map[string]setter
 // A file is a TOML file that is being read.
 type file struct {
 	path, text string
-	at         toml.Key
+	// top has the keys that stand outside every table.
+	top keys
+	at  toml.Key
 	// problems are the first few of the mistakes.
 	problems []problem
 	mistakes int
@@ -57,21 +59,40 @@ func readFile(read func(string, int64) ([]byte, error), path string, schema func
 	if _, err := toml.Decode(f.text, &values); err != nil {
 		return f.syntaxError(err)
 	}
-	return cmp.Or(f.table(schema(f))(values), f.report())
+	f.top = schema(f)
+	return cmp.Or(f.table(f.top)(values), f.report())
 }
 
 // table returns the setter for a table with the given keys.
 func (f *file) table(known keys) setter {
-	return f.each(func(name string, value any) error {
+	return f.walk(func(name string, value any) error {
 		if set, found := known[name]; found {
 			return set(value)
 		}
-		return errors.New("unknown key; " + typo.Nearest(name, slices.Sorted(maps.Keys(known))))
+		return cmp.Or(f.misplaced(name, value), errors.New("unknown key; "+typo.Nearest(name, slices.Sorted(maps.Keys(known)))))
 	})
 }
 
 // each returns the setter for a table with keys of the user's choosing.
 func (f *file) each(set func(name string, value any) error) setter {
+	return f.walk(func(name string, value any) error {
+		if err := set(name, value); err != nil {
+			return cmp.Or(f.misplaced(name, value), err)
+		}
+		return nil
+	})
+}
+
+// misplaced explains a setting that was added at the end of a file, where TOML counts it to the last table. For another key it is nil.
+func (f *file) misplaced(name string, value any) error {
+	if _, isTable := value.(map[string]any); isTable || f.top[name] == nil {
+		return nil
+	}
+	return fmt.Errorf("%s does not belong under [%s]; move it above the file's first table", name, f.at[:len(f.at)-1])
+}
+
+// walk returns the setter that notes what is wrong with each of a table's keys.
+func (f *file) walk(set func(name string, value any) error) setter {
 	return func(value any) error {
 		table, ok := value.(map[string]any)
 		if !ok {
