@@ -85,7 +85,7 @@ func TestAnItemKeepsTheOptionsOfALiveTopicOnly(t *testing.T) {
 		for _, item := range []func() outbox.Item{func() outbox.Item { return first }, func() outbox.Item { return put(box, want, "2", 0) }} {
 			i := item()
 			test.Must(c.Send(t.Context(), box, i, core.Registry{TTL: core.Duration(time.Hour)}))
-			test.Check(box.Done(i))
+			test.Must(box.Done(i))
 		}
 		test.Equal(t, fmt.Sprint("the size after ", age), fmt.Sprint(test.Must(c.Get(t.Context(), want)).Size), want)
 	}

@@ -27,6 +27,9 @@ const (
 	tooManyStreamBytes   jetstream.ErrorCode = 10122
 )
 
+// MaxLife is how long a bucket keeps a topic that is not updated, whatever its ttl.
+const MaxLife = 30 * 24 * time.Hour
+
 // Create makes the bucket within the account's limits, with three copies on a cluster that has room for them.
 // A bucket that is full refuses new names. It never drops a topic to make room.
 func (c *Conn) Create(ctx context.Context) error {
@@ -34,7 +37,7 @@ func (c *Conn) Create(ctx context.Context) error {
 	defer cancel()
 	settings := jetstream.StreamConfig{
 		Name: "KV_" + c.bucket, Subjects: []string{c.prefix() + ">"}, MaxMsgsPerSubject: 1, DenyDelete: true,
-		MaxAge: 30 * 24 * time.Hour, Discard: jetstream.DiscardNew, MaxMsgSize: 32 << 10, MaxBytes: maxBytes, MaxConsumers: maxReaders,
+		MaxAge: MaxLife, Discard: jetstream.DiscardNew, MaxMsgSize: 32 << 10, MaxBytes: maxBytes, MaxConsumers: maxReaders,
 	}
 	if c.nats.ConnectedClusterName() != "" {
 		settings.Replicas = 3

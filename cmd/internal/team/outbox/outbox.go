@@ -237,15 +237,15 @@ func (b Box) Holds(i Item) bool {
 	return err == nil && stored.ID == i.ID
 }
 
-// Done removes an item, unless a later one has taken its place.
-func (b Box) Done(i Item) error {
+// Done removes an item, unless another process has, or a later item has taken its place.
+func (b Box) Done(i Item) (removed bool, err error) {
 	unlock, err := files.Lock(string(b), files.WriterWait)
 	if err != nil {
-		return err
+		return false, err
 	}
 	defer unlock()
 	if !b.Holds(i) {
-		return nil
+		return false, nil
 	}
-	return files.Remove(b.file(i.Topic))
+	return true, files.Remove(b.file(i.Topic))
 }

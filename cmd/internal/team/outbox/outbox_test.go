@@ -42,7 +42,7 @@ func TestALaterChangeTakesTheEarlierOnesPlace(t *testing.T) {
 	if got := second.Over(inBucket); got.Size != 30 || got.TTL != core.Never {
 		t.Errorf("it did not keep the options: %+v", got)
 	}
-	if err := box.Done(first); err != nil || !box.Holds(second) {
+	if removed, err := box.Done(first); removed || err != nil || !box.Holds(second) {
 		t.Errorf("sending the first removed the second: %v", err)
 	}
 	put(Item{})
@@ -70,7 +70,7 @@ func TestItemsWaitInTheOrderOfPublishing(t *testing.T) {
 	var order string
 	for _, item := range test.Must(box.Items()) {
 		order += item.Topic
-		test.Check(box.Done(item))
+		test.Must(box.Done(item))
 	}
 	test.Equal(t, "the order", order, "1234")
 	test.Equal(t, "what is left", test.Must(box.Items()), nil)

@@ -148,11 +148,11 @@ func (m Client) Check(ctx context.Context) (bucket.Health, error) {
 func (m Client) flush(ctx context.Context, conn *bucket.Conn) (sent int, err error) {
 	items, _ := m.box.Items() // Doctor reports a damaged one.
 	for _, item := range items {
-		switch sendErr := m.send(ctx, conn, item); {
+		switch removed, sendErr := m.send(ctx, conn, item); {
 		case sendErr == nil:
 			sent++
 		case errors.Is(sendErr, outbox.ErrOvertaken):
-			if !item.Tick {
+			if removed && !item.Tick {
 				m.notice(m.overtakenNotice(item))
 			}
 		case isAboutOneItem(sendErr):
@@ -171,7 +171,8 @@ func isAboutOneItem(err error) bool {
 	return bucket.KindOf(err) == bucket.Rejected || bucket.KindOf(err) == bucket.Forbidden
 }
 
-func (m Client) send(ctx context.Context, conn *bucket.Conn, item outbox.Item) error {
+// send reports whether this call took the item out of the outbox. Of several processes that send one item, only one does.
+func (m Client) send(ctx context.Context, conn *bucket.Conn, item outbox.Item) (removed bool, err error) {
 	replaced, err := conn.Send(ctx, m.box, item, m.expiry)
 	if text := m.replacedNotice(item, m.labelled(replaced, m.box.Origin())); text != "" && item.Value != "" && !item.Warned {
 		m.notice(text)
@@ -180,9 +181,10 @@ func (m Client) send(ctx context.Context, conn *bucket.Conn, item outbox.Item) e
 		m.mirror.NoteRefusal(err)
 	}
 	if err == nil || errors.Is(err, outbox.ErrOvertaken) {
-		return cmp.Or(m.box.Done(item), err)
+		removed, doneErr := m.box.Done(item)
+		return removed, cmp.Or(doneErr, err)
 	}
-	return err
+	return false, err
 }
 
 // Refusal says why the server does not take what waits in the outbox, if it has said.
@@ -195,7 +197,7 @@ func (m Client) Deliver(ctx context.Context, item outbox.Item) error {
 		return m.fail(err)
 	}
 	defer conn.Close()
-	if err = m.send(ctx, conn, item); err == nil || errors.Is(err, outbox.ErrOvertaken) {
+	if _, err = m.send(ctx, conn, item); err == nil || errors.Is(err, outbox.ErrOvertaken) {
 		// The item has arrived whatever happens here, and a huge bucket must not hold up its publisher.
 		ctx, cancel := context.WithTimeout(ctx, time.Second)
 		defer cancel()

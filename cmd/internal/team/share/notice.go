@@ -63,8 +63,12 @@ func (m Client) replacedNotice(item outbox.Item, old core.Topic) string {
 	if !isTeammates || !isError || item.Value == old.Value || item.RestoredBy != "" {
 		return ""
 	}
+	value := printable.Short(old.Value, 40)
+	if old.Overdue(m.now()) {
+		value += " (overdue)"
+	}
 	return fmt.Sprintf("%s: this replaced the error %q of %s in %s; to keep both, give each machine's topic a name of its own",
-		item.Topic, printable.Short(old.Value, 40), old.From, m.Channel)
+		item.Topic, value, old.From, m.Channel)
 }
 
 // Shown returns some topics as the team sees them now, by name. It asks the server, briefly, only if no sync keeps the mirror current.

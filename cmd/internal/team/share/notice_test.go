@@ -62,6 +62,24 @@ func TestAnErrorThatArrivedAndWasClearedDoesNotComeBack(t *testing.T) {
 	test.Equal(t, "its notices", a.Notices(), nil)
 }
 
+func TestOnlyOneOfTwoSendersDropsAnOvertakenChange(t *testing.T) {
+	_, a, b := pair(t, "")
+	item := test.Must(a.queueAgo(10, "mine", core.OK).Waiting())[0]
+	b.queueAgo(5, "theirs", "").sync()
+	test.Has(t, a.sync().TakeNotices(), `"mine" was not sent`)
+	conn := test.Must(a.connect())
+	defer conn.Close()
+	removed, _ := a.send(t.Context(), conn, item)
+	test.Equal(t, "whether the second sender dropped it too", removed, false)
+}
+
+func TestAReplacedTopicThatWasOverdueIsCalledSo(t *testing.T) {
+	_, a, b := pair(t, "")
+	test.Check(b.share(core.Topic{Name: "ci", Value: "ok", Updated: time.Now().Add(-time.Hour), Expect: core.Duration(time.Minute)}, false))
+	b.sync()
+	test.Has(t, a.share(core.Topic{Name: "ci", Value: "fine", Updated: time.Now()}, false), `replaced the error "ok (overdue)" of b`)
+}
+
 func TestAMemberIsToldOnceThatItReplacedATeammatesError(t *testing.T) {
 	const told = `ci: this replaced the error "broken" of b in team`
 	_, a, b := pair(t, "")

@@ -41,7 +41,7 @@ func (p *Publisher) sendShared(ctx context.Context, s store.Store, name string, 
 	before.Name, after.Size = change.Topic, cmp.Or(after.Size, s.Config.Size) // The mirror may not know all that is set.
 	result := Result{
 		Text:    describe(change, core.Receipt{Before: before, After: after}, s.Config.Options(0).Ruler),
-		Warning: errors.Join(warning, lifeWarning(s, change, after)),
+		Warning: errors.Join(warning, cmp.Or(bucketLifeWarning(change, after), lifeWarning(s, change, after))),
 		Changed: true,
 	}
 	if r.Undoable {
@@ -64,6 +64,21 @@ func (p *Publisher) sendShared(ctx context.Context, s store.Store, name string, 
 		result.Text += " (hidden here by a local topic of that name)"
 	}
 	return result, nil
+}
+
+// bucketLifeWarning tells a publisher that the bucket will drop its topic before the moment that it has asked for.
+func bucketLifeWarning(change core.Change, t core.Topic) error {
+	const text = "%s will expire after %v, which is the most for a shared topic, before %s"
+	switch life := core.Duration(bucket.MaxLife); {
+	case t.Value == "":
+		return nil
+	case change.Expect != nil && t.Promise() >= bucket.MaxLife:
+		return fmt.Errorf(text, t.Name, life, "it can go overdue; report more often, with a shorter expect")
+	case t.Until.Sub(t.LastSeen()) > bucket.MaxLife:
+		return fmt.Errorf(text, t.Name, life, "its countdown ends; publish it again by then")
+	default:
+		return nil
+	}
 }
 
 func (p *Publisher) startSync() error {

@@ -93,3 +93,15 @@ func TestALocalPublishDoesNotWaitForTheOutbox(t *testing.T) {
 	sharing.Wait()
 	test.Equal(t, "the outbox", waiting(m), []string{"ci=new"})
 }
+
+func TestAPublisherIsWarnedOfAPromiseThatOutlastsTheBucket(t *testing.T) {
+	_, p, _ := newMember(t, "")
+	says := func(r Request) string {
+		r.Topic, r.Value, r.Channel, r.TTL = "job", "x", "team", "never"
+		return p.says(r)
+	}
+	test.Has(t, says(Request{Expect: "32d"}), "job will expire after 30d, which is the most for a shared topic, before it can go overdue")
+	test.Has(t, says(Request{Until: "40d"}), "before its countdown ends")
+	test.Equal(t, "the result with a shorter promise", says(Request{Expect: "29d"}), "job: x (sent to team)")
+	test.Equal(t, "the result with no promise", says(Request{Expect: "never"}), "job: x (sent to team)")
+}
