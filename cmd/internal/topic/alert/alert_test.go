@@ -87,3 +87,8 @@ func TestWhatRelease02HasSentIsNotSentAgain(t *testing.T) {
 	test.Check(os.Remove(queueOf(s.Paths, "chat").raised))
 	test.Equal(t, "the length of the queue without that file", len(unsentAt(s, 5)), 2)
 }
+
+func TestAnOverdueTopicOfAProjectIsMarkedSo(t *testing.T) {
+	test.Equal(t, "a project's", overdue(core.Topic{Name: "job", Project: "/shop"}, test.Noon).Event.Scoped, true)
+	test.Equal(t, "a global one", overdue(core.Topic{Name: "job"}, test.Noon).Event.Scoped, false)
+}

@@ -49,7 +49,7 @@ func isCopy(shared core.Topic, all []core.Topic, share []string) bool {
 
 func overdue(t core.Topic, now time.Time) Incident {
 	i := Incident{Key: files.Key(t.Name, t.Project, t.From), Since: t.LastSeen(), After: t.Promise()}
-	i.Event = channel.Event{Topic: t.Name, Status: status.Of(t), Project: t.Project, Alert: config.Overdue}
+	i.Event = channel.Event{Topic: t.Name, Status: status.Of(t), Project: t.Project, Scoped: t.Project != "", Alert: config.Overdue}
 	i.Event.Level = core.Error
 	i.Event.Value += " (overdue: no update for " + render.Age(now.Sub(t.LastSeen())) + ")"
 	if t.From != "" {

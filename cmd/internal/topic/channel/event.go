@@ -3,6 +3,7 @@ package channel
 
 import (
 	"cmp"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -16,6 +17,8 @@ type Event struct {
 	Topic string    `json:"topic"`
 	status.Status
 	Project string `json:"project"`
+	// Scoped means that the topic belongs to Project, so that another project can have one of the same name.
+	Scoped bool `json:"scoped,omitempty"`
 	// Alert is config.Overdue or the like, for an event that no publish caused.
 	Alert string `json:"alert,omitempty"`
 	// For an alert about a window, Heading names that in plain words, and Need is as in roster.Window.NeedID.
@@ -27,7 +30,11 @@ type Event struct {
 
 // heading and body are a chat message's two parts. A chat has room for line breaks.
 func (e Event) heading() string {
-	return cmp.Or(render.Clean(e.Heading), "["+string(e.Level)+"] "+render.Clean(e.Topic)) + ": "
+	name := e.Topic
+	if e.Scoped {
+		name += " in " + filepath.Base(e.Project)
+	}
+	return cmp.Or(render.Clean(e.Heading), "["+string(e.Level)+"] "+render.Clean(name)) + ": "
 }
 
 func (e Event) body() string {

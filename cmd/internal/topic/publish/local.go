@@ -54,7 +54,9 @@ func (p *Publisher) store(s store.Store, r Request, change core.Change) (Result,
 	}
 	isNews := receipt.Before.Value != receipt.After.Value || receipt.Before.Level != receipt.After.Level
 	if isNews && history.IsChange(receipt.Before, receipt.After) && !change.Clears() && !r.HoldsForward {
-		p.forwardByLevel(s.Config, newEvent(change), &result, r.NotForwardedTo...)
+		e := newEvent(change)
+		e.Scoped = receipt.After.Project != ""
+		p.forwardByLevel(s.Config, e, &result, r.NotForwardedTo...)
 	}
 	return result, nil
 }

@@ -217,6 +217,19 @@ func TestOnlyNewsOfAChannelsLevelsIsForwarded(t *testing.T) {
 	test.Equal(t, "the lines in the log", bytes.Count(logged, []byte("\n")), 2)
 }
 
+func TestAForwardNamesTheProjectOfAScopedTopic(t *testing.T) {
+	posts := make(chan string, 2)
+	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { posts <- string(test.Must(io.ReadAll(r.Body))) }))
+	defer server.Close()
+	p := newPublisher(t, "[channels.slack]\nforward = ['error']\nurl = '"+server.URL+"'")
+	p.SendsForwards = true
+	p.says(Request{Topic: "ci", Value: "x", Level: "error"})
+	test.Has(t, <-posts, "[error] ci: x")
+	p.says(Request{Topic: "ci", Value: "x", Level: "error", Scope: "project"})
+	test.Has(t, <-posts, "[error] ci in "+filepath.Base(p.Paths.Project)+": x")
+	p.Wait()
+}
+
 func TestAHookOrAServerOnlyQueuesAForward(t *testing.T) {
 	for name, c := range map[string]struct{ address, says string }{
 		"with the address": {"url = 'http://127.0.0.1:1'", "a: x (forwarding to slack)"},
