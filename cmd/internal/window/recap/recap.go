@@ -63,7 +63,7 @@ func Gather(ctx context.Context, p paths.Paths, period time.Duration) Recap {
 	topics, topicsErr := s.All(now)
 	entries, historyErr := history.NewReader(p, time.Time{}).WithOverdue().Next()
 	output := func(t core.Topic) string { return checks.Failure(p, t) }
-	r := build(report.Windows, past{topics, entries, s.Reader(), output}, now.Add(-period), now)
+	r := build(report.Windows, past{topics, entries, s.Reader(), output, s.Config.Channels}, now.Add(-period), now)
 	r.Errors = report.Errors
 	r.Unknown = report.Unknown
 	r.Unfinished = unfinished(report.Unfinished, r.Since)

@@ -65,3 +65,15 @@ func TestAWindowThatFinishedWhileYouWereAwayIsInTheRecap(t *testing.T) {
 	r := build(windows, past{}, test.Noon.Add(-UsualPeriod), test.Noon)
 	test.Equal(t, "the recap", r.Text(80, test.Noon), "Finished\n  ✓ web  3h ago  Deployed.\n")
 }
+
+func TestSpareRowsGoToTheWorstSection(t *testing.T) {
+	items := func(name string, count int) []Item { return slices.Repeat([]Item{{Topic: name}}, count) }
+	for name, c := range map[string]struct{ broken, wantBroken, wantFinished int }{
+		"five errors":  {5, 5, 11},
+		"fifty errors": {50, 13, 3},
+	} {
+		text := Recap{Broken: items("ci", c.broken), Finished: items("job", 50)}.Text(80, test.Noon)
+		test.Equal(t, "the broken rows with "+name, strings.Count(text, "✗ ci"), c.wantBroken)
+		test.Equal(t, "the finished rows with "+name, strings.Count(text, "✓ job"), c.wantFinished)
+	}
+}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -12,8 +11,19 @@ import (
 	"github.com/topicline/topicline/render"
 )
 
-// These keep the text to one screen.
-const maxWaiting, maxBroken, maxOthers, maxOutputLines = 6, 4, 3, 3
+// These keep the text to one screen. Each section has a share of rows, and what is left of screenRows goes to the first sections.
+const (
+	waitingShare, brokenShare, otherShare = 6, 4, 3
+	screenRows, maxOutputLines            = 16, 3
+)
+
+type section struct {
+	title string
+	rows  [][]string
+	share int
+	// outputs has, for each row, the output to show under it.
+	outputs []string
+}
 
 // Text is the recap for a person, cut to a width.
 func (r Recap) Text(columns int, now time.Time) string {
@@ -40,9 +50,14 @@ func (r Recap) Text(columns int, now time.Time) string {
 	for _, i := range r.Finished {
 		finished = append(finished, []string{"✓ " + i.name(), age(i.At) + " ago", i.Value})
 	}
-	lines := slices.Concat(section("Needs you", waiting, maxWaiting, nil), section("Ended in the middle of a turn", ended, maxOthers, nil),
-		section("Still broken", broken, maxBroken, outputs), section("Expired unmended", expired, maxOthers, nil),
-		section("Broke and recovered", recovered, maxOthers, nil), section("Finished", finished, maxOthers, nil))
+	lines := onOneScreen([]section{
+		{"Needs you", waiting, waitingShare, nil},
+		{"Ended in the middle of a turn", ended, otherShare, nil},
+		{"Still broken", broken, brokenShare, outputs},
+		{"Expired unmended", expired, otherShare, nil},
+		{"Broke and recovered", recovered, otherShare, nil},
+		{"Finished", finished, otherShare, nil},
+	})
 	if len(lines) == 0 && len(r.Errors)+len(r.Unknown) == 0 {
 		return "Nobody needs you, nothing is broken, and nothing has recovered or finished in that time.\n"
 	}
@@ -68,12 +83,26 @@ func (i Item) name() string {
 	}
 }
 
-// section puts the end of each output under its row, for the first two that have any.
-func section(title string, rows [][]string, most int, outputs []string) []string {
+func onOneScreen(sections []section) (lines []string) {
+	spare := screenRows
+	for _, s := range sections {
+		spare -= min(len(s.rows), s.share)
+	}
+	for _, s := range sections {
+		extra := max(min(len(s.rows)-s.share, spare), 0)
+		spare -= extra
+		lines = append(lines, s.lines(s.share+extra)...)
+	}
+	return lines
+}
+
+// lines puts the end of each output under its row, for the first two that have any.
+func (s section) lines(most int) []string {
+	rows, outputs := s.rows, s.outputs
 	if len(rows) == 0 {
 		return nil
 	}
-	lines, quoted := []string{title}, 0
+	lines, quoted := []string{s.title}, 0
 	for i, row := range strings.Split(strings.TrimSpace(printable.Table(rows[:min(len(rows), most)], render.Ruler{})), "\n") {
 		lines = append(lines, "  "+row)
 		if i < len(outputs) && outputs[i] != "" && quoted < 2 {

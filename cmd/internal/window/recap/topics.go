@@ -2,10 +2,13 @@ package recap
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"time"
 
+	"github.com/topicline/topicline/cmd/internal/config"
 	"github.com/topicline/topicline/cmd/internal/history"
+	"github.com/topicline/topicline/cmd/internal/text/glob"
 	"github.com/topicline/topicline/cmd/internal/window/checks"
 	"github.com/topicline/topicline/core"
 )
@@ -78,17 +81,44 @@ type past struct {
 	expiry core.Registry
 	// output returns the last lines of a check that has failed.
 	output func(core.Topic) string
+	// channels says which local topics each shared channel gets a copy of.
+	channels map[string]config.Channel
+}
+
+// originalOf returns the local topic whose publishes are copied to a shared one, if there can be one.
+func (p past) originalOf(t core.Topic) (key topicKey, isShared bool) {
+	return topicKey{name: t.Name}, t.Channel != "" && glob.Match(p.channels[t.Channel].Share, t.Name)
+}
+
+// isCopy reports whether a shared topic only repeats a local one.
+func (p past) isCopy(t core.Topic) bool {
+	original, isShared := p.originalOf(t)
+	isOriginal := func(local core.Topic) bool { return keyOf(local) == original && local.Value == t.Value }
+	return isShared && t.From == "" && slices.ContainsFunc(p.live, isOriginal)
+}
+
+// stories leaves out a shared topic that a local one has replaced since. The history has no entry for a copy, so that story lacks its end.
+func (p past) stories() map[topicKey]story {
+	all := stories(p.entries)
+	maps.DeleteFunc(all, func(_ topicKey, s story) bool {
+		original, isShared := p.originalOf(s.last.AsTopic())
+		return isShared && s.isBroken() && all[original].last.Time.After(s.last.Time)
+	})
+	return all
 }
 
 // addTopics lists what is broken, and what has expired broken, recovered or finished in the recap's period.
 func (r *Recap) addTopics(p past, item func(core.Topic) Item, now time.Time) {
-	told := stories(p.entries)
+	told := p.stories()
 	for _, t := range p.live {
 		s := told[keyOf(t)]
 		if t.Value == "" {
 			continue
 		}
 		delete(told, keyOf(t))
+		if p.isCopy(t) {
+			continue
+		}
 		if t.LevelAt(now) != core.Error && !checks.IsBroken(t) {
 			r.addIfMended(s, item)
 			continue

@@ -4,6 +4,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/topicline/topicline/cmd/internal/config"
 	"github.com/topicline/topicline/cmd/internal/history"
 	"github.com/topicline/topicline/core"
 	"github.com/topicline/topicline/internal/test"
@@ -27,6 +28,11 @@ func TestWhatBecameOfATopicThatBroke(t *testing.T) {
 		e.Repeated = true
 		return e
 	}
+	channels := map[string]config.Channel{"team": {Share: []string{"job"}}}
+	copied, theirs, unshared := failed, failed, failed
+	copied.Channel = "team"
+	theirs.Channel, theirs.From = "team", "box"
+	unshared.Channel = "other"
 	const calm, expired = "Nobody needs you, nothing is broken, and nothing has recovered or finished in that time.\n", "Expired unmended\n"
 	for name, c := range map[string]struct {
 		live    []core.Topic
@@ -44,12 +50,23 @@ func TestWhatBecameOfATopicThatBroke(t *testing.T) {
 			[]core.Topic{at(failed, 3)}, []history.Entry{said(failed, 5), said(gone, 2), history.PutBack(failed, "", "board", ago(1))},
 			"Still broken\n  ✗ job  for 5h  failed\n",
 		},
+		"an error and its shared copy": {[]core.Topic{at(failed, 3), at(copied, 3)}, nil, "Still broken\n  ✗ job  for 3h  failed\n"},
+		"an error and a teammate's": {
+			[]core.Topic{at(failed, 3), at(theirs, 2)}, nil, "Still broken\n  ✗ job          for 3h  failed\n  ✗ job in team  for 2h  failed\n",
+		},
+		"an error and one in a channel that gets no copy": {
+			[]core.Topic{at(failed, 3), at(unshared, 2)}, nil, "Still broken\n  ✗ job           for 3h  failed\n  ✗ job in other  for 2h  failed\n",
+		},
+		"a teammate's error that a copy replaced": {nil, []history.Entry{said(theirs, 26), said(gone, 25)}, calm},
+		"a teammate's error that came later": {
+			nil, []history.Entry{said(gone, 27), said(theirs, 26)}, expired + "  ✗ job in team  2h ago  failed\n",
+		},
 		"an error with no history": {
 			[]core.Topic{{Name: "job", Value: "failed", Level: core.Error, Updated: ago(1), Since: ago(7)}}, nil,
 			"Still broken\n  ✗ job  for 7h  failed\n",
 		},
 	} {
-		p := past{c.live, c.entries, core.Registry{TTL: core.Duration(24 * time.Hour)}, func(core.Topic) string { return "" }}
+		p := past{c.live, c.entries, core.Registry{TTL: core.Duration(24 * time.Hour)}, func(core.Topic) string { return "" }, channels}
 		test.Equal(t, "the recap of "+name, build(nil, p, ago(12), test.Noon).Text(100, test.Noon), c.want)
 	}
 }
