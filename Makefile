@@ -12,7 +12,7 @@ GREMLINS = v0.6.0
 HOST_PACKAGES = @openai/codex@latest @google/gemini-cli@latest @qwen-code/qwen-code@latest @github/copilot@latest opencode-ai@latest
 RELEASED = db60dcf 2ec8aad 139f1ef
 MUTATED ?= core render internal/guest cmd/internal/topic cmd/internal/team cmd/internal/history cmd/internal/window cmd/internal/line cmd/internal/setup
-OPTIONAL = tmux zsh git git-lfs curl node pwsh chromium nginx nats-server ntfy dbus-daemon dunst sshd kitty Xvfb rustc
+OPTIONAL = tmux zsh git git-lfs curl node pwsh chromium nginx nats-server ntfy dbus-daemon dunst sshd kitty Xvfb rustc jq ccusage
 # golangci-lint vets this machine's system. No source differs by architecture.
 VETTED = linux-arm64 darwin-arm64 windows-amd64
 # A test binary that is run through this has a network with nothing but loopback.

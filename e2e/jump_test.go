@@ -14,9 +14,10 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// recipe returns the line of docs/terminals.md that starts with some text.
+// recipe returns the line of the manual's pages on jumping that starts with some text.
 func recipe(start string) string {
-	return regexp.MustCompile("(?m)^" + regexp.QuoteMeta(start) + ".*").FindString(string(must(os.ReadFile("../docs/terminals.md"))))
+	pages := string(must(os.ReadFile("../docs/terminals.md"))) + string(must(os.ReadFile("../docs/windows.md")))
+	return regexp.MustCompile("(?m)^" + regexp.QuoteMeta(start) + ".*").FindString(pages)
 }
 
 // pane runs a tmux command that makes a pane, and returns the window in it, with the pane's id.
