@@ -133,7 +133,7 @@ func passage(all []sentence, i int) string {
 	return strings.Join(lines[first:], "\n")
 }
 
-// listAt returns the first sentence of each item of the list that starts at i, if one does.
+// listAt returns the first sentence of each item of the list that starts at i, if one does. A question keeps its answer.
 func listAt(all []sentence, i int) string {
 	var items []string
 	for _, s := range all[i:] {
@@ -142,6 +142,8 @@ func listAt(all []sentence, i int) string {
 		}
 		if s.startsItem {
 			items = append(items, strings.TrimRight(s.text, ".,;:"))
+		} else if len(items) > 0 && s.isAnswer() {
+			items[len(items)-1] += " " + strings.TrimRight(s.text, ".,;:")
 		}
 	}
 	return strings.Join(items, " / ")

@@ -125,6 +125,7 @@ func TestAFinishedTurnIsSummedUp(t *testing.T) {
 		"I changed two files:\n\n- `a.go`\n- `b.go`":                            "I changed two files: a.go / b.go",
 		"The server starts with this command:\n\n```sh\nmake run\n```":          "The server starts with this command.",
 		"Here is a summary:\n\n- The parser takes empty files\n- Tests are new": "The parser takes empty files",
+		"Checked:\n- Does it build? Yes\n- Is it quick? No":                     "Checked: Does it build? Yes / Is it quick? No",
 		"Done!": "Done!",
 	} {
 		c := Read(message)
