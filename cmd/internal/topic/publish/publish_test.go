@@ -219,7 +219,9 @@ func TestOnlyNewsOfAChannelsLevelsIsForwarded(t *testing.T) {
 
 func TestAForwardNamesTheProjectOfAScopedTopic(t *testing.T) {
 	posts := make(chan string, 2)
-	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { posts <- string(test.Must(io.ReadAll(r.Body))) }))
+	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		posts <- string(test.Must(io.ReadAll(r.Body)))
+	}))
 	defer server.Close()
 	p := newPublisher(t, "[channels.slack]\nforward = ['error']\nurl = '"+server.URL+"'")
 	p.SendsForwards = true
