@@ -2,4 +2,4 @@
 package version
 
 // Number is what --version prints and what the release archives are named by.
-const Number = "0.3.0"
+const Number = "0.4.0"
