@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tidwall/gjson"
 
@@ -65,11 +66,16 @@ func refineCodex(in *Input, f fields, _ string) bool {
 // codexResume returns the command that opens a session of the background server. A session that runs in its own terminal needs none.
 func codexResume(session string) []string {
 	isPlain := session != "" && strings.Trim(session, "0123456789abcdef-") == "" && session[0] != '-'
-	if host, _ := proc.Find(roster.Starter()); host.TTY != 0 || !isPlain {
+	if !isPlain || starterHasTerminal() {
 		return nil
 	}
 	return []string{"codex", "resume", session}
 }
+
+var starterHasTerminal = sync.OnceValue(func() bool {
+	host, _ := proc.Find(roster.Starter())
+	return host.TTY != 0
+})
 
 // codexRun takes the exit status and the folder from the transcript, since a hook gets only the output.
 // Without them it is no run, because the agent can name any folder for a command.

@@ -17,8 +17,8 @@ import (
 	"github.com/topicline/topicline/internal/files"
 )
 
-// MaxInputBytes has room for a tool's whole output, which the input repeats.
-const MaxInputBytes = 16 * files.MiB
+// maxInputBytes has room for a tool's whole output, which the input repeats.
+const maxInputBytes = 16 * files.MiB
 
 // Handle notes an event in its window's record, and then publishes the checks that it tells of.
 func Handle(p paths.Paths, d Dialect, in Input) (err error) {
@@ -28,7 +28,7 @@ func Handle(p paths.Paths, d Dialect, in Input) (err error) {
 			id, pid := d.window(r, d.Source, in)
 			rec = r.Record(d.Source, id, pid)
 			d.Note(r, rec, in)
-			rec.Terminal = terminal.Variables()
+			notePlace(rec, in)
 		})
 	}
 	var f roster.Facts
@@ -51,6 +51,15 @@ func Handle(p paths.Paths, d Dialect, in Input) (err error) {
 	}
 }
 
+// notePlace adds where the window is. A tool's folder can be anywhere, so the checkout is looked up only between turns.
+func notePlace(rec *roster.Record, in Input) {
+	rec.Terminal = terminal.Variables()
+	isBetweenTurns := in.Kind == roster.SessionStart || in.Kind == roster.Prompt || in.Kind == roster.TurnEnd
+	if in.Agent == "" && (isBetweenTurns || rec.Worktree == "") {
+		rec.WorksIn(in.Cwd)
+	}
+}
+
 // Note adds what a hook has told to the record of its window.
 func (d Dialect) Note(r *roster.Roster, rec *roster.Record, in Input) {
 	rec.Profile = d.Profile
@@ -63,10 +72,8 @@ func (d Dialect) Note(r *roster.Roster, rec *roster.Record, in Input) {
 		rec.Title = ""
 	}
 	rec.Title = cmp.Or(in.Title, rec.Title)
-	isBetweenTurns := in.Kind == roster.SessionStart || in.Kind == roster.Prompt || in.Kind == roster.TurnEnd
-	if in.Agent == "" && (isBetweenTurns || rec.Folder == "") {
+	if in.Agent == "" {
 		rec.Folder = cmp.Or(rec.Folder, in.Cwd)
-		rec.WorksIn(in.Cwd)
 	}
 	f := rec.Facts()
 	// Only a person answers a question, so it matters who began a turn that has had no prompt.
@@ -88,7 +95,7 @@ func (d Dialect) Note(r *roster.Roster, rec *roster.Record, in Input) {
 func ReadInput(stdin io.Reader) []byte {
 	read := make(chan []byte, 1)
 	go func() {
-		input := bufio.NewReader(io.LimitReader(stdin, MaxInputBytes))
+		input := bufio.NewReader(io.LimitReader(stdin, maxInputBytes))
 		if start, _ := input.Peek(len(files.BOM)); string(start) == files.BOM {
 			_, _ = input.Discard(len(start))
 		}

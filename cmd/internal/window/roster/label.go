@@ -11,7 +11,10 @@ import (
 
 // WorksIn notes the checkout and the branch of the folder in which the window is now.
 func (rec *Record) WorksIn(folder string) {
-	if root, err := core.ProjectRoot(folder); folder != "" && err == nil {
+	if folder == "" {
+		return
+	}
+	if root, err := core.ProjectRoot(folder); err == nil {
 		rec.Worktree = root
 		rec.Project = ""
 		rec.Branch = ""
