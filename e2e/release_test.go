@@ -41,7 +41,7 @@ func releasedArchive() string { return must(filepath.Glob(release() + "/*.tar.gz
 // withSystemTools gives the box the usual programs of a machine, and no topicline and no claude.
 func (b box) withSystemTools(more ...string) box {
 	check(os.Mkdir(b.path("system"), 0o755))
-	for _, name := range append(strings.Fields("cp cut dirname find grep gzip mkdir mktemp mv rm rmdir tail tar tr uname"), more...) {
+	for _, name := range append(strings.Fields("cp cut dirname find grep gzip mkdir mktemp mv rm rmdir sed tail tar tr uname"), more...) {
 		check(os.Symlink(b.optional(name), b.path("system/"+name)))
 	}
 	for _, name := range []string{"sha256sum", "shasum"} {
@@ -91,6 +91,40 @@ func TestTheScriptInstallsUpgradesAndUninstalls(t *testing.T) {
 	b.contains(b.succeeded(b.pipeScript("", "--uninstall")), "remove the status line", "Removed topicline's programs")
 	b.equal(b.tree("tl", "link", "project"), before)
 	b.contains(b.pipeScript("", "--uninstall").stderr, "has installed nothing")
+}
+
+func TestTheScriptTakesAnyNameForItsFolder(t *testing.T) {
+	b := newBox(t).withSystemTools("curl")
+	folder := b.path(`Jo's $x\new 'one'`)
+	printed := b.succeeded(b.with("TOPICLINE_PREFIX=" + folder).pipeScript(b.serveHTTP(serveRelease)))
+	b.contains(printed, "in "+folder+"/bin.")
+	b.lacks(printed, "is a link")
+	_, advice, _ := strings.Cut(printed, "run: ")
+	b.contains(b.shell(advice), "set the status line")
+}
+
+func TestTheScriptSaysWherePowerlineIsIfBinIsALink(t *testing.T) {
+	b := newBox(t).withSystemTools("curl")
+	b.write("dotfiles/bin/mine", "mine")
+	check(os.MkdirAll(b.path(".local"), 0o755))
+	check(os.Symlink("../dotfiles/bin", b.path(".local/bin")))
+	_, advice, _ := strings.Cut(b.succeeded(b.pipeScript(b.serveHTTP(serveRelease))), "powerline by its path: ")
+	module, _, _ := strings.Cut(advice, "\n")
+	b.write("tl/config.toml", "formatter.module = '"+module+"'")
+	b.ok("publish", "note", "hello")
+	b.becomes(func() string { return fmt.Sprint(strings.Contains(b.shell("~/.local/bin/topicline render"), "\ue0b0")) }, "true")
+}
+
+func TestTheScriptLeavesNoHostSetUpInSilence(t *testing.T) {
+	b := newBox(t).withSystemTools("curl")
+	address := b.serveHTTP(serveRelease)
+	b.succeeded(b.pipeScript(address))
+	b.shell("~/.local/bin/topicline install; rm ~/.local/bin/topicline")
+	r := b.pipeScript("", "--uninstall")
+	b.contains(r.stderr, "install again, and then uninstall", "nothing was changed")
+	b.equal(r.code, 1)
+	b.succeeded(b.pipeScript(address))
+	b.contains(b.succeeded(b.pipeScript("", "--uninstall")), "remove the status line")
 }
 
 func TestTheScriptChangesNothingIfItFails(t *testing.T) {

@@ -19,8 +19,14 @@ esac
 list=share/topicline/installed-files
 download='' staged='' made=''
 
+# Some shells' echo changes the backslashes in a path.
+say() { printf '%s\n' "$1"; }
+
+# quote writes a word so that a shell reads it back as it is.
+quote() { say "$1" | sed "s/'/'\\\\''/g; 1s/^/'/; \$s/\$/'/"; }
+
 fail() {
-  printf 'topicline: %s\n' "$1" >&2
+  say "topicline: $1" >&2
   exit 1
 }
 
@@ -80,7 +86,8 @@ fetch_archive() {
 stage() {
   make_folder "$prefix"
   staged=$(mktemp -d "$prefix/.topicline.XXXXXX") || give_up "cannot write to $prefix; name another folder in TOPICLINE_PREFIX"
-  tar -xzof "$download/$archive" -C "$staged" --strip-components 1 || give_up "cannot unpack $archive"
+  # GNU tar would take a backslash in the name of a folder for an escape.
+  (cd "$staged" && tar -xzof - --strip-components 1) <"$download/$archive" || give_up "cannot unpack $archive"
   version=$("$staged/bin/topicline" --version </dev/null) || give_up "the programs do not run on this machine"
   (cd "$staged" && find bin share -type f) >"$download/files"
   echo "$list" >>"$download/files"
@@ -117,21 +124,25 @@ install() {
   remove_files <"$download/outdated"
 
   command=topicline
-  echo "Installed $version in $prefix/bin."
-  if [ "$(command -v topicline)" != "$prefix/bin/topicline" ]; then
-    command="'$prefix/bin/topicline'"
-    echo "Put that folder first on your PATH to run topicline by its name."
+  say "Installed $version in $prefix/bin."
+  # The programs look for share beside the folder that they really lie in.
+  if [ ! -f "$prefix/bin/../$list" ]; then
+    say "That folder is a link, so name the layout powerline by its path: $prefix/share/topicline/formatters/powerline.wasm"
   fi
-  echo "To set up Claude Code, or to bring its set-up up to date, run: $command install"
+  if [ "$(command -v topicline)" != "$prefix/bin/topicline" ]; then
+    command=$(quote "$prefix/bin/topicline")
+    say "Put that folder first on your PATH to run topicline by its name."
+  fi
+  say "To set up Claude Code, or to bring its set-up up to date, run: $command install"
 }
 
 uninstall() {
   [ -f "$prefix/$list" ] || give_up "this script has installed nothing in $prefix"
-  if [ -x "$prefix/bin/topicline" ]; then
-    "$prefix/bin/topicline" uninstall --host all </dev/null || fail "the programs stay until the hosts can do without them"
-  fi
+  [ -x "$prefix/bin/topicline" ] ||
+    give_up "$prefix/bin/topicline is gone, and only it can take topicline out of the hosts; install again, and then uninstall"
+  "$prefix/bin/topicline" uninstall --host all </dev/null || fail "the programs stay until the hosts can do without them"
   remove_files <"$prefix/$list"
-  echo "Removed topicline's programs from $prefix."
+  say "Removed topicline's programs from $prefix."
 }
 
 case $* in
