@@ -11,6 +11,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/topicline/topicline/internal/version"
 )
@@ -56,10 +57,12 @@ func writeVSIX(out string) error {
 		}
 		contents[name] = bytes.Replace(data, []byte(`"version": "0.0.0"`), fmt.Appendf(nil, `"version": %q`, version.Number), 1)
 	}
+	// A fixed date keeps the build repeatable. With none, a zip has day 0 of month 0.
+	earliest := time.Date(1980, time.January, 1, 0, 0, 0, 0, time.UTC)
 	var packed bytes.Buffer
 	archive := zip.NewWriter(&packed)
 	for _, name := range slices.Sorted(maps.Keys(contents)) {
-		w, err := archive.Create(name)
+		w, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: earliest})
 		if err == nil {
 			_, err = w.Write(contents[name])
 		}
