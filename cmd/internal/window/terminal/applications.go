@@ -6,15 +6,22 @@ import (
 	"unicode"
 )
 
-// showWarp opens the link that Warp gives each pane. It opens no other kind of link, since Warp has some that run commands.
+// showWarp opens the link that Warp gives each pane.
 func showWarp(t *trip, s seat) error {
-	link := s.env["WARP_FOCUS_URL"]
-	scheme, id, _ := strings.Cut(link, "://session/")
+	if err := checkWarp(t.survey, s); err != nil {
+		return err
+	}
+	_, err := t.run(nil, urlOpener(), s.env["WARP_FOCUS_URL"])
+	return err
+}
+
+// checkWarp allows no other kind of link than a pane's, since Warp has some that run commands.
+func checkWarp(_ *survey, s seat) error {
+	scheme, id, _ := strings.Cut(s.env["WARP_FOCUS_URL"], "://session/")
 	if !strings.HasPrefix(scheme, "warp") || id == "" || strings.ContainsFunc(scheme+id, isPunctuation) {
 		return errOddPlace
 	}
-	_, err := t.run(nil, urlOpener(), link)
-	return err
+	return nil
 }
 
 func isPunctuation(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' }
@@ -26,9 +33,16 @@ func urlOpener() string {
 	return "xdg-open"
 }
 
-func showWezTerm(t *trip, s seat) error {
+func checkWezTerm(_ *survey, s seat) error {
 	if !isNumber(s.env["WEZTERM_PANE"]) {
 		return errOddPlace
+	}
+	return nil
+}
+
+func showWezTerm(t *trip, s seat) error {
+	if err := checkWezTerm(t.survey, s); err != nil {
+		return err
 	}
 	_, err := t.run(s.only("WEZTERM_UNIX_SOCKET"), "wezterm", "cli", "--no-auto-start", "activate-pane", "--pane-id", s.env["WEZTERM_PANE"])
 	return err

@@ -3,7 +3,6 @@ package terminal
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os/exec"
 
 	"github.com/topicline/topicline/cmd/internal/paths"
@@ -44,8 +43,11 @@ func (v *survey) steps(s seat) (steps []Step) {
 			return append(steps, v.stepsToClient(s)...)
 		}
 		if k.layer != tabsOnly {
-			break
+			return steps
 		}
+	}
+	if len(steps) > 0 {
+		steps = append(steps, Step{"raise the window", errors.New("topicline knows no way to do that on this desktop")})
 	}
 	return steps
 }
@@ -53,7 +55,7 @@ func (v *survey) steps(s seat) (steps []Step) {
 func (v *survey) problem(k kind, s seat) error {
 	if k.program != "" {
 		if _, err := exec.LookPath(k.program); err != nil {
-			return fmt.Errorf("%s is not on PATH", k.program)
+			return notOnPath(k.program)
 		}
 	}
 	if k.check == nil {

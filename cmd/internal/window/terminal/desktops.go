@@ -2,7 +2,6 @@ package terminal
 
 import (
 	"errors"
-	"os/exec"
 	"strconv"
 	"strings"
 
@@ -32,7 +31,7 @@ func showX11(t *trip, s seat) error {
 	if window == "0" || s.isInherited("WINDOWID") {
 		var err error
 		window, err = t.run(display, "xdotool", "search", "--onlyvisible", "--pid", strconv.Itoa(s.owner()))
-		if errors.Is(err, exec.ErrNotFound) {
+		if errors.Is(err, errNotOnPath) {
 			return err
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,13 +19,16 @@ import (
 )
 
 const (
-	// jumpTime is for all the steps of a jump, and again for the user's command.
+	// jumpTime is for all the steps of a jump.
 	jumpTime = 10 * time.Second
 	// lookTime is for all the terminals that one Look or Here asks.
 	lookTime = 2 * time.Second
 	// pipeDelay is how long a pipe may stay open after its program has been stopped. A tmux client hands its pipes to the server.
 	pipeDelay = 200 * time.Millisecond
 )
+
+// commandTime is for the user's command. Tests shorten it.
+var commandTime = 10 * time.Second
 
 // Details are what a jump knows of a window beside its place.
 type Details struct {
@@ -52,6 +54,8 @@ type trip struct {
 	details Details
 	// attach is set by a multiplexer that has no client to show the window in.
 	attach []string
+	// missing is a program that is not on PATH, and would have raised the window of a terminal that is not known.
+	missing string
 	// triedCommand keeps the user's command from running twice.
 	triedCommand bool
 }
@@ -93,7 +97,10 @@ func (t *trip) show(s seat) error {
 		return nil
 	case windowErr == nil && tab.name == "":
 		return fmt.Errorf("%s has raised %s, whose tabs topicline cannot choose among", system.name, s.terminalName())
-	case tab.name == "" && system.name != "" && !errors.Is(windowErr, exec.ErrNotFound):
+	case tab.name == "" && errors.Is(windowErr, errNotOnPath):
+		t.missing = system.program
+		return errUnknown
+	case tab.name == "" && system.name != "":
 		return windowErr
 	case tabErr != nil:
 		return tabErr
@@ -155,16 +162,20 @@ func (t *trip) orCommand(s seat, failure error) error {
 		return failure
 	}
 	t.triedCommand = true
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(t.ctx), jumpTime)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(t.ctx), commandTime)
 	defer cancel()
 	cmd := proc.ShellGroup(ctx, t.details.Command)
 	cmd.Env = append(os.Environ(), t.commandVariables(s)...)
 	output := &proc.Buffer{Limit: 4096}
 	cmd.Stderr = output
-	if err := proc.Run(cmd); err != nil {
-		return fmt.Errorf("the command under [jump] failed (%w) %s", err, printable.Short(string(output.Bytes), 200))
+	err := proc.Run(cmd)
+	if err == nil {
+		return nil
 	}
-	return nil
+	if ctx.Err() != nil {
+		return fmt.Errorf("the command under [jump] was stopped, because it took over %v", commandTime)
+	}
+	return fmt.Errorf("the command under [jump] failed (%w) %s", err, printable.Short(string(output.Bytes), 200))
 }
 
 func (t *trip) commandVariables(s seat) []string {
@@ -198,6 +209,8 @@ func (t *trip) directions(s seat, failure error) string {
 		return text + ". To go there, run:\n" + commandLine(t.attach)
 	case t.attach != nil:
 		return fmt.Sprintf("%s, and %v. To go there, run:\n%s", text, failure, commandLine(t.attach))
+	case errors.Is(failure, errUnknown) && t.missing != "":
+		return text + ", in " + s.terminalName() + " that topicline cannot switch to without " + t.missing + "."
 	case errors.Is(failure, errUnknown):
 		return text + ", in " + s.terminalName() + " that topicline cannot switch to."
 	default:

@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/topicline/topicline/internal/proc"
 	"github.com/topicline/topicline/internal/test"
@@ -106,6 +107,8 @@ func TestAJumpThatGotOnlyPartOfTheWayHasNotSwitched(t *testing.T) {
 		{"WEZTERM_PANE=1", "wezterm", "", "WezTerm has selected its tab, but topicline cannot raise"},
 		{"TERM_PROGRAM=iTerm.app", "osascript", "", "it has no tab on /dev/"},
 		{"DISPLAY=:9,WINDOWID=5", "xdotool", "", "whose tabs topicline cannot choose among"},
+		{"DISPLAY=:9,WINDOWID=5", "other", "", "cannot switch to without xdotool."},
+		{"WEZTERM_PANE=1", "other", "", "WezTerm could not switch to it: wezterm is not on PATH"},
 		{"DISPLAY=:9", "xdotool", "echo 5; echo 6", "that topicline cannot switch to"},
 		{"ZELLIJ_SESSION_NAME=a b,ZELLIJ_PANE_ID=1", "zellij", zellijClients + "esac", "To go there, run:\nzellij attach 'a b'"},
 		{"TERM_PROGRAM=vscode", "code", "", "the topicline extension is not running"},
@@ -168,6 +171,13 @@ func TestTheUsersCommandIsForWhatCannotBeReached(t *testing.T) {
 	test.Has(t, outcome.Directions, "the command under [jump] failed (exit status 3) no such tab")
 }
 
+func TestACommandThatTakesTooLongIsSaidTo(t *testing.T) {
+	defer func(usual time.Duration) { commandTime = usual }(commandTime)
+	commandTime = 50 * time.Millisecond
+	outcome := Go(t.Context(), home(t), Place{}, Details{Command: "sleep 60"})
+	test.Has(t, outcome.Directions, "the command under [jump] was stopped, because it took over 50ms")
+}
+
 func TestNothingIsGuessedWithoutAProcess(t *testing.T) {
 	calls := standIns(t, map[string]string{"tmux": ""})
 	place := Place{Env: map[string]string{"TMUX": "/socket,1,0", "TMUX_PANE": "%0"}, Folder: "/shop"}
@@ -178,11 +188,21 @@ func TestNothingIsGuessedWithoutAProcess(t *testing.T) {
 }
 
 func TestTheStepsThatDoctorTellsOf(t *testing.T) {
-	calls := standIns(t, map[string]string{"wezterm": ""})
-	var got []string
-	for _, step := range newSurvey(t.Context(), home(t)).steps(seatOf(inTab(t, "WEZTERM_PANE=1", "DISPLAY=:9"))) {
-		got = append(got, fmt.Sprint(step.Action, ": ", step.Problem))
+	calls := standIns(t, map[string]string{"wezterm": "", "zellij": "", urlOpener(): ""})
+	const noDesktop = "raise the window: topicline knows no way to do that on this desktop"
+	for variables, want := range map[string][]string{
+		"WEZTERM_PANE=1 DISPLAY=:9":       {"select the tab in WezTerm: <nil>", "raise the window through X11: xdotool is not on PATH"},
+		"WEZTERM_PANE=1":                  {"select the tab in WezTerm: <nil>", noDesktop},
+		"WEZTERM_PANE=x":                  {"select the tab in WezTerm: " + errOddPlace.Error(), noDesktop},
+		"WARP_FOCUS_URL=warp://session/a": {"go to the tab in Warp: <nil>"},
+		"WARP_FOCUS_URL=file:///a":        {"go to the tab in Warp: " + errOddPlace.Error()},
+		"ZELLIJ_SESSION_NAME=a":           {"select the pane in Zellij: " + errOddPlace.Error()},
+	} {
+		var got []string
+		for _, step := range newSurvey(t.Context(), home(t)).steps(seatOf(inTab(t, strings.Fields(variables)...))) {
+			got = append(got, fmt.Sprint(step.Action, ": ", step.Problem))
+		}
+		test.Equal(t, "steps with "+variables, got, want)
 	}
-	test.Equal(t, "steps", got, []string{"select the tab in WezTerm: <nil>", "raise the window through X11: xdotool is not on PATH"})
 	test.Equal(t, "calls", calls(), nil)
 }

@@ -31,11 +31,18 @@ func showScreen(t *trip, s seat) error {
 	return t.showOnlyClient(s)
 }
 
-func showZellij(t *trip, s seat) error {
-	session, pane := s.env["ZELLIJ_SESSION_NAME"], s.env["ZELLIJ_PANE_ID"]
-	if !isNumber(pane) || strings.HasPrefix(session, "-") {
+func checkZellij(_ *survey, s seat) error {
+	if !isNumber(s.env["ZELLIJ_PANE_ID"]) || strings.HasPrefix(s.env["ZELLIJ_SESSION_NAME"], "-") {
 		return errOddPlace
 	}
+	return nil
+}
+
+func showZellij(t *trip, s seat) error {
+	if err := checkZellij(t.survey, s); err != nil {
+		return err
+	}
+	session, pane := s.env["ZELLIJ_SESSION_NAME"], s.env["ZELLIJ_PANE_ID"]
 	t.offer("zellij", "attach", session)
 	act := func(action ...string) (string, error) {
 		return t.run(s.only("ZELLIJ_SOCKET_DIR"), "zellij", append([]string{"--session", session, "action"}, action...)...)

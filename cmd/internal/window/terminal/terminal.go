@@ -4,6 +4,7 @@ package terminal
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"strings"
@@ -47,7 +48,7 @@ type kind struct {
 	program string
 	// show brings a seat to the front. It returns errElsewhere if the seat turns out not to be there.
 	show func(*trip, seat) error
-	// check says what would keep show from working, for a terminal that has to be set up.
+	// check says what would keep show from working, apart from a missing program.
 	check func(*survey, seat) error
 	// look says whether a person is looking at a seat, for a terminal that can tell.
 	look func(*survey, seat) (sight Sight, isKnown bool)
@@ -60,7 +61,7 @@ func kinds() []kind {
 			show: showTmux, check: checkTmux, look: lookTmux},
 		{name: "screen", layer: multiplexer, variables: []string{"STY", "WINDOW", "SCREENDIR"}, program: "screen", show: showScreen},
 		{name: "Zellij", layer: multiplexer, variables: []string{"ZELLIJ_SESSION_NAME", "ZELLIJ_PANE_ID", "ZELLIJ_SOCKET_DIR"},
-			program: "zellij", show: showZellij},
+			program: "zellij", show: showZellij, check: checkZellij},
 		{name: editorName, layer: application, variables: []string{"TERM_PROGRAM", "VSCODE_GIT_IPC_HANDLE"}, marker: "vscode",
 			show: showEditor, check: checkEditor, look: lookEditor},
 		{name: "kitty", layer: application, variables: []string{"KITTY_WINDOW_ID", "KITTY_LISTEN_ON", "KITTY_PID"},
@@ -75,8 +76,9 @@ func kinds() []kind {
 			program: "osascript", show: showITerm},
 		{name: "Ghostty", layer: application, variables: []string{"TERM_PROGRAM"}, marker: "ghostty",
 			show: showGhostty, check: checkGhostty},
-		{name: "Warp", layer: application, variables: []string{"WARP_FOCUS_URL"}, program: urlOpener(), show: showWarp},
-		{name: "WezTerm", layer: tabsOnly, variables: []string{"WEZTERM_PANE", "WEZTERM_UNIX_SOCKET"}, program: "wezterm", show: showWezTerm},
+		{name: "Warp", layer: application, variables: []string{"WARP_FOCUS_URL"}, program: urlOpener(), show: showWarp, check: checkWarp},
+		{name: "WezTerm", layer: tabsOnly, variables: []string{"WEZTERM_PANE", "WEZTERM_UNIX_SOCKET"}, program: "wezterm",
+			show: showWezTerm, check: checkWezTerm},
 		{name: "sway", layer: desktop, variables: []string{"SWAYSOCK"}, program: "swaymsg", show: showSway},
 		{name: "X11", layer: desktop, variables: []string{"DISPLAY", "XAUTHORITY", "WINDOWID"}, program: "xdotool", show: showX11},
 		{name: "macOS", layer: desktop, variables: []string{"__CFBundleIdentifier"}, program: "open", show: showMacOS},
@@ -86,6 +88,7 @@ func kinds() []kind {
 var (
 	errElsewhere = errors.New("the process is not there")
 	errOddPlace  = errors.New("its variables name no place in it")
+	errNotOnPath = errors.New("not on PATH")
 )
 
 // Variables returns the variables that say which terminal this process is in.
@@ -134,10 +137,15 @@ func (v *survey) run(env []string, program string, args ...string) (string, erro
 	if failure, ok := errors.AsType[*exec.ExitError](err); ok && len(failure.Stderr) > 0 {
 		err = errors.New(printable.Short(string(failure.Stderr), 200))
 	}
+	if errors.Is(err, exec.ErrNotFound) {
+		err = notOnPath(program)
+	}
 	if err != nil && v.ctx.Err() != nil {
 		err = errors.New("it did not answer")
 	}
 	return strings.TrimSpace(string(out)), err
 }
+
+func notOnPath(program string) error { return fmt.Errorf("%s is %w", program, errNotOnPath) }
 
 func isNumber(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
