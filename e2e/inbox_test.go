@@ -67,7 +67,7 @@ func TestTheLineAloneKeepsOneWatcherAndTopicsAloneNone(t *testing.T) {
 	server := b.connect()
 	server.publish(`{"topic":"t","value":"v"}`)
 	b.statusline("")
-	watchers := func() string { return strconv.Itoa(strings.Count(b.processes(), "watcher")) }
+	watchers := func() string { return strconv.Itoa(strings.Count(b.processes(), " watcher ")) }
 	b.equal(watchers(), "0")
 	check(server.Close())
 
