@@ -14,7 +14,7 @@ linters:
     - revive
     - unconvert
   settings:
-    # Imports run one way: cmd → wasm → render → core.
+    # Imports run one way: cmd → wasm → render → core. cmd/internal/order_test.go holds the order of the groups within cmd.
     depguard:
       rules:
         core:
@@ -30,84 +30,6 @@ linters:
           files: ["**/wasm/*.go"]
           deny:
             - pkg: github.com/topicline/topicline/cmd
-        # In cmd/internal, a group imports only those after it in this list:
-        # setup, board, line, window, topic, team, history, config, paths, repo, status, text.
-        # docs/design.md gives the reasons for the exceptions under allow.
-        board:
-          files: ["**/cmd/internal/board/**", "!$test"]
-          list-mode: lax
-          deny:
-            - pkg: github.com/topicline/topicline/cmd/internal/setup
-        line:
-          files: ["**/cmd/internal/line/**", "!$test"]
-          list-mode: lax
-          deny:
-            - pkg: github.com/topicline/topicline/cmd/internal/setup
-            - pkg: github.com/topicline/topicline/cmd/internal/board
-        window:
-          files: ["**/cmd/internal/window/**", "!$test"]
-          list-mode: lax
-          deny:
-            - pkg: github.com/topicline/topicline/cmd/internal/setup
-            - pkg: github.com/topicline/topicline/cmd/internal/board
-            - pkg: github.com/topicline/topicline/cmd/internal/line
-        topic:
-          files: ["**/cmd/internal/topic/**", "!$test"]
-          list-mode: lax
-          deny:
-            - pkg: github.com/topicline/topicline/cmd/internal/setup
-            - pkg: github.com/topicline/topicline/cmd/internal/board
-            - pkg: github.com/topicline/topicline/cmd/internal/line
-            - pkg: github.com/topicline/topicline/cmd/internal/window
-        team:
-          files: ["**/cmd/internal/team/**", "!$test"]
-          list-mode: lax
-          deny:
-            - pkg: github.com/topicline/topicline/cmd/internal/setup
-            - pkg: github.com/topicline/topicline/cmd/internal/board
-            - pkg: github.com/topicline/topicline/cmd/internal/line
-            - pkg: github.com/topicline/topicline/cmd/internal/window
-            - pkg: github.com/topicline/topicline/cmd/internal/topic
-        history:
-          files: ["**/cmd/internal/history/**", "!$test"]
-          list-mode: lax
-          allow: [github.com/topicline/topicline/cmd/internal/paths, github.com/topicline/topicline/cmd/internal/status, github.com/topicline/topicline/cmd/internal/text]
-          deny:
-            - pkg: github.com/topicline/topicline/cmd/internal
-        config:
-          files: ["**/cmd/internal/config/**", "!$test"]
-          list-mode: lax
-          deny:
-            - pkg: github.com/topicline/topicline/cmd/internal/setup
-            - pkg: github.com/topicline/topicline/cmd/internal/board
-            - pkg: github.com/topicline/topicline/cmd/internal/line
-            - pkg: github.com/topicline/topicline/cmd/internal/window
-            - pkg: github.com/topicline/topicline/cmd/internal/topic
-            - pkg: github.com/topicline/topicline/cmd/internal/team
-        paths:
-          files: ["**/cmd/internal/paths/**", "!$test"]
-          list-mode: lax
-          allow: [github.com/topicline/topicline/cmd/internal/paths, github.com/topicline/topicline/cmd/internal/repo, github.com/topicline/topicline/cmd/internal/status, github.com/topicline/topicline/cmd/internal/text]
-          deny:
-            - pkg: github.com/topicline/topicline/cmd/internal
-        repo:
-          files: ["**/cmd/internal/repo/**", "!$test"]
-          list-mode: lax
-          allow: [github.com/topicline/topicline/cmd/internal/repo, github.com/topicline/topicline/cmd/internal/status, github.com/topicline/topicline/cmd/internal/text]
-          deny:
-            - pkg: github.com/topicline/topicline/cmd/internal
-        status:
-          files: ["**/cmd/internal/status/**", "!$test"]
-          list-mode: lax
-          allow: [github.com/topicline/topicline/cmd/internal/status, github.com/topicline/topicline/cmd/internal/text]
-          deny:
-            - pkg: github.com/topicline/topicline/cmd/internal
-        text:
-          files: ["**/cmd/internal/text/**", "!$test"]
-          list-mode: lax
-          allow: [github.com/topicline/topicline/cmd/internal/text]
-          deny:
-            - pkg: github.com/topicline/topicline/cmd/internal
         guests:
           files: ["**/formatters/powerline/*.go", "!$test"]
           deny:
