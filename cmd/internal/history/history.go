@@ -166,10 +166,19 @@ func encode(e Entry) ([]byte, error) {
 	return []byte(line + "\n"), err
 }
 
+// everyHistory is allFiles with those of other configs and of windows that have gone. It goes by all of a
+// history's files, because one that was erased while an error went on repeating has only its repeats.
+func everyHistory(p paths.Paths) []string {
+	all := []string{paths.HistoryIn(p.State)}
+	for _, part := range slices.Concat(files.Glob(p.State, "shared*/*/history*"), files.Glob(p.State, "windows/*/topics/*/history*")) {
+		all = append(all, paths.HistoryIn(filepath.Dir(part)))
+	}
+	return slices.Compact(all)
+}
+
 // Erase empties every history.
 func Erase(p paths.Paths) error {
-	others := slices.Concat(files.Glob(p.State, "shared*/*/history.jsonl"), files.Glob(p.State, "windows/*/topics/*/history.jsonl"))
-	for _, link := range append(others, paths.HistoryIn(p.State)) {
+	for _, link := range everyHistory(p) {
 		file, err := files.RealPath(link)
 		if err != nil {
 			return err

@@ -50,6 +50,15 @@ func TestTheHistoryHasTheFirstAndTheLastOfARepeatedError(t *testing.T) {
 	test.Equal(t, "the history once erased", told(NewReader(p, time.Time{})), nil)
 }
 
+func TestEraseFindsARepeatThatIsAllOfAChannelsHistory(t *testing.T) {
+	p := paths.Paths{State: t.TempDir()}
+	repeat := aMinuteApart(core.Topic{Name: "ci", Level: core.Error, Channel: "team"}, "✗", "✗")[1]
+	test.Check(Append(paths.HistoryIn(p.Shared("team")), repeat))
+	test.Equal(t, "the history", told(NewReader(p, time.Time{})), []string{"1 ✗ (last repeat)"})
+	test.Check(Erase(p))
+	test.Equal(t, "the history once erased", told(NewReader(p, time.Time{})), nil)
+}
+
 func TestAPromiseKeepsItsLastRepeatOnlyUntilItChanges(t *testing.T) {
 	p := paths.Paths{State: t.TempDir()}
 	entries := aMinuteApart(core.Topic{Name: "job", Expect: core.Duration(time.Hour)}, "ok", "ok", "ok", "")
