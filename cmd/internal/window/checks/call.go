@@ -150,7 +150,7 @@ func (l *line) followStash(c command) {
 			s.isOnOtherCode = true
 		}
 		l.stashedAt = len(l.steps)
-	case c.startsWith("git stash"):
+	case c.startsWith("git stash") && !c.startsWith("git stash list", "git stash show"):
 		l.stashedAt = len(l.steps)
 	}
 }

@@ -145,6 +145,7 @@ func TestOutputTellsWhatTheStatusDoesNot(t *testing.T) {
 		{"go test -run X | tail; go test | grep -v x", 0, failed + passed, "✗ tests"},
 		{"jest | tail; jest | tail", 0, "Test Suites: 1 failed, 2 total\nTests:       1 passed, 1 total", "✗ tests"},
 		{"git stash && go test | tail; git stash pop", 0, passed, "tests ran"},
+		{"git stash; go test | tail; git stash list; git stash show -p; git stash pop", 0, passed, "tests ran"},
 		{"go test | tail; git stash; go test | tail; git stash pop", 0, failed + passed, "✗ tests"},
 		{"git stash; go test | tail; git stash pop; go test | tail", 0, failed + passed, "✓ tests"},
 		{"go test ./a | tail; go test -v ./b | grep FAIL", 0, passed + "FAIL", "tests ran"},
