@@ -54,19 +54,19 @@ func windowCards(windows []Window, topics []core.Topic) (cards []windowCard) {
 	return cards
 }
 
-func topicsOf(m Window, topics []core.Topic) []string {
-	if m.Number == 0 {
+func topicsOf(w Window, topics []core.Topic) []string {
+	if w.Number == 0 {
 		return nil
 	}
-	project := m.Folder
-	if root, err := core.ProjectRoot(m.Folder); err == nil && m.Folder != "" {
+	project := w.Folder
+	if root, err := core.ProjectRoot(w.Folder); err == nil && w.Folder != "" {
 		project = root
 	}
 	var own, ofProject []string
 	for _, t := range topics {
 		switch {
 		case t.Value == "":
-		case t.Window != 0 && t.Window == m.Number:
+		case t.Window != 0 && t.Window == w.Number:
 			own = append(own, store.Key(t))
 		case t.Project != "" && files.SamePath(t.Project, project):
 			ofProject = append(ofProject, store.Key(t))
@@ -87,7 +87,7 @@ func (b *Board) dismiss(w http.ResponseWriter, r *http.Request) {
 	b.feed.mutex.Lock()
 	windows := b.feed.windows.All
 	b.feed.mutex.Unlock()
-	i := slices.IndexFunc(windows, func(m Window) bool { return m.Reason != "" && m.Key == r.PathValue("key") })
+	i := slices.IndexFunc(windows, func(shown Window) bool { return shown.Reason != "" && shown.Key == r.PathValue("key") })
 	if i < 0 {
 		fail(w, http.StatusNotFound, "that window has moved on")
 	} else if err := windows[i].Dismiss(r.Context()); err != nil {

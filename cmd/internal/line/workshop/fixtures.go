@@ -41,7 +41,7 @@ func refuseOdd(paths ...string) error {
 	return nil
 }
 
-// Beside returns the layout that a starter has beside its fixtures, or "". The module of one that has not been built is missing.
+// Beside returns the layout that a starter has beside its fixtures, or "" if there is none, as before its first build.
 func Beside(fixture string) (string, error) {
 	dir, _ := filepath.Abs(filepath.Dir(fixture))
 	for _, dir := range []string{dir, filepath.Dir(dir)} {

@@ -17,7 +17,7 @@ import (
 	"github.com/topicline/topicline/cmd/internal/window/hook"
 )
 
-// TopicsOnly is the argument that keeps the server from watching the fleet.
+// TopicsOnly is the argument that keeps the server from watching the windows.
 const TopicsOnly = "--topics-only"
 
 // ServerName is the name under which topicline-mcp is registered.

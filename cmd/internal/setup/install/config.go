@@ -69,7 +69,8 @@ func (r record) mayWriteConfig(path string) bool {
 // freshConfig returns this release's config in the place of an earlier install's, and says what it does.
 func (p *Plan) freshConfig(earlier string) (text string, changed []string) {
 	text, shown := inboxConfig, "show who needs you"
-	if p.fillsLine || strings.Contains(earlier, `"folder"`) {
+	hadWholeLine := strings.Contains(earlier, `"folder"`)
+	if p.fillsLine || hadWholeLine {
 		text, shown = wholeConfig, "show the folder, branch, model, context, limits, cost and who needs you"
 	}
 	if strings.HasPrefix(earlier, text) {

@@ -13,7 +13,7 @@ import (
 // A Shell is a way of quoting.
 type Shell int
 
-// The shells that hosts run a status line with.
+// The shells that hosts run a status line or a hook with.
 const (
 	POSIX Shell = iota
 	PowerShell

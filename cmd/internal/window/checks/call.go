@@ -25,7 +25,8 @@ func (l *line) call(c *syntax.CallExpr, v view) action {
 }
 
 func (l *line) simple(words command, settings []string, v view) action {
-	if slices.Contains(l.functions, words[0]) || !isKnown(words.program()) && len(words) == 1 {
+	mayBeAnyCommand := len(words) == 1 && !isKnown(words.program())
+	if mayBeAnyCommand || slices.Contains(l.functions, words[0]) {
 		return l.anything()
 	}
 	if len(words) > 1 && words[0] == "exec" {
@@ -105,7 +106,9 @@ func (s *shell) set(words command) {
 	for _, word := range words[1:] {
 		if isLetters := strings.IndexAny(word, "-+") == 0 && !strings.HasPrefix(word, "--"); isLetters {
 			isOn = word[0] == '-'
-			s.errexit = s.errexit || isOn && strings.Contains(word, "e")
+			if isOn && strings.Contains(word, "e") {
+				s.errexit = true
+			}
 		}
 		switch strings.ToLower(strings.ReplaceAll(word, "_", "")) {
 		case "pipefail":

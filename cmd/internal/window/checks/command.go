@@ -62,7 +62,8 @@ func (c command) startsWith(patterns ...string) bool {
 
 // isTask reports whether a word is the wanted one, or a part of it such as test:unit, or Gradle's :app:test.
 func (c command) isTask(word, want string) bool {
-	return word == want || strings.HasPrefix(word, want+":") || c.is("gradle") && strings.HasSuffix(word, ":"+want)
+	isOfASubproject := c.is("gradle") && strings.HasSuffix(word, ":"+want)
+	return word == want || strings.HasPrefix(word, want+":") || isOfASubproject
 }
 
 // names reports whether the command asks for a task, or for one that it is a part of.
@@ -159,7 +160,8 @@ func mayHaveCheck(text string, checks map[string][]string) bool {
 	for _, patterns := range checks {
 		for _, pattern := range patterns {
 			words := command(strings.Fields(pattern))
-			if strings.Contains(text, words.program()) || words.is("python") && strings.Contains(text, "py") {
+			mayUseLauncher := words.is("python") && strings.Contains(text, "py")
+			if mayUseLauncher || strings.Contains(text, words.program()) {
 				return true
 			}
 		}

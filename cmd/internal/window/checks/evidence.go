@@ -21,7 +21,8 @@ func (l *line) speakers(r runner, o output) (likely, possible []int) {
 	likely = l.numbers(func(s *step) bool {
 		// A run of the tests compiles too. go test says so itself, if its end can be seen.
 		compilesToo := r.builds && s.family() == r.family && (r.family != "go" || !o.hasEnd(s.view))
-		return s.speaks(r) || compilesToo || runsTests && s.isTask() && s.mentionsTests()
+		isTestTask := runsTests && s.isTask() && s.mentionsTests()
+		return s.speaks(r) || compilesToo || isTestTask
 	})
 	possible = l.numbers(func(s *step) bool { return s.isTask() || slices.Contains(likely, slices.Index(l.steps, s)) })
 	// A step that writes to a file still prints its errors, and in zsh it feeds a pipe too.
@@ -130,10 +131,11 @@ func (l *line) blameTasks(worlds []world, steps []int) (kept []world, blamed []i
 // provesPass reports whether the output has a runner's ending for each of some steps, and would show it if one had failed.
 func (l *line) provesPass(r runner, steps []int, o output, lines []string) bool {
 	endings := matching(lines, r.ending)
-	if len(endings) == 0 || r.opening != "" && len(matching(lines, r.opening)) < len(endings) {
+	lacksOpening := r.opening != "" && len(matching(lines, r.opening)) < len(endings)
+	if len(endings) == 0 || lacksOpening {
 		return false
 	}
-	needsCare := false
+	mayHideAMishap := false
 	for _, i := range steps {
 		s := l.steps[i]
 		// cargo test also says that it has finished building.
@@ -145,14 +147,15 @@ func (l *line) provesPass(r runner, steps []int, o output, lines []string) bool 
 		after := lines[endings[len(endings)-1]+1:]
 		// A host trims blank lines, so head may have cut the output although it has fewer lines.
 		mayHaveGoneOn := (isSilent || s.view.head > 0) && len(matching(after, trailer)) < len(after)
-		if !o.hasEnd(s.view) || s.view.hidesErrors || isOthersEnding || mayBeKilled || mayHaveGoneOn || s.isTask() && s.canTimeOut {
+		mayBeCutShort := s.isTask() && s.canTimeOut
+		if !o.hasEnd(s.view) || s.view.hidesErrors || isOthersEnding || mayBeKilled || mayHaveGoneOn || mayBeCutShort {
 			return false
 		}
-		needsCare = needsCare || s.isTask() || s.isInLoop || len(steps) > 1 || r.family == "cargo"
+		mayHideAMishap = mayHideAMishap || s.isTask() || s.isInLoop || len(steps) > 1 || r.family == "cargo"
 	}
 	// The tasks of one command share its ending.
 	hasEnough := len(endings) >= len(steps) || all(steps, func(i int) bool { return l.steps[i].isOneOfSeveral })
-	return hasEnough && (!needsCare || len(matching(lines, mishap)) == 0)
+	return hasEnough && (!mayHideAMishap || len(matching(lines, mishap)) == 0)
 }
 
 // endsWell reports whether the output ends with the success of its last runner, whatever those before it have printed.

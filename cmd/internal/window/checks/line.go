@@ -28,7 +28,8 @@ type line struct {
 	// readings are the files that it shows, and written those that its steps write.
 	readings []reading
 	written  []string
-	viaFile  [maxSteps]bool
+	// viaFile is set for each step whose output reaches the host through a file that the line shows later.
+	viaFile [maxSteps]bool
 	// ownLines is the text that it prints itself, and echoes are the commands of which that is known in full.
 	ownLines []string
 	echoes   []*echo
@@ -37,8 +38,10 @@ type line struct {
 	// variables are those that it has set so far, as name=value.
 	variables []string
 
-	// size counts the statements, and loops those that the present one is in.
-	size, loops, work int
+	// size counts the statements, and loops the loops around the present one.
+	size, loops int
+	// work counts the worlds that have been followed. Past maxWork, the line gets no verdict.
+	work int
 }
 
 // readLine returns nil for a command line that has no check, or that cannot be followed.
@@ -184,7 +187,9 @@ func (l *line) binary(c *syntax.BinaryCmd, v view) action {
 	shown := l.redirected(c.Y.Redirs, v)
 	piped := shown.behind(reader)
 	// Errors that do not go into the pipe go where they would without it.
-	piped.hidesErrors = v.hidesErrors || shown.file != "" && c.Op == syntax.Pipe && !joinsErrors(c.X)
+	pipesOnlyOutput := c.Op == syntax.Pipe && !joinsErrors(c.X)
+	partsFromErrors := pipesOnlyOutput && shown.file != ""
+	piped.hidesErrors = v.hidesErrors || partsFromErrors
 	if logs := reader.files(); reader.is("tee") && len(logs) == 1 && len(reader) == 2 {
 		l.written = append(l.written, logs[0])
 	}

@@ -48,7 +48,10 @@ func (l *line) redirect(list []*syntax.Redirect, v view) (view, func(action) act
 			continue
 		}
 		opens = append(opens, func(w world) []world {
-			if target == nowhere || canOpen(join(w.dir, target), r.Op == syntax.RdrIn) && !l.complainsOf(target) {
+			if target == nowhere {
+				return nil
+			}
+			if canOpen(join(w.dir, target), r.Op == syntax.RdrIn) && !l.complainsOf(target) {
 				return nil
 			}
 			return fail(w)

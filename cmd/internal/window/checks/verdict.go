@@ -36,7 +36,8 @@ func judge(r Run, hostFolder, own string, checks map[string][]string) (verdicts 
 		return nil
 	}
 	// The shell gives 126 or 127 for a program that it could not start.
-	wasNotFound := r.Status == 126 || r.Status == 127 || r.Status > 0 && len(matching(o.lines, neverRan)) > 0
+	saysNeverRan := r.Status > 0 && len(matching(o.lines, neverRan)) > 0
+	wasNotFound := r.Status == 126 || r.Status == 127 || saysNeverRan
 	if r.Status != Unknown && !o.isUnfinished && !wasNotFound && !l.hidesStatus {
 		worlds = prefer(worlds, func(w world) bool { return w.failed == (r.Status != 0) })
 	}

@@ -82,7 +82,9 @@ func (c command) files() (names []string) {
 		return nil
 	}
 	for i, word := range c[1:] {
-		isValue := hasWord("-A -B -C -m", c[i]) || hasWord("-n -c --lines", c[i]) && c.is("head", "tail")
+		previous := c[i]
+		isCount := c.is("head", "tail") && hasWord("-n -c --lines", previous)
+		isValue := isCount || hasWord("-A -B -C -m", previous)
 		if !strings.HasPrefix(word, "-") && !isValue {
 			names = append(names, word)
 		}

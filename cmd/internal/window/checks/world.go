@@ -151,7 +151,9 @@ func (l *line) pipe(left, right action) action {
 	// zsh runs the last command in the shell itself, and bash does not.
 	last := oneOf(subshell(right), right)
 	return l.sequence(subshell(left), afterwards(last, func(before world, after *world) {
-		after.failed = after.failed || before.pipefail && before.failed
+		if before.pipefail && before.failed {
+			after.failed = true
+		}
 	}))
 }
 

@@ -28,8 +28,11 @@ func Task(complain func(paths.Paths, error)) task.Func {
 
 // stay goes round again if the watcher was wanted while it was leaving, since whoever wanted it then has started no other.
 func stay(ctx context.Context, p paths.Paths, isReplaced func() bool, complain func(error)) {
-	for isWanted := true; isWanted && ctx.Err() == nil && !isReplaced(); isWanted = background.ForChannels.IsWanted(p, time.Now()) {
+	for ctx.Err() == nil && !isReplaced() {
 		run(ctx, p, isReplaced, complain)
+		if !background.ForChannels.IsWanted(p, time.Now()) {
+			return
+		}
 	}
 }
 
