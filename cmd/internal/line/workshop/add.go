@@ -75,8 +75,11 @@ func try(ctx context.Context, live *draw.Drawing, c config.Formatter, data []byt
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
 	file := filepath.Join(dir, "layout"+extension)
-	if c, err = FromFile(c, file); cmp.Or(err, os.WriteFile(file, data, 0o600)) != nil {
-		return nil, fmt.Errorf("cannot write %s", file)
+	if c, err = FromFile(c, file); err != nil {
+		return nil, err
+	}
+	if err := os.WriteFile(file, data, 0o600); err != nil {
+		return nil, err
 	}
 	uncached := *live
 	uncached.Paths.Cache = ""
