@@ -85,7 +85,7 @@ func try(ctx context.Context, live *draw.Drawing, c config.Formatter, data []byt
 	uncached.Paths.Cache = ""
 	faults, err := Check(ctx, io.Discard, &uncached, c)
 	for _, fault := range faults {
-		if !errors.Is(fault, ErrDropsError) {
+		if !errors.Is(fault, errDropsError) {
 			return nil, fmt.Errorf("it fails its check, on the sample %w", fault)
 		}
 		warning = fault

@@ -21,10 +21,10 @@ import (
 	"github.com/topicline/topicline/render"
 )
 
-// ErrDrawsNothing and ErrDropsError are the faults of a layout that runs, but leaves a line falsely calm.
+// errDrawsNothing and errDropsError are the faults of a layout that runs, but leaves a line falsely calm.
 var (
-	ErrDrawsNothing = errors.New("it draws nothing where the default line has something to show; frame.rows always has that line's parts")
-	ErrDropsError   = errors.New("it drops an error while it shows an info topic; give each segment a priority, as frame.rows has")
+	errDrawsNothing = errors.New("it draws nothing where the default line has something to show; frame.rows always has that line's parts")
+	errDropsError   = errors.New("it drops an error while it shows an info topic; give each segment a priority, as frame.rows has")
 )
 
 // Check runs a formatter on a drawing and on awkward samples, writes a report, and returns each sample's fault.
@@ -57,7 +57,7 @@ func Check(ctx context.Context, out io.Writer, live *draw.Drawing, c config.Form
 // judge compares a formatter's plain line with the default one.
 func judge(line, usual string, items []render.Item) error {
 	if strings.TrimSpace(line) == "" && usual != "" {
-		return ErrDrawsNothing
+		return errDrawsNothing
 	}
 	// A layout may cut a value, change its case, or show the topic's name in its place.
 	shows := func(line string, item render.Item) bool {
@@ -67,7 +67,7 @@ func judge(line, usual string, items []render.Item) error {
 	showsInfo := slices.ContainsFunc(items, func(item render.Item) bool { return item.Level == core.Info && shows(line, item) })
 	for _, item := range items {
 		if item.Level == core.Error && showsInfo && shows(usual, item) && !shows(line, item) {
-			return ErrDropsError
+			return errDropsError
 		}
 	}
 	return nil

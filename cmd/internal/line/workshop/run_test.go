@@ -107,7 +107,7 @@ func TestAddingAFileKeepsItsPlaceAndWarnsOfDroppedErrors(t *testing.T) {
 	test.Check(err)
 	test.Equal(t, "the script", added.Script, file)
 	test.Equal(t, "the pin", added.SHA256, "")
-	test.Equal(t, "whether it warns", errors.Is(warning, ErrDropsError), true)
+	test.Equal(t, "whether it warns", errors.Is(warning, errDropsError), true)
 	_, _, err = Add(t.Context(), liveDrawing(t), file+".missing", "")
 	test.Has(t, err, "neither a file nor a URL")
 }

@@ -17,7 +17,7 @@ import (
 func TestWhatFailsACheck(t *testing.T) {
 	items := []render.Item{{Topic: "ci", Text: "Tests 41/50", Level: core.Error}, {Topic: "memo", Text: "deploy at 5", Level: core.Info}}
 	for line, want := range map[string]error{
-		" \n": ErrDrawsNothing, "deploy…": ErrDropsError, "TESTS deploy": nil, "ci memo": nil, "1 error": nil,
+		" \n": errDrawsNothing, "deploy…": errDropsError, "TESTS deploy": nil, "ci memo": nil, "1 error": nil,
 	} {
 		test.Equal(t, "the verdict on "+line, judge(line, "Tests 41/50", items), want)
 	}

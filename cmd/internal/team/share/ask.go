@@ -54,7 +54,7 @@ func (m Client) Names(ctx context.Context, patterns []string) (names []string, m
 		return nil, false, err
 	}
 	defer conn.Close()
-	view, err := conn.Open(ctx, func(name string) bool { return m.Wants(name) && glob.Match(patterns, name) })
+	view, err := conn.Open(ctx, func(name string) bool { return m.wants(name) && glob.Match(patterns, name) })
 	if err != nil {
 		return nil, false, err
 	}

@@ -139,11 +139,11 @@ func byName(topics []core.Topic) map[string]core.Topic {
 	return all
 }
 
-// Wants reports whether this machine shows the channel's topic of a name.
-func (m Client) Wants(name string) bool { return glob.Match(m.settings.Show, name) }
+// wants reports whether this machine shows the channel's topic of a name.
+func (m Client) wants(name string) bool { return glob.Match(m.settings.Show, name) }
 
 func (m Client) shows(t core.Topic) bool {
-	return m.Wants(t.Name) && !m.expiry.Expired(t, m.now())
+	return m.wants(t.Name) && !m.expiry.Expired(t, m.now())
 }
 
 func (m Client) showing(topics map[string]core.Topic) []core.Topic {
@@ -168,7 +168,7 @@ type liveView struct {
 func (m Client) open(ctx context.Context, conn *bucket.Conn) (v *liveView, err error) {
 	v = &liveView{opened: m.now()}
 	v.unsent, _ = m.box.Items()
-	v.View, err = conn.Open(ctx, m.Wants)
+	v.View, err = conn.Open(ctx, m.wants)
 	return v, err
 }
 

@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// MaxDepth is far beyond any real file, and far below what overflows a parser's stack.
-const MaxDepth = 200
+// maxDepth is far beyond any real file, and far below what overflows a parser's stack.
+const maxDepth = 200
 
 // A Syntax lists what opens a string or a comment, the longest first, with what closes it.
 type Syntax [][2]string
@@ -97,7 +97,7 @@ func skip(text, closer string) string {
 	return ""
 }
 
-// Check refuses text that is nested deeper than MaxDepth, by brackets or by dotted keys.
+// Check refuses text that is nested deeper than maxDepth, by brackets or by dotted keys.
 func (s Syntax) Check(text string) error {
 	depth, dots := 0, 0
 	for _, b := range []byte(s.Bare(text)) {
@@ -111,8 +111,8 @@ func (s Syntax) Check(text string) error {
 		case '\n', ',':
 			dots = 0
 		}
-		if depth+dots > MaxDepth {
-			return fmt.Errorf("1:1: it is nested deeper than the limit of %d levels", MaxDepth)
+		if depth+dots > maxDepth {
+			return fmt.Errorf("1:1: it is nested deeper than the limit of %d levels", maxDepth)
 		}
 	}
 	return nil

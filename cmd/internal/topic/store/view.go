@@ -48,8 +48,8 @@ func (v View) Owns(t core.Topic) bool {
 // Reaches reports whether a topic shows here unless another of its name hides it.
 func (v View) Reaches(t core.Topic) bool { return v.Owns(t) || t.Repo != "" && has(v.repos(), t.Repo) }
 
-// Distance ranks the topics of one name, from this window's own to none at all.
-func (v View) Distance(t core.Topic) int {
+// distance ranks the topics of one name, from this window's own to none at all.
+func (v View) distance(t core.Topic) int {
 	switch {
 	case t.Name == "":
 		return 5
@@ -119,7 +119,7 @@ func (v View) Pick(topics []core.Topic, name string) (found core.Topic) {
 		shown = slices.DeleteFunc(shown, IsCheck)
 	}
 	for _, t := range shown {
-		if t.Value != "" && v.Distance(t) < v.Distance(found) {
+		if t.Value != "" && v.distance(t) < v.distance(found) {
 			found = t
 		}
 	}
