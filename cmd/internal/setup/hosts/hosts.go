@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -69,6 +70,11 @@ var table = []struct {
 	name     string
 	describe func(home string) Host
 }{{Claude, claude}, {"codex", codex}, {"gemini", gemini}, {"qwen", qwen}, {"copilot", copilot}, {"opencode", opencode}, {"cursor", cursor}}
+
+const usualEntry = `{"command": %s, "args": []}`
+
+// sharedSkills is the one folder of skills that all hosts but Claude Code read.
+func sharedSkills(home string) string { return filepath.Join(home, ".agents", "skills") }
 
 // All returns every host, the default first.
 func All() ([]Host, error) {
