@@ -1,8 +1,6 @@
 package install
 
 import (
-	"cmp"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -194,74 +192,4 @@ func (p *Plan) noteFolders(c *changes, home string, firstStep int) {
 			}
 		}
 	}
-}
-
-// share returns the changes in a folder or file that several hosts need, with these among them.
-func (p *Plan) share(folder string, users ...hosts.Host) *changes {
-	c := p.record.home(folder)
-	for _, h := range users {
-		if !slices.Contains(c.Users, h.Folder) {
-			c.Users = append(c.Users, h.Folder)
-		}
-	}
-	return c
-}
-
-// Uninstall plans to put back what Install found.
-func Uninstall(targets []hosts.Host, where paths.Paths) (*Plan, error) {
-	return newPlan(where, func(p *Plan) error {
-		for _, h := range targets {
-			if err := p.uninstall(h); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-}
-
-func (p *Plan) uninstall(h hosts.Host) error {
-	p.undoing = true
-	firstStep := len(p.Steps)
-	s, err := p.begin(h, cmp.Or(p.record.Homes[h.Folder], assumedChanges(h, p.paths)))
-	if err != nil {
-		return err
-	}
-	s.uninstallHooks()
-	uninstallServer(s.servers)
-	if s.settings != nil {
-		uninstallSettings(s.settings, h)
-	}
-	s.save(firstStep)
-	p.removeOwn(h.Folder, s.changes)
-	s.leaveShared()
-	return nil
-}
-
-// leaveShared leaves all that the host shares.
-func (s session) leaveShared(except ...string) {
-	for _, folder := range slices.Sorted(maps.Keys(s.record.Homes)) {
-		if !slices.Contains(except, folder) {
-			s.leave(folder, s.host)
-		}
-	}
-}
-
-// leave undoes share, and removes what no other host needs.
-func (p *Plan) leave(folder string, h hosts.Host) {
-	c := p.record.Homes[folder]
-	if c == nil || !slices.Contains(c.Users, h.Folder) {
-		return
-	}
-	c.Users = slices.DeleteFunc(c.Users, func(user string) bool { return user == h.Folder })
-	if len(c.Users) == 0 {
-		p.removeOwn(folder, c)
-	}
-}
-
-// removeOwn removes the skills, files and folders that install put in a home.
-func (p *Plan) removeOwn(home string, c *changes) {
-	p.uninstallSkills(filepath.Join(home, "skills"), c)
-	p.uninstallFiles(c)
-	p.emptied = append(p.emptied, c.Folders...)
-	delete(p.record.Homes, home)
 }
