@@ -46,6 +46,7 @@ func (d Dialect) Untold(transcript []byte, f roster.Facts) (latest roster.Event)
 	}
 	// The record has only the time of day. It takes its place right after what is known of its turn.
 	written := latest.At.Time
+	latest.IsRead = true
 	latest.Turn = f.Turn
 	latest.At = f.Stepped.Add(max(f.Listing.At.Sub(f.Stepped), 0) + 1)
 	if latest.Call != "" {

@@ -227,6 +227,8 @@ func TestEventsSettleOnceNoEarlierOneCanCome(t *testing.T) {
 	test.Equal(t, "the recent events", len(rec.Recent), 1)
 	rec.Add(Event{Kind: SessionEnd, At: at(2)})
 	test.Equal(t, "after one that is too late", state(rec.Facts()), "waiting question")
+	rec.Add(Event{Kind: SessionEnd, At: at(2), IsRead: true})
+	test.Equal(t, "after one from a transcript", state(rec.Facts()), "closed")
 	for range 2 * maxRecent {
 		rec.Add(Event{Kind: Life, At: at(16)})
 	}

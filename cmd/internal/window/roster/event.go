@@ -77,6 +77,8 @@ type Event struct {
 	WaitingFor string `json:"waiting_for,omitempty"`
 	// Unlisted is as in the Task of a subagent that starts.
 	Unlisted bool `json:"unlisted,omitempty"`
+	// IsRead marks an event that was read from a transcript. It has no exact place, so it is never too late.
+	IsRead bool `json:"-"`
 	// Folder is where a shell command starts.
 	Folder string `json:"folder,omitempty"`
 

@@ -159,8 +159,14 @@ func (f *Facts) noteListing(e Event) {
 	}
 }
 
-// isAheadOf reports whether a turn has just begun, and the host has yet to put that into its list.
+// isAheadOf reports whether a turn or a dialog has just begun, and the host has yet to put that into its list.
 func (f *Facts) isAheadOf(l Listing) bool {
-	isTouchedSince := l.Touched.After(f.Changed.Time) && l.Touched.Before(l.At.Time.Add(HookLag))
-	return f.Working && l.State == Idle && !l.Touched.IsZero() && !isTouchedSince && l.At.Sub(f.Changed) < jitter
+	began := f.Changed
+	for _, dialog := range f.Dialogs() {
+		if dialog.Asked.After(began) {
+			began = dialog.Asked
+		}
+	}
+	isTouchedSince := l.Touched.After(began.Time) && l.Touched.Before(l.At.Time.Add(HookLag))
+	return f.Working && l.State == Idle && !l.Touched.IsZero() && !isTouchedSince && l.At.Sub(began) < jitter
 }

@@ -72,7 +72,10 @@ func (rec *Record) Number() int {
 // Add takes in an event, unless it is too late to be put in its place.
 func (rec *Record) Add(e Event) {
 	if rec.Settled.Heard.After(e.At) {
-		return
+		if !e.IsRead {
+			return
+		}
+		e.At.Awake = rec.Settled.Heard.Awake
 	}
 	i := len(rec.Recent)
 	for i > 0 && rec.Recent[i-1].At.After(e.At) {
