@@ -25,7 +25,7 @@ type Desktop struct {
 	bus   *dbus.Conn
 	// shown has the server's id for each notification about a window that is on show, by its Need.
 	shown map[string]uint32
-	// current is nil until Keep has said which needs there are.
+	// current has the needs that there are, and is nil while that is not known.
 	current map[string]bool
 }
 
@@ -79,6 +79,13 @@ func (d *Desktop) Keep(needs map[string]bool) {
 			go func() { _ = exec.Command(terminalNotifier, "-remove", need).Run() }() // Without that program, none can be withdrawn.
 		}
 	}
+}
+
+// ForgetNeeds is for a caller that no longer calls Keep. Without it, Show would take every new need for one that is over.
+func (d *Desktop) ForgetNeeds() {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	d.current = nil
 }
 
 // Close withdraws all notifications about windows, since a click on one would do nothing any more.

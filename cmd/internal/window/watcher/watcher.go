@@ -50,6 +50,7 @@ func run(ctx context.Context, p paths.Paths, isReplaced func() bool, complain fu
 		case !wanted && windows != nil:
 			windows.Stop(background.ForWindows.IsWanted(p, time.Now()))
 			windows = nil
+			desktop.ForgetNeeds()
 		}
 		var answers <-chan struct{}
 		if windows != nil {

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -68,4 +69,26 @@ func TestTheWatcherStaysUntilItsQueueIsEmpty(t *testing.T) {
 		}, never)
 	})
 	test.Equal(t, "it outlasted the outage, and then left", stayed > time.Minute && stayed < 3*time.Minute, true)
+}
+
+// No notification can be shown here, so one that the watcher has tried to show stays in the queue.
+func TestAWatcherThatHasLeftTheWindowsToAnotherDropsNoNotification(t *testing.T) {
+	t.Setenv("DBUS_SESSION_BUS_ADDRESS", "unix:path="+filepath.Join(t.TempDir(), "no-bus"))
+	var isDone atomic.Bool
+	var unsent []channel.Event
+	test.Stderr(t, func() {
+		lasts(t, func(p paths.Paths) {
+			test.Write(p.Config(), "channels.desktop.forward = ['waiting']")
+			want(p)
+		}, func(p paths.Paths) {
+			defer isDone.Store(true)
+			time.Sleep(20 * time.Second)
+			test.Check(background.Watcher(p).Wanted().Make(time.Now()))
+			time.Sleep(10 * time.Second) // The wish for the windows has lapsed by then.
+			test.Check(alert.Forward(p, "desktop", channel.Event{Time: time.Now(), Need: "a new question"}))
+			time.Sleep(3 * time.Second)
+			unsent, _ = alert.Unsent(p, "desktop", time.Now())
+		}, isDone.Load)
+	})
+	test.Equal(t, "the notifications that are still to be shown", len(unsent), 1)
 }
