@@ -20,7 +20,7 @@ import (
 
 // These are Claude Code's own names for its agents' dialogs.
 const (
-	PermissionPrompt = "permission prompt"
+	permissionPrompt = "permission prompt"
 	InputNeeded      = "input needed"
 )
 
@@ -85,7 +85,7 @@ func refineClaudeNotice(in *Input, f fields) bool {
 func refineClaudeTool(in *Input, f fields) {
 	input, response := f["tool_input"], f["tool_response"]
 	if in.Kind == roster.Dialog {
-		in.WaitingFor = PermissionPrompt
+		in.WaitingFor = permissionPrompt
 	}
 	switch in.Tool {
 	case "AskUserQuestion":

@@ -40,15 +40,15 @@ func TestWhatClaudeCodesHooksMean(t *testing.T) {
 		},
 		{
 			"PermissionRequest", `"tool_name":"Edit","tool_input":{"file_path":"/shop/cart.go"}`,
-			roster.Event{Kind: roster.Dialog, Tool: "Edit", Text: "cart.go", WaitingFor: PermissionPrompt},
+			roster.Event{Kind: roster.Dialog, Tool: "Edit", Text: "cart.go", WaitingFor: permissionPrompt},
 		},
 		{
 			"PermissionRequest", `"tool_name":"Edit","tool_input":{"file_path":"/etc/hosts"}`,
-			roster.Event{Kind: roster.Dialog, Tool: "Edit", Text: "/etc/hosts", WaitingFor: PermissionPrompt},
+			roster.Event{Kind: roster.Dialog, Tool: "Edit", Text: "/etc/hosts", WaitingFor: permissionPrompt},
 		},
 		{
 			"PermissionRequest", `"tool_name":"ExitPlanMode"`,
-			roster.Event{Kind: roster.Dialog, Tool: "Plan", Text: "a plan is ready for your approval", WaitingFor: PermissionPrompt},
+			roster.Event{Kind: roster.Dialog, Tool: "Plan", Text: "a plan is ready for your approval", WaitingFor: permissionPrompt},
 		},
 		{
 			"PreToolUse", `"tool_name":"AskUserQuestion","tool_input":{"questions":[{"question":"Which?"}]}`,
