@@ -24,7 +24,7 @@ import (
 )
 
 const (
-	// ClaudeProgram is the one of Programs that there is.
+	// ClaudeProgram is Claude Code's command, which is the only one that Programs can list.
 	ClaudeProgram     = "claude"
 	claudeTime        = 5 * time.Second
 	agentViewVariable = "CLAUDE_CODE_DISABLE_AGENT_VIEW"

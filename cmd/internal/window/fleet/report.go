@@ -71,7 +71,8 @@ func report(r *roster.Roster, c config.Config, now roster.Moment) Report {
 	made := Report{Summary: summarize(windows).text, Windows: windows, Unfinished: r.Unfinished(), Errors: []string{}, Unknown: []string{}}
 	made.Unknown = append(made.Unknown, unknownOfClaude(r, c, now)...)
 	for _, a := range r.Recent(now) {
-		isConfigured := slices.Contains(c.Fleet.Sources, a.Source) || a.Source == roster.Remote && c.Remotes[a.Profile] != nil
+		isKnownRemote := a.Source == roster.Remote && c.Remotes[a.Profile] != nil
+		isConfigured := isKnownRemote || slices.Contains(c.Fleet.Sources, a.Source)
 		if isConfigured && a.Trouble != "" && !slices.Contains(made.Errors, a.Trouble) {
 			made.Errors = append(made.Errors, a.Trouble)
 		} else if isConfigured {

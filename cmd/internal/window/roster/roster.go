@@ -36,8 +36,9 @@ type Roster struct {
 func (r *Roster) Record(source, id string, pid int) *Record {
 	process, isRunning := r.FindProcess(pid)
 	for _, rec := range slices.Backward(r.Records) {
+		isOfThisProcess := rec.Start == process.Start && rec.Gone.IsZero()
 		// A hook can outlive its window, and then still belongs to it.
-		if rec.Source == source && rec.ID == id && (!isRunning || rec.Start == process.Start && rec.Gone.IsZero()) {
+		if rec.Source == source && rec.ID == id && (isOfThisProcess || !isRunning) {
 			return rec
 		}
 	}
@@ -59,7 +60,8 @@ func (r *Roster) Note(rec *Record, e Event) {
 			}
 			// A window that was killed before its first hook was stored has no known start.
 			_, isRunning := r.FindProcess(old.PID)
-			isTakenUp := f.Closed || r.hasEnded(old) || old.PID != 0 && !isRunning
+			wasKilled := old.PID != 0 && !isRunning
+			isTakenUp := f.Closed || r.hasEnded(old) || wasKilled
 			if isTakenUp && f.Question.Reason != "" {
 				e.Asks = true
 				e.Text = f.Question.Said
@@ -135,7 +137,8 @@ func (r *Roster) open(now Moment) (records []*Record, windows []Window) {
 func (r *Roster) Unfinished() (windows []Window) {
 	for _, rec := range r.Records {
 		f := rec.Facts()
-		if !f.isMidTurn() || rec.Gone.IsZero() && !f.Closed {
+		isStillThere := rec.Gone.IsZero() && !f.Closed
+		if isStillThere || !f.isMidTurn() {
 			continue
 		}
 		w := rec.window(f)

@@ -54,7 +54,7 @@ const (
 	Waiting = "waiting"
 )
 
-// A Window is one as it is at one moment. The public JSON calls it a member.
+// A Window is how one window stands at one moment. The public JSON calls it a member.
 type Window struct {
 	Name   string `json:"name"`
 	Source string `json:"source"`
