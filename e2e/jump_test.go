@@ -17,7 +17,11 @@ import (
 // recipe returns the line of the manual's pages on jumping that starts with some text.
 func recipe(start string) string {
 	pages := string(must(os.ReadFile("../docs/terminals.md"))) + string(must(os.ReadFile("../docs/windows.md")))
-	return regexp.MustCompile("(?m)^" + regexp.QuoteMeta(start) + ".*").FindString(pages)
+	line := regexp.MustCompile("(?m)^" + regexp.QuoteMeta(start) + ".*").FindString(pages)
+	if line == "" {
+		panic("no line of those pages starts with " + start)
+	}
+	return line
 }
 
 // pane runs a tmux command that makes a pane, and returns the window in it, with the pane's id.
