@@ -13,7 +13,7 @@ import (
 
 const (
 	maxWindows = 500
-	// keepGone is how long a window that left work or a question behind is remembered.
+	// keepGone is how long a window that left work or a question behind is remembered, and maxGone is how many are.
 	keepGone = 7 * 24 * time.Hour
 	maxGone  = 20
 )
@@ -87,7 +87,7 @@ func (r *Roster) hasEnded(rec *Record) bool {
 
 // Tidy notes which windows have ended, and forgets what is of no more use.
 func (r *Roster) Tidy(now Moment) {
-	gone := 0
+	remembered := 0
 	for i, rec := range slices.Backward(r.Records) {
 		rec.settle(now)
 		f := rec.Facts()
@@ -100,12 +100,11 @@ func (r *Roster) Tidy(now Moment) {
 		if !rec.Gone.IsZero() {
 			leftSomething := f.isMidTurn() || f.Question.Reason != ""
 			age := now.Time.Sub(rec.Gone).Abs()
-			gone++
-			keepFor := lateArrival
+			isForgotten = f.Heard.IsZero() || age > lateArrival
 			if leftSomething {
-				keepFor = keepGone
+				remembered++
+				isForgotten = f.Heard.IsZero() || age > keepGone || remembered > maxGone
 			}
-			isForgotten = f.Heard.IsZero() || gone > maxGone || age > keepFor
 		}
 		if isForgotten {
 			r.Records = slices.Delete(r.Records, i, i+1)

@@ -118,6 +118,19 @@ func TestOnlySoManyWindowsAreKept(t *testing.T) {
 	test.Equal(t, "the gone windows", len(r.Records), maxGone)
 }
 
+func TestWindowsThatLeftNothingBehindCrowdOutNoneThatDid(t *testing.T) {
+	processes := map[int]string{1: "a"}
+	r := running(processes)
+	r.Record("host", "1", 1).Add(Event{Kind: Prompt, At: at(0)})
+	for pid := 2; pid <= maxGone+1; pid++ {
+		processes[pid] = "a"
+		r.Record("host", fmt.Sprint(pid), pid).Add(Event{Kind: TurnEnd, At: at(0)})
+	}
+	clear(processes)
+	r.Tidy(at(1))
+	test.Equal(t, "those that ended in the middle of a turn", len(r.Unfinished()), 1)
+}
+
 func TestAQuestionComesBackWithItsSession(t *testing.T) {
 	for name, c := range map[string]struct {
 		source, session string
