@@ -43,8 +43,11 @@ func claudeDoubts(r *roster.Roster, profile string, hints map[int]time.Time, now
 		touched, hasHint := hints[rec.PID]
 		delete(unhooked, rec.PID)
 		silence := now.Sub(f.Heard)
+		isExplained := f.Explain(touched) && (now.IsSteadySince(f.Stepped) || touched.Equal(f.Listing.Touched) || f.Stepped.IsZero())
 		switch {
-		case f.Listing.At.IsZero() || hasHint && !f.Explain(touched):
+		case f.Listing.At.IsZero():
+			doubts = append(doubts, fmt.Sprint(rec.ID, touched.UnixNano()))
+		case hasHint && !isExplained:
 			doubts = append(doubts, fmt.Sprint(rec.ID, touched.UnixNano(), f.Heard.Awake, f.Listing.At.Awake))
 		case !hasHint && silence > firstSilence && (f.Working || len(f.Dialogs()) > 0):
 			doubts = append(doubts, fmt.Sprint(rec.ID, f.Heard.Awake, int(silence/laterSilence)))
@@ -67,9 +70,7 @@ func answeredWithoutList(f roster.Facts, touched time.Time, now roster.Moment) r
 	dialogs := f.Dialogs()
 	// On a busy machine, the touch that tells of the dialog itself can be late.
 	isTouchedSince := touched.Sub(f.Heard.Time) > 1500*time.Millisecond && now.Time.Sub(touched) > roster.HookLag
-	// If the clock has been set since the hook, or the machine has slept, the two times cannot be compared.
-	isClockSteady := (now.Time.Sub(f.Heard.Time) - now.Sub(f.Heard)).Abs() < time.Second
-	if len(dialogs) != 1 || !isTouchedSince || !isClockSteady {
+	if len(dialogs) != 1 || !isTouchedSince || !now.IsSteadySince(f.Heard) {
 		return roster.Event{}
 	}
 	return roster.Event{Kind: roster.DialogEnd, At: f.Heard.Add(1), Agent: dialogs[0].Agent}

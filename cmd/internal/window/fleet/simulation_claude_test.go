@@ -92,6 +92,8 @@ func claudeHides(world *world, w *window, h happening) bool {
 		return tasksAreUnclear || w.silentTurn == w.turn && isListBlind || world.now.Awake-w.unqueued < 3*time.Second
 	case "menu":
 		return w.silentTurn == w.turn && w.turn != "" // The list has not always been asked before the menu hides the Esc.
+	case "kill":
+		return world.now.Awake-w.unqueued < 3*time.Second
 	case "task ended":
 		w.hadTaskEnd = true
 	case "ended":

@@ -10,7 +10,10 @@ import (
 	"time"
 )
 
-var histories = flag.Int("histories", 1500, "how many histories the simulation tries for each host")
+var (
+	histories = flag.Uint64("histories", 1500, "how many histories the simulation tries for each host")
+	firstSeed = flag.Uint64("seed", 0, "the seed of the first history")
+)
 
 // A step is one thing that may happen in a window. One that cannot happen there just then is skipped, so any part of a history is one too.
 type step struct {
@@ -59,7 +62,7 @@ func TestSimulatedWindowsAreToldTruly(t *testing.T) {
 		t.Run(h.source, func(t *testing.T) {
 			t.Parallel()
 			truths := map[string]int{}
-			for seed := range uint64(*histories) {
+			for seed := *firstSeed; seed < *firstSeed+*histories; seed++ {
 				made := randomHistory(h, seed)
 				world := live(h, made, false)
 				if world.mistake() != "" {

@@ -28,6 +28,11 @@ type Call struct {
 
 func (c Call) isAsking() bool { return !c.Asked.IsZero() && c.Answered.IsZero() && c.Ended.IsZero() }
 
+// mayStillAsk reports whether a listing has closed its dialog so soon that the listing may only have lagged.
+func (c Call) mayStillAsk() bool {
+	return !c.Answered.IsZero() && c.Ended.IsZero() && c.Answered.Sub(c.Asked) < jitter
+}
+
 // words are the tool with its command or file. A question speaks for itself.
 func (c Call) words() string {
 	if c.Tool == "" || c.Text == "" || c.Reason == Question {
@@ -153,7 +158,10 @@ func (f *Facts) endCall(e Event) {
 		c.Ended = cmp.Or(c.Ended, e.At)
 		c.Tool = cmp.Or(c.Tool, e.Tool)
 	}
+	// Nobody waits for a command whose turn Esc has ended.
+	isAbandoned := e.Agent == "" && !f.Working && e.Turn != ""
 	for _, t := range e.Tasks {
+		t.Awaited = t.Awaited && (t.Subagent || !isAbandoned)
 		f.addTask(t, e.At)
 	}
 	if e.Agent == "" && f.Working {
@@ -181,8 +189,7 @@ func (f *Facts) closeDialogs(at Moment) {
 // confirmDialog takes a source's word that a dialog is open.
 func (f *Facts) confirmDialog(l Listing) {
 	for i, c := range f.Calls {
-		// The listing that closed it so soon may only have lagged.
-		if !c.Answered.IsZero() && c.Answered.Sub(c.Asked) < jitter {
+		if c.mayStillAsk() {
 			f.Calls[i].Answered = Moment{}
 		}
 	}

@@ -155,6 +155,9 @@ var stories = map[string]string{
 	"listed state=idle; turn end text=Done subagent=a":               "busy subagent +",
 	"subagent end agent=a; turn end text=Done; +0 listed state=idle": "idle finished Done",
 
+	"prompt; tool end server=s; listed state=idle; +1 listed state=busy": "busy",
+	"prompt; tool end server=s; listed state=idle; listed state=busy":    "idle",
+
 	// Tasks in the background.
 	"prompt; turn end shell=s":                                              "busy shell",
 	"prompt; turn end shell=s; prompt; turn end text=Done shell=s":          "idle finished Done",
@@ -189,6 +192,11 @@ var stories = map[string]string{
 	"prompt turn=1 digest=a; prompt turn=1 digest=b; turn end turn=1 ?; listed state=busy; listed state=idle": "idle",
 	"prompt turn=1 digest=a; prompt turn=1 digest=b; tool end turn=1; turn end turn=1 ?; turn end turn=2":     "waiting question",
 	"prompt turn=1 digest=a; prompt turn=1 digest=b automatic; turn end turn=1 ?; turn end turn=2":            "waiting question",
+
+	"prompt turn=1 digest=a; prompt turn=1 digest=b; turn end turn=1; prompt turn=2; turn end turn=2 ?; listed state=busy; " +
+		"listed state=idle": "idle",
+	"prompt turn=1 digest=a; prompt turn=1 digest=b; turn end turn=1; listed state=idle; prompt turn=2; turn end turn=2 ?; " +
+		"listed state=busy; listed state=idle": "waiting question",
 
 	// Sessions.
 	"turn end session=s ?; session reset session=s":                         "idle",
@@ -275,6 +283,7 @@ func TestWhichTouchesOfTheHintTheHooksExplain(t *testing.T) {
 		test.Equal(t, story, got, []bool{false, true, true, false})
 	}
 	for _, story := range []string{
+		listed + "prompt; dialog; +0.1 listed state=busy touched=9.1",
 		"prompt; turn end", listed + "prompt; dialog; +0 dialog agent=a", listed + "+1 prompt turn=1 digest=a; prompt turn=1 digest=b; turn end",
 	} {
 		all := events(story)

@@ -24,6 +24,11 @@ func (m Moment) Sub(earlier Moment) time.Duration { return m.Awake - earlier.Awa
 // After reports whether m is later than other.
 func (m Moment) After(other Moment) bool { return m.Awake > other.Awake }
 
+// IsSteadySince reports whether the two clocks have run alike since an earlier moment, so that times of day in between can be compared.
+func (m Moment) IsSteadySince(earlier Moment) bool {
+	return (m.Time.Sub(earlier.Time) - m.Sub(earlier)).Abs() < time.Second
+}
+
 // IsZero reports whether the moment has not come.
 func (m Moment) IsZero() bool { return m.Awake == 0 }
 

@@ -141,6 +141,11 @@ func (f *Facts) noteListing(e Event) {
 	if l.State == f.Listing.State && l.Need == f.Listing.Need && !f.Changed.After(f.Listing.At) {
 		l.Since = f.Listing.Since
 	}
+	// The listing that has just ended the turn may only have lagged.
+	wasEndedByListing := f.Listing.State == Idle && f.Changed == f.Listing.At && e.At.Sub(f.Changed) < jitter
+	if wasEndedByListing && l.State == Busy {
+		f.work(e.At)
+	}
 	f.Listing = l
 	switch {
 	case l.InDialog:

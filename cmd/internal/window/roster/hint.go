@@ -1,6 +1,9 @@
 package roster
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Claude Code touches a window's hint within these times of starting the hook that tells of the same change.
 const (
@@ -19,6 +22,8 @@ func (f Facts) Explain(touched time.Time) bool {
 	switch {
 	case f.Listing.At.IsZero():
 		return false // Only the list has the window's name.
+	case slices.ContainsFunc(f.Calls, func(c Call) bool { return c.mayStillAsk() && c.Answered == f.Listing.At }):
+		return false
 	case f.Listing.At.After(f.Heard):
 		return touched.Equal(f.Listing.Touched)
 	case touched.Equal(f.Listing.Touched) && !f.Changed.After(f.Listing.At):

@@ -50,17 +50,28 @@ func (f *Facts) isOfFormerTurn(e Event) bool {
 	return e.Turn != f.Turn && slices.Contains(f.Former, e.Turn)
 }
 
+// queuedDigest is that of a turn whose prompt was queued. No hook of that prompt is still to come.
+const queuedDigest = "queued"
+
+// awaitsQueuedTurn reports whether the next turn of which a hook tells is that of a queued prompt.
+func (f *Facts) awaitsQueuedTurn() bool {
+	hasBegun := f.Working && f.Turn == "" && f.Digest == queuedDigest
+	return f.Queued || hasBegun
+}
+
 // enterTurn notes the id of an event's turn. A prompt that was queued begins its turn with no hook.
 func (f *Facts) enterTurn(e Event) {
 	if e.Turn == "" || e.Turn == f.Turn {
 		return
 	}
-	if f.Queued {
+	isQueued := f.awaitsQueuedTurn()
+	f.Digest = ""
+	if isQueued {
 		f.takePersonsPrompt(e)
+		f.Digest = queuedDigest
 	}
 	f.remember(f.Turn)
 	f.Turn = e.Turn
-	f.Digest = ""
 	f.Queued = false
 	f.Ending = Ending{}
 	f.endCalls("", e.At)
@@ -71,11 +82,17 @@ func (f *Facts) beginQueuedTurn(at Moment) {
 	f.takePersonsPrompt(Event{})
 	f.remember(f.Turn)
 	f.Turn = ""
+	f.Digest = queuedDigest
 	f.Queued = false
 	f.work(at)
 }
 
 func (f *Facts) notePrompt(e Event) {
+	isTyped := !e.Automatic && !slices.Contains(f.Scheduled, e.Digest)
+	if isTyped && f.awaitsQueuedTurn() && e.Turn != f.Turn && !f.isListedIdle() {
+		f.enterTurn(e)
+		f.work(e.At)
+	}
 	isKnownTurn := e.Turn != "" && e.Turn == f.Turn
 	if isKnownTurn && f.Digest != "" {
 		// A prompt that is typed during a turn carries that turn's id.
@@ -84,7 +101,7 @@ func (f *Facts) notePrompt(e Event) {
 	}
 	f.enterTurn(e)
 	f.Digest = e.Digest
-	f.Automatic = e.Automatic || slices.Contains(f.Scheduled, e.Digest)
+	f.Automatic = !isTyped
 	if !f.Automatic {
 		f.takePersonsPrompt(e)
 		f.closeDialogs(e.At.Add(-HookLag)) // Nobody can type a prompt while one is open.
@@ -124,6 +141,7 @@ func (f *Facts) interrupt(at Moment) {
 		return
 	}
 	f.Working = false
+	f.Queued = false
 	f.Changed = at
 	f.endCalls("", at)
 	f.stopAwaitingCommands()
@@ -174,3 +192,6 @@ func (f *Facts) stopAwaitingCommands() {
 		f.Tasks[i].Awaited = t.Awaited && t.Subagent
 	}
 }
+
+// isListedIdle reports whether the source has said so since a turn last began or ended.
+func (f *Facts) isListedIdle() bool { return f.Listing.State == Idle && f.Listing.At.After(f.Changed) }
