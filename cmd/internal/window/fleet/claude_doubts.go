@@ -69,7 +69,8 @@ func hasList(r *roster.Roster, profile string, now roster.Moment) bool {
 func answeredWithoutList(f roster.Facts, touched time.Time, now roster.Moment) roster.Event {
 	dialogs := f.Dialogs()
 	// On a busy machine, the touch that tells of the dialog itself can be late.
-	isTouchedSince := touched.Sub(f.Heard.Time) > 1500*time.Millisecond && now.Time.Sub(touched) > roster.HookLag
+	isTouchedSince := min(touched.Sub(f.Heard.Time), touched.Sub(f.Stepped.Time)) > 1500*time.Millisecond &&
+		now.Time.Sub(touched) > roster.HookLag
 	if len(dialogs) != 1 || !isTouchedSince || !now.IsSteadySince(f.Heard) {
 		return roster.Event{}
 	}

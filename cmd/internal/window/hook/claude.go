@@ -184,7 +184,7 @@ func claudeRecord(record gjson.Result, f roster.Facts) roster.Event {
 	case turn == "" || f.Turn == "":
 		return written(roster.Interrupt, record)
 	case turn == f.Turn:
-		return roster.Event{Kind: roster.Interrupt}
+		return roster.Event{Kind: roster.Interrupt, Turn: turn, At: roster.Moment{Time: record.Get("timestamp").Time()}}
 	default:
 		return roster.Event{}
 	}

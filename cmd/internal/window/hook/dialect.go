@@ -26,7 +26,8 @@ type Dialect struct {
 	window func(r *roster.Roster, source string, in Input) (id string, pid int)
 	// refine, if set, adds what the host tells in its own way. It returns false for input that is no event.
 	refine func(in *Input, f fields, profile string) bool
-	// record, if set, reads one line of the host's transcript, for what no hook tells. An event with no time applies whenever it was written.
+	// record, if set, reads one line of the host's transcript, for what no hook tells.
+	// An event that names its turn, or has no time, applies whenever it was written.
 	record func(record gjson.Result, f roster.Facts) roster.Event
 	// beganUntold, if set, reports whether a transcript shows that the person began a turn in a way of which no hook tells.
 	beganUntold func(transcript []byte, turn string) bool

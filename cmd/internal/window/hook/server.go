@@ -50,7 +50,10 @@ func neverEnds(task gjson.Result) bool {
 func commandWords(step string) (words []string) {
 	step, _, _ = strings.Cut(step, ">") // The name of a log says nothing.
 	for word := range strings.FieldsFuncSeq(step, func(r rune) bool { return strings.ContainsRune(" \t:\"'()", r) }) {
-		word = path.Base(word)
+		// A folder named watch, such as a package under test, is no command to watch.
+		if base := path.Base(word); base != "watch" {
+			word = base
+		}
 		if strings.HasPrefix(word, "server.") || strings.HasSuffix(word, ".server") || strings.HasSuffix(word, "-server") {
 			word = "server"
 		}

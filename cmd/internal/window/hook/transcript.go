@@ -37,10 +37,12 @@ func (d Dialect) Untold(transcript []byte, f roster.Facts) (latest roster.Event)
 	for line := range bytes.Lines(transcript) {
 		record := gjson.ParseBytes(line)
 		// A record that is followed by an older one was written before the clock was set back, and only seems to be recent.
-		if !latest.At.Time.IsZero() && isOlder(record, latest.At.Time.Add(-time.Second)) {
+		if latest.Turn == "" && !latest.At.Time.IsZero() && isOlder(record, latest.At.Time.Add(-time.Second)) {
 			latest = roster.Event{}
 		}
-		if e := d.record(record, f); e.Kind != "" && (e.At.Time.IsZero() || e.At.Time.After(f.Stepped.Time)) {
+		e := d.record(record, f)
+		isRecent := e.Turn != "" || e.At.Time.IsZero() || e.At.Time.After(f.Stepped.Time)
+		if e.Kind != "" && isRecent {
 			latest = e
 		}
 	}

@@ -49,7 +49,8 @@ func (r *Roster) Record(source, id string, pid int) *Record {
 
 // Note takes in what a hook has told of a window. A session that is taken up again gets back the question that it was closed with.
 func (r *Roster) Note(rec *Record, e Event) {
-	if e.Kind == SessionStart && e.Session != "" {
+	// A window whose process has ended before its first hook must not take the question with it.
+	if e.Kind == SessionStart && e.Session != "" && rec.Start != "" {
 		r.Records = slices.DeleteFunc(r.Records, func(old *Record) bool {
 			if old == rec || old.Source != rec.Source {
 				return false
@@ -100,7 +101,9 @@ func (r *Roster) Tidy(now Moment) {
 		if !rec.Gone.IsZero() {
 			leftSomething := f.isMidTurn() || f.Question.Reason != ""
 			age := now.Time.Sub(rec.Gone).Abs()
-			isForgotten = f.Heard.IsZero() || age > lateArrival
+			// Its last hooks may still be on their way, also if the clock has just been set.
+			mayHearMore := age <= lateArrival || silence.Abs() <= lateArrival
+			isForgotten = f.Heard.IsZero() || !mayHearMore
 			if leftSomething {
 				remembered++
 				isForgotten = f.Heard.IsZero() || age > keepGone || remembered > maxGone

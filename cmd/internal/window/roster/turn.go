@@ -141,7 +141,6 @@ func (f *Facts) interrupt(at Moment) {
 		return
 	}
 	f.Working = false
-	f.Queued = false
 	f.Changed = at
 	f.endCalls("", at)
 	f.stopAwaitingCommands()
