@@ -59,11 +59,27 @@ var presses = map[string]func(t tab, selector string){
 	"Space": func(t tab, selector string) { t.pressTwice(selector, " ") },
 	"a tap": func(t tab, selector string) {
 		x, y := t.middleOf(selector)
-		t.run(chromedp.TapXY(x, y))
+		t.tap(x, y)
 		t.pass(250)
 		t.run(chromedp.TapXY(x, y))
 		t.pass(500)
 	},
+}
+
+// tap tries again if no click comes of it, because on a busy machine a touch can last long enough to be a long press.
+func (t tab) tap(x, y float64) {
+	t.Helper()
+	t.is(`(window.clicked = false, addEventListener("click", () => window.clicked = true, {capture: true, once: true}))`, "undefined")
+	for deadline := time.Now().Add(patience); time.Now().Before(deadline); {
+		t.run(chromedp.TapXY(x, y))
+		for range 50 {
+			if must(chromedp.Run(t.ctx, chromedp.Evaluate[bool]("window.clicked"))) {
+				return
+			}
+			time.Sleep(100 * time.Millisecond)
+		}
+	}
+	t.Fatal("no tap became a click")
 }
 
 func (t tab) pressTwice(selector, key string) {

@@ -151,6 +151,7 @@ func (f *Facts) noteListing(e Event) {
 	case l.InDialog:
 		f.confirmDialog(l)
 	case l.State == "":
+		f.Calls = slices.DeleteFunc(f.Calls, func(c Call) bool { return c.Listed })
 	case f.isAheadOf(l):
 		f.Listing = Listing{At: l.At} // It explains no hint, so the source is asked again.
 	case l.State == Idle && f.Pause == "":
