@@ -22,7 +22,8 @@ func TestWhichCommandsInTheBackgroundNeverEnd(t *testing.T) {
 		},
 		false: {
 			"", "make all", "cargo run", "git push origin dev", "npm run build:dev", "go test ./server", "pytest tests/test_watch.py",
-			"go test ./internal/watch", "gh run watch 12", "npm install --save-dev x", "npx vite build", "cd server && npm test", "docker compose up -d",
+			"go test ./internal/watch", "gh run watch 12", "npm install --save-dev x", "npx vite build",
+			"cd server && npm test", "docker compose up -d",
 			"./import.sh > dev 2>&1", "./check.sh # Run the server tests", "./load.sh # Copy the data to the server",
 			"sleep 5 && curl localhost # Start polling the server",
 		},

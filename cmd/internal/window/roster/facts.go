@@ -160,7 +160,7 @@ func (f *Facts) noteListing(e Event) {
 	default:
 		f.closeDialogs(e.At)
 	}
-	if f.Queued && f.worksUntold() {
+	if f.Queued && f.worksUntold() && l.isSince(f.Changed) {
 		f.beginQueuedTurn(e.At)
 	}
 }
@@ -173,6 +173,11 @@ func (f *Facts) isAheadOf(l Listing) bool {
 			began = dialog.Asked
 		}
 	}
-	isTouchedSince := l.Touched.After(began.Time) && l.Touched.Before(l.At.Time.Add(HookLag))
-	return f.Working && l.State == Idle && !l.Touched.IsZero() && !isTouchedSince && l.At.Sub(began) < jitter
+	return f.Working && l.State == Idle && !l.isSince(began) && l.At.Sub(began) < jitter
+}
+
+// isSince reports whether the host has changed its list after a moment, as far as a hint can tell.
+func (l Listing) isSince(m Moment) bool {
+	isTouchedSince := l.Touched.After(m.Time) && l.Touched.Before(l.At.Time.Add(HookLag))
+	return isTouchedSince || l.Touched.IsZero()
 }
