@@ -177,10 +177,19 @@ func (f *Facts) endCalls(agent string, at Moment) {
 	}
 }
 
-// closeDialogs closes those that had opened by a moment.
+// forgetDialogs closes for good those that had opened by a moment.
+func (f *Facts) forgetDialogs(by Moment) {
+	for i, c := range f.Calls {
+		if !c.Asked.After(by) {
+			f.Calls[i].Asked = Moment{}
+		}
+	}
+}
+
+// closeDialogs takes a source's word that none is open.
 func (f *Facts) closeDialogs(at Moment) {
 	for i, c := range f.Calls {
-		if c.isAsking() && !c.Asked.After(at) {
+		if c.isAsking() || c.mayStillAsk() {
 			f.Calls[i].Answered = at
 		}
 	}

@@ -173,11 +173,11 @@ func (f *Facts) isAheadOf(l Listing) bool {
 			began = dialog.Asked
 		}
 	}
-	return f.Working && l.State == Idle && !l.isSince(began) && l.At.Sub(began) < jitter
+	return f.Working && l.State == Idle && !l.isSince(began)
 }
 
-// isSince reports whether the host has changed its list after a moment, as far as a hint can tell.
+// isSince reports whether the listing has all that happened by a moment: the host has touched its hint since, or has had the time to.
 func (l Listing) isSince(m Moment) bool {
 	isTouchedSince := l.Touched.After(m.Time) && l.Touched.Before(l.At.Time.Add(HookLag))
-	return isTouchedSince || l.Touched.IsZero()
+	return isTouchedSince || l.Touched.IsZero() || l.At.Sub(m) >= jitter
 }

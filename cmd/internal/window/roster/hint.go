@@ -24,6 +24,8 @@ func (f Facts) Explain(touched time.Time) bool {
 		return false // Only the list has the window's name.
 	case slices.ContainsFunc(f.Calls, func(c Call) bool { return c.mayStillAsk() && c.Answered == f.Listing.At }):
 		return false
+	case f.Queued && f.worksUntold():
+		return false // That listing may have lagged.
 	case f.Listing.At.After(f.Heard):
 		return touched.Equal(f.Listing.Touched)
 	case touched.Equal(f.Listing.Touched) && !f.Changed.After(f.Listing.At):

@@ -93,6 +93,9 @@ func (f *Facts) notePrompt(e Event) {
 		f.enterTurn(e)
 		f.work(e.At)
 	}
+	if !isTyped && e.Turn != f.Turn {
+		f.Queued = false // The person has taken that prompt back, or it would have come first.
+	}
 	isKnownTurn := e.Turn != "" && e.Turn == f.Turn
 	if isKnownTurn && f.Digest != "" {
 		// A prompt that is typed during a turn carries that turn's id.
@@ -104,7 +107,7 @@ func (f *Facts) notePrompt(e Event) {
 	f.Automatic = !isTyped
 	if !f.Automatic {
 		f.takePersonsPrompt(e)
-		f.closeDialogs(e.At.Add(-HookLag)) // Nobody can type a prompt while one is open.
+		f.forgetDialogs(e.At.Add(-HookLag)) // Nobody can type a prompt while one is open.
 		f.Tasks = slices.DeleteFunc(f.Tasks, func(t Task) bool { return t.Unlisted && !isKnownTurn })
 	}
 	// A turn that is known already has overtaken its own prompt, and may even be over.
