@@ -56,7 +56,7 @@ func (f *Facts) noteTool(e Event) {
 		if f.isOfFormerTurn(e) {
 			return
 		}
-		if isNewTurn := e.Turn != "" && e.Turn != f.Turn; isNewTurn {
+		if isNewTurn := e.Turn != "" && e.Turn != f.Turn; isNewTurn || f.mayStillWork(e.At) {
 			f.enterTurn(e)
 			f.work(e.At)
 		}

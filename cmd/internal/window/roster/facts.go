@@ -141,10 +141,8 @@ func (f *Facts) noteListing(e Event) {
 	if l.State == f.Listing.State && l.Need == f.Listing.Need && !f.Changed.After(f.Listing.At) {
 		l.Since = f.Listing.Since
 	}
-	// The listing that has just ended the turn may only have lagged.
-	wasEndedByListing := f.Listing.State == Idle && f.Changed == f.Listing.At && e.At.Sub(f.Changed) < jitter
-	if wasEndedByListing && l.State == Busy {
-		f.work(e.At)
+	if f.mayStillWork(e.At) && (l.State == Busy || l.InDialog) {
+		f.takeBackInterrupt(e.At)
 	}
 	f.Listing = l
 	switch {
@@ -180,4 +178,9 @@ func (f *Facts) isAheadOf(l Listing) bool {
 func (l Listing) isSince(m Moment) bool {
 	isTouchedSince := l.Touched.After(m.Time) && l.Touched.Before(l.At.Time.Add(HookLag))
 	return isTouchedSince || l.Touched.IsZero() || l.At.Sub(m) >= jitter
+}
+
+// mayStillWork reports whether a listing has just ended the turn. It may only have lagged.
+func (f *Facts) mayStillWork(now Moment) bool {
+	return !f.Working && f.Listing.State == Idle && f.Changed == f.Listing.At && now.Sub(f.Changed) < jitter
 }

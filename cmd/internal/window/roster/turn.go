@@ -154,6 +154,16 @@ func (f *Facts) interrupt(at Moment) {
 	}
 }
 
+// takeBackInterrupt goes on with the turn and the calls that a lagging listing has ended.
+func (f *Facts) takeBackInterrupt(at Moment) {
+	for i, c := range f.Calls {
+		if c.Ended == f.Changed {
+			f.Calls[i].Ended = Moment{}
+		}
+	}
+	f.work(at)
+}
+
 func (f *Facts) addTask(t Task, at Moment) {
 	f.Tasks = slices.DeleteFunc(f.Tasks, func(old Task) bool { return !old.Ended.IsZero() && at.Sub(old.Ended) > jitter })
 	i := slices.IndexFunc(f.Tasks, func(old Task) bool { return old.ID == t.ID })
