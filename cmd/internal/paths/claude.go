@@ -26,10 +26,10 @@ func ClaudeFolder() string {
 	return Named("CLAUDE_CONFIG_DIR", home, ".claude")
 }
 
-// ClaudeSettings lists the settings files that Claude Code reads when it starts
+// ClaudeSettings lists the settings files that Claude Code reads when it starts with a profile
 // in p's folder, the strongest first. Those in ClaudeManagedFolder beat them all.
-func ClaudeSettings(p Paths) []string {
-	user := filepath.Join(ClaudeFolder(), "settings.json")
+func ClaudeSettings(profile string, p Paths) []string {
+	user := filepath.Join(profile, "settings.json")
 	if p.Folder == "" {
 		return []string{user}
 	}

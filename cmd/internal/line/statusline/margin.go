@@ -29,7 +29,7 @@ func ColumnsIn(s store.Store, terminalWidth int) int {
 // margin is the configured one, or more if Claude Code pads our status line,
 // which it does on both sides. A margin that already allows for that stays.
 func margin(s store.Store) int {
-	for _, path := range paths.ClaudeSettings(s.Paths) {
+	for _, path := range paths.ClaudeSettings(paths.ClaudeFolder(), s.Paths) {
 		data, _ := files.ReadStored(path, files.MiB)
 		if line := gjson.GetBytes(data, "statusLine"); line.IsObject() {
 			if padding := int(line.Get("padding").Int()); padding > 0 {

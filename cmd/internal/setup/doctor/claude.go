@@ -6,36 +6,40 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/tidwall/gjson"
+
+	"github.com/topicline/topicline/cmd/internal/config/hostsettings"
 	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/setup/hosts"
 	"github.com/topicline/topicline/cmd/internal/setup/install"
-	"github.com/topicline/topicline/cmd/internal/setup/jsonedit"
 )
 
 // checkClaudeCode adds what only Claude Code has: layers of settings, switches and trust.
 func (c hostCheck) checkClaudeCode(ctx context.Context) {
 	managed := c.readLayers(paths.ClaudeManagedSettings(c.managed)...)
-	all := slices.Concat(managed, c.readLayers(paths.ClaudeSettings(c.paths)...))
+	all := slices.Concat(managed, c.readLayers(paths.ClaudeSettings(c.host.Folder, c.paths)...))
+	settings := hostsettings.Claude{Managed: managed, All: all}
 	c.checkStatusLine(all)
-	c.checkSwitches(all, managed)
+	c.checkSwitches(settings)
 
 	server := hosts.ServerName
 	if install.HasPlugin(c.host) {
 		server = c.checkPlugin()
 	}
-	if file := install.OnlyFromPlugins(c.host, c.managed, "mcp"); file != "" && server == hosts.ServerName {
+	if file := settings.OnlyFromPlugins("mcp"); file != "" && server == hosts.ServerName {
 		c.fault("registration", "ask your administrator to allow topicline's plugin",
 			"%s sets strictPluginOnlyCustomization, so only a plugin can give the MCP server", file)
 	}
-	if l, only := managed.isOn("allowManagedPermissionRulesOnly"); only {
-		c.print("!", "permission", l.path+" sets allowManagedPermissionRulesOnly, so only an administrator's rules count")
+	if file := managed.TurnsOn("allowManagedPermissionRulesOnly"); file != "" {
+		c.print("!", "permission", file+" sets allowManagedPermissionRulesOnly, so only an administrator's rules count")
 		c.checkPermission(managed, server)
 	} else {
 		c.checkPermission(all, server)
 	}
 	for _, state := range c.readLayers(c.host.ServerFile) {
-		c.checkTrust(state.Document)
-		if state.Get("projects", filepath.ToSlash(c.paths.Project), "disabledMcpServers", hosts.ServerName) != "" {
+		c.checkTrust(state)
+		disabled := state.Get("projects", filepath.ToSlash(c.paths.Project), "disabledMcpServers").Array()
+		if slices.ContainsFunc(disabled, func(name gjson.Result) bool { return name.Str == hosts.ServerName }) {
 			c.fault("registration", "enable it with /mcp in Claude Code", "the MCP server is disabled in this project")
 		}
 		if server == hosts.ServerName {
@@ -59,25 +63,22 @@ func (c hostCheck) checkPlugin() string {
 	return hosts.PluginServer
 }
 
-func (all layers) isOn(place string) (layer, bool) {
-	l, found := all.first(place)
-	return l, found && l.at(place) == "true"
-}
-
-func (c hostCheck) checkSwitches(all, managed layers) {
-	if l, on := all.isOn("disableAllHooks"); on {
-		c.fault("settings", "remove it there", "%s sets disableAllHooks, which turns the status line off", l.path)
+func (c hostCheck) checkSwitches(settings hostsettings.Claude) {
+	if file := settings.All.TurnsOn("disableAllHooks"); file != "" {
+		c.fault("settings", "remove it there", "%s sets disableAllHooks, which turns the status line off", file)
 	}
-	_, hasLine := managed.first("statusLine")
-	if l, on := managed.isOn("allowManagedHooksOnly"); on && !hasLine {
+	_, hasLine := settings.Managed.First("statusLine")
+	if file := settings.Managed.TurnsOn("allowManagedHooksOnly"); file != "" && !hasLine {
 		c.fault("settings", "ask your administrator to set the statusLine there",
-			"%s sets allowManagedHooksOnly, which turns a user's status line off", l.path)
+			"%s sets allowManagedHooksOnly, which turns a user's status line off", file)
 	}
 }
 
 // checkTrust passes a folder that Claude Code has not seen, because it will ask there.
-func (c hostCheck) checkTrust(state *jsonedit.Document) {
-	trust := func(dir string) string { return state.Get("projects", filepath.ToSlash(dir), "hasTrustDialogAccepted") }
+func (c hostCheck) checkTrust(state hostsettings.File) {
+	trust := func(dir string) string {
+		return state.Get("projects", filepath.ToSlash(dir), "hasTrustDialogAccepted").Raw
+	}
 	if trust(c.paths.Project) != "false" {
 		return
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/topicline/topicline/cmd/internal/config/hostsettings"
 	"github.com/topicline/topicline/cmd/internal/setup/hosts"
 	"github.com/topicline/topicline/cmd/internal/setup/install"
 	"github.com/topicline/topicline/cmd/internal/setup/jsonedit"
@@ -18,27 +19,6 @@ import (
 type hostCheck struct {
 	*doctor
 	host hosts.Host
-}
-
-// A layer is one of a host's settings files.
-type layer struct {
-	path string
-	*jsonedit.Document
-}
-
-func (l layer) at(place string) string { return l.Get(strings.Split(place, ".")...) }
-
-// layers are in order of strength, the strongest first.
-type layers []layer
-
-// first returns the file that decides a setting.
-func (all layers) first(place string) (layer, bool) {
-	for _, l := range all {
-		if value := l.at(place); value != "" && value != "null" {
-			return l, true
-		}
-	}
-	return layer{}, false
 }
 
 func (c hostCheck) check(ctx context.Context) {
@@ -76,7 +56,7 @@ func (c hostCheck) checkHooks() {
 	if c.host.Hooks.File == "" || isTopicsOnly(c.host) {
 		return
 	}
-	if obstacle := install.HookObstacle(c.host, c.managed); obstacle.Reason != "" {
+	if obstacle := install.HookObstacle(c.host, c.managed, c.paths); obstacle.Reason != "" {
 		c.print("!", "hooks", "they cannot work: "+obstacle.String())
 		return
 	}
@@ -104,38 +84,39 @@ func (c hostCheck) checkHooks() {
 	}
 }
 
-func (c hostCheck) readLayers(paths ...string) (all layers) {
+// readLayers reports the files that hostsettings.Read passes over, and takes comments from a host that allows them.
+func (c hostCheck) readLayers(paths ...string) (all hostsettings.Layers) {
 	for _, path := range paths {
 		if doc, err := install.ReadJSON(c.host, path); err != nil {
 			c.report("settings", "", err, "mend the file; "+c.host.Title+" cannot read it either")
 		} else {
-			all = append(all, layer{path, doc})
+			all = append(all, hostsettings.File{Path: path, JSON: jsonedit.Standard(doc.Get())})
 		}
 	}
 	return all
 }
 
-func (c hostCheck) checkPermission(all layers, server string) {
+func (c hostCheck) checkPermission(all hostsettings.Layers, server string) {
 	if c.host.Allow == "" {
 		return
 	}
 	faults := c.faults
 	for _, tool := range hosts.Rules(server) {
 		// matching returns a file that has a rule for the tool in a list.
-		matching := func(list string) (layer, bool) {
+		matching := func(list string) (hostsettings.File, bool) {
 			for _, l := range all {
 				var rules []string
-				_ = json.Unmarshal([]byte(jsonedit.Standard(l.Get("permissions", list))), &rules) // What is not text matches nothing.
+				_ = json.Unmarshal([]byte(l.Get("permissions", list).Raw), &rules) // What is not text matches nothing.
 				if glob.Match(rules, tool) || slices.Contains(rules, "mcp__"+server) {
 					return l, true
 				}
 			}
-			return layer{}, false
+			return hostsettings.File{}, false
 		}
 		if l, denied := matching("deny"); denied {
-			c.fault("permission", "remove the rule there", "permissions.deny in %s blocks %s", l.path, tool)
+			c.fault("permission", "remove the rule there", "permissions.deny in %s blocks %s", l.Path, tool)
 		} else if l, asked := matching("ask"); asked {
-			c.fault("permission", "remove the rule there", "permissions.ask in %s prompts for %s", l.path, tool)
+			c.fault("permission", "remove the rule there", "permissions.ask in %s prompts for %s", l.Path, tool)
 		} else if _, allowed := matching("allow"); !allowed {
 			c.fault("permission", c.reinstall(), "%s is not in permissions.allow, so each call may prompt", tool)
 		}

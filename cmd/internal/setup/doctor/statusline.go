@@ -3,47 +3,46 @@ package doctor
 import (
 	"fmt"
 	"os/exec"
-	"strconv"
 	"time"
 
+	"github.com/topicline/topicline/cmd/internal/config/hostsettings"
 	"github.com/topicline/topicline/cmd/internal/line/basecommand"
 	"github.com/topicline/topicline/cmd/internal/line/hostjson"
 	"github.com/topicline/topicline/cmd/internal/line/statusline"
-	"github.com/topicline/topicline/cmd/internal/setup/jsonedit"
 	"github.com/topicline/topicline/cmd/internal/setup/shellcmd"
 )
 
-func (c hostCheck) checkStatusLine(all layers) {
+func (c hostCheck) checkStatusLine(all hostsettings.Layers) {
 	place := c.host.StatusLine
 	if place == "" {
 		return
 	}
-	l, found := all.first(place)
+	l, found := all.First(place)
 	if !found {
 		c.fault("status line", c.reinstall(), "%s sets no %s", c.host.SettingsFile, place)
 		return
 	}
-	text := jsonedit.Unquote(l.at(place + ".command"))
+	text := l.At(place + ".command").Str
 	call, ours := c.host.Shell().Find(text)
 	switch {
-	case c.host.BuiltInLine != "" && jsonedit.Unquote(l.at(place+".type")) == c.host.BuiltInLine:
+	case c.host.BuiltInLine != "" && l.At(place+".type").Str == c.host.BuiltInLine:
 		c.print("!", "status line", fmt.Sprintf("%s draws its own %s line; to see topics there, remove %s from %s and %s",
-			c.host.Title, c.host.BuiltInLine, place, l.path, c.reinstall()))
+			c.host.Title, c.host.BuiltInLine, place, l.Path, c.reinstall()))
 		return
-	case !ours && l.path == c.host.SettingsFile:
-		c.fault("status line", c.reinstall()+", which keeps it as the base line", "%s has another status line: %s", l.path, text)
+	case !ours && l.Path == c.host.SettingsFile:
+		c.fault("status line", c.reinstall()+", which keeps it as the base line", "%s has another status line: %s", l.Path, text)
 		return
 	case !ours:
 		c.fault("status line", "remove statusLine there, or make its command `topicline-statusline --base 'COMMAND'`",
-			"%s has its own statusLine, which hides yours", l.path)
+			"%s has its own statusLine, which hides yours", l.Path)
 		return
 	}
 	flags, flagErr := statusline.ParseFlags(call.Args)
 	switch _, err := exec.LookPath(call.Program); {
 	case err != nil:
-		c.fault("status line", c.reinstall(), "%s names a program that cannot be run: %w", l.path, err)
+		c.fault("status line", c.reinstall(), "%s names a program that cannot be run: %w", l.Path, err)
 	case flagErr != nil:
-		c.fault("status line", "mend statusLine.command; see `topicline statusline --help`", "%s: %w", l.path, flagErr)
+		c.fault("status line", "mend statusLine.command; see `topicline statusline --help`", "%s: %w", l.Path, flagErr)
 	case !call.IsFast():
 		c.print("✓", "status line", text)
 		c.print("!", "status line", shellcmd.FastProgram+" draws the same line faster; to switch, "+c.reinstall())
@@ -51,11 +50,11 @@ func (c hostCheck) checkStatusLine(all layers) {
 		c.print("✓", "status line", text)
 	}
 
-	if seconds, _ := strconv.ParseFloat(l.at(place+".refreshInterval"), 64); seconds >= 1 {
+	if seconds := l.At(place + ".refreshInterval").Num; seconds >= 1 {
 		c.print("✓", "refreshInterval", fmt.Sprintf("a publish shows within %g s", seconds))
 	} else if !c.host.NoInterval {
 		c.fault("refreshInterval", `set "refreshInterval": 1 in that statusLine`,
-			"%s has no refreshInterval of 1 or more, so a publish shows only after the next message", l.path)
+			"%s has no refreshInterval of 1 or more, so a publish shows only after the next message", l.Path)
 	}
 	if flags.Base != "" {
 		start := time.Now()
@@ -64,7 +63,7 @@ func (c hostCheck) checkStatusLine(all layers) {
 			"base line",
 			fmt.Sprintf("%s (%d ms, in the background)", flags.Base, time.Since(start).Milliseconds()),
 			err,
-			"mend the command after --base in "+l.path,
+			"mend the command after --base in "+l.Path,
 		)
 	}
 }

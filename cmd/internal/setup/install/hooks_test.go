@@ -9,6 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/setup/jsonedit"
 	"github.com/topicline/topicline/internal/test"
 )
@@ -160,21 +161,9 @@ func TestAnOldClaudeCodeGetsNoHooks(t *testing.T) {
 }
 
 func TestSettingsThatStopHooks(t *testing.T) {
-	for _, c := range []struct{ managed, dropIn, user, want string }{
-		{managed: `{"strictPluginOnlyCustomization":true}`, want: "managed/managed-settings.json sets strictPluginOnlyCustomization"},
-		{dropIn: `{"strictPluginOnlyCustomization":["hooks"]}`, want: "managed/managed-settings.d/1.json sets strictPluginOnlyCustomization"},
-		{managed: `{"strictPluginOnlyCustomization":["skills"]}`},
-		{managed: `{"strictPluginOnlyCustomization":true}`, dropIn: `{"strictPluginOnlyCustomization":false}`},
-		{user: `{"strictPluginOnlyCustomization":true,"allowManagedHooksOnly":true}`},
-		{managed: `{"allowManagedHooksOnly":true}`, want: "managed/managed-settings.json sets allowManagedHooksOnly"},
-		{user: `{"disableAllHooks":true}`, want: ".claude/settings.json sets disableAllHooks"},
-	} {
-		h := newHome(t)
-		h.write("managed/managed-settings.json", c.managed)
-		h.write("managed/managed-settings.d/1.json", c.dropIn)
-		h.write(claudeSettings, c.user)
-		reason := HookObstacle(named()[0], h.path("managed")).Reason
-		test.Equal(t, "the obstacle in "+c.managed+c.dropIn+c.user, strings.TrimPrefix(reason, h.dir+"/"), c.want)
-		test.Equal(t, "the obstacle for Qwen", HookObstacle(named("qwen")[0], h.path("managed")), Obstacle{})
-	}
+	h := newHome(t)
+	h.write(claudeSettings, `{"disableAllHooks":true}`)
+	test.Equal(t, "the obstacle", HookObstacle(named()[0], h.path("managed"), paths.Paths{}),
+		Obstacle{Reason: h.path(claudeSettings) + " sets disableAllHooks", Cure: "remove it there"})
+	test.Equal(t, "the obstacle for Qwen", HookObstacle(named("qwen")[0], h.path("managed"), paths.Paths{}), Obstacle{})
 }

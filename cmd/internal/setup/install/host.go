@@ -67,7 +67,7 @@ func (programs programs) install(targets []hosts.Host, where paths.Paths, option
 	obstacles := map[string]Obstacle{}
 	for _, h := range targets {
 		if !options.TopicsOnly {
-			obstacles[h.Name] = HookObstacle(h, paths.ClaudeManagedFolder())
+			obstacles[h.Name] = HookObstacle(h, paths.ClaudeManagedFolder(), paths.Paths{})
 		}
 	}
 	return newPlan(where, func(p *Plan) error {

@@ -7,8 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
-
+	"github.com/topicline/topicline/cmd/internal/config/hostsettings"
 	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/setup/hosts"
 	"github.com/topicline/topicline/internal/proc"
@@ -29,8 +28,8 @@ func (o Obstacle) String() string {
 	return o.Reason + ", so a window's question or error goes unnoticed; " + o.Cure
 }
 
-// HookObstacle asks Claude Code for its version, and reads its user's settings and those in the managed folder.
-func HookObstacle(h hosts.Host, managedFolder string) Obstacle {
+// HookObstacle asks Claude Code for its version, and reads the settings that hold in p's folder, or in any if p has none.
+func HookObstacle(h hosts.Host, managedFolder string, p paths.Paths) Obstacle {
 	if h.Name != hosts.Claude {
 		return Obstacle{}
 	}
@@ -38,37 +37,8 @@ func HookObstacle(h hosts.Host, managedFolder string) Obstacle {
 		reason := fmt.Sprintf("%s %s is older than %s", h.Title, dotted(v), dotted(oldestClaude))
 		return Obstacle{Reason: reason, Cure: "upgrade it, and run `topicline install` again", IsTooOld: true}
 	}
-	const askAdministrator = "ask your administrator to allow hooks"
-	managed := paths.ClaudeManagedSettings(managedFolder)
-	if file := OnlyFromPlugins(h, managedFolder, "hooks"); file != "" {
-		return Obstacle{Reason: file + " sets strictPluginOnlyCustomization", Cure: askAdministrator}
-	}
-	if file, value := firstSetting(h, managed, "allowManagedHooksOnly"); value.Type == gjson.True {
-		return Obstacle{Reason: file + " sets allowManagedHooksOnly", Cure: askAdministrator}
-	}
-	if file, value := firstSetting(h, append(managed, h.SettingsFile), "disableAllHooks"); value.Type == gjson.True {
-		return Obstacle{Reason: file + " sets disableAllHooks", Cure: "remove it there"}
-	}
-	return Obstacle{}
-}
-
-// OnlyFromPlugins returns the managed file that lets only plugins give "hooks" or "mcp" servers, or "".
-func OnlyFromPlugins(h hosts.Host, managedFolder, kind string) string {
-	file, value := firstSetting(h, paths.ClaudeManagedSettings(managedFolder), "strictPluginOnlyCustomization")
-	isNamed := slices.ContainsFunc(value.Array(), func(item gjson.Result) bool { return item.Str == kind })
-	if value.Type == gjson.True || isNamed {
-		return file
-	}
-	return ""
-}
-
-func firstSetting(h hosts.Host, files []string, name string) (file string, value gjson.Result) {
-	for _, file := range files {
-		if doc, err := ReadJSON(h, file); err == nil && doc.Get(name) != "" {
-			return file, gjson.Parse(doc.Get(name))
-		}
-	}
-	return "", gjson.Result{}
+	reason, cure := hostsettings.ReadClaude(managedFolder, h.Folder, p).HooksOff()
+	return Obstacle{Reason: reason, Cure: cure}
 }
 
 // versionOf is nil for a program that is not on PATH, as with an editor's extension, or that does not say.

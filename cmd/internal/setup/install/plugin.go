@@ -6,6 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/topicline/topicline/cmd/internal/config/hostsettings"
 	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/setup/hosts"
 )
@@ -15,11 +16,8 @@ func HasPlugin(h hosts.Host) bool {
 	if h.Name != hosts.Claude {
 		return false
 	}
-	doc, err := ReadJSON(h, h.SettingsFile)
-	if err != nil {
-		return false
-	}
-	for name, enabled := range gjson.Parse(doc.Get("enabledPlugins")).Map() {
+	settings, _ := hostsettings.Read(h.SettingsFile).First("enabledPlugins")
+	for name, enabled := range settings.Get("enabledPlugins").Map() {
 		if strings.HasPrefix(name, hosts.ServerName+"@") && enabled.Type == gjson.True {
 			return true
 		}

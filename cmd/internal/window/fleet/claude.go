@@ -16,6 +16,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/topicline/topicline/cmd/internal/config"
+	"github.com/topicline/topicline/cmd/internal/config/hostsettings"
 	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/window/hook"
 	"github.com/topicline/topicline/cmd/internal/window/roster"
@@ -153,20 +154,11 @@ func isGeneratedName(name, folder string) bool {
 	return strings.HasPrefix(letters(filepath.Base(folder)), letters(name[:i]))
 }
 
-// claudeSetting reports whether any of a profile's settings files turns something on.
-func claudeSetting(profile, name string) bool {
-	managed := filepath.Join(paths.ClaudeManagedFolder(), "managed-settings.json")
-	for _, path := range []string{filepath.Join(profile, "settings.json"), managed} {
-		if data, _ := files.ReadStored(path, files.MiB); gjson.GetBytes(data, name).Bool() {
-			return true
-		}
-	}
-	return false
-}
-
 // agentViewIsOff reports whether the user has turned `claude agents` off, which is no fault.
 func agentViewIsOff(profile string) bool {
-	value := strings.ToLower(os.Getenv(agentViewVariable))
-	isSetHere := value != "" && value != "0" && value != "false"
-	return isSetHere || claudeSetting(profile, "disableAgentView") || claudeSetting(profile, "env."+agentViewVariable)
+	isSet := func(value string) bool { return !slices.Contains([]string{"", "0", "false"}, strings.ToLower(value)) }
+	settings := hostsettings.ReadClaude(paths.ClaudeManagedFolder(), profile, paths.Paths{}).All
+	const place = "env." + agentViewVariable
+	file, _ := settings.First(place)
+	return isSet(os.Getenv(agentViewVariable)) || isSet(file.At(place).String()) || settings.TurnsOn("disableAgentView") != ""
 }

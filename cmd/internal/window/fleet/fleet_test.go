@@ -210,7 +210,7 @@ func TestWhatCannotBeKnownIsSaidWithItsCure(t *testing.T) {
 		"an unheard window":       {list: own("idle"), want: "would go unnoticed; run topicline install"},
 		"hooks that never run":    {settings: hooked, list: own("idle"), want: "restart it"},
 		"a window in no list":     {settings: hooked, hasHint: true, want: "from process "},
-		"hooks turned off lately": {settings: `{"disableAllHooks": true}`, heard: true, want: "turn its hooks off"},
+		"hooks turned off lately": {settings: `{"disableAllHooks": true}`, heard: true, want: "settings.json sets disableAllHooks"},
 	} {
 		m := newMachine(t, "")
 		if c.settings != "" {
@@ -229,6 +229,18 @@ func TestWhatCannotBeKnownIsSaidWithItsCure(t *testing.T) {
 		test.Equal(t, name+" is calm", r.IsCalm(), c.want == "")
 		test.Has(t, r, c.want)
 	}
+}
+
+func TestAProjectThatTurnsHooksOffIsNamedWhileItsWindowIsOpen(t *testing.T) {
+	m := newMachine(t, "")
+	m.tell(config.ClaudeCode, roster.Event{Kind: roster.SessionStart})
+	test.Must(roster.Update(m.Paths, func(r *roster.Roster) { r.Records[0].Folder = filepath.Join(m.home, "shop") }))
+	test.Equal(t, "calm at first", m.look(AskDue).IsCalm(), true)
+	m.write("shop/.claude/settings.json", `{"disableAllHooks": true}`)
+	test.Equal(t, "calm with hooks off", m.look(AskDue).IsCalm(), false)
+	test.Has(t, m.look(AskDue).Unknown, filepath.Join(m.home, "shop/.claude/settings.json")+" sets disableAllHooks")
+	m.write("shop/.claude/settings.local.json", `{"disableAllHooks": false}`)
+	test.Equal(t, "calm once a stronger file allows them", m.look(AskDue).IsCalm(), true)
 }
 
 func TestFilesTellWhatNoHookDoes(t *testing.T) {
