@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/clipperhouse/uax29/v2/sentences"
 	"github.com/yuin/goldmark/v2/ast"
@@ -53,7 +54,7 @@ type reader struct {
 }
 
 func sentencesOf(message string) []sentence {
-	r := reader{source: []byte(printable.Text(ends(message)))}
+	r := reader{source: []byte(withoutStrayFence(printable.Text(ends(message))))}
 	for block := range parser.New().Parse(r.source).Children() {
 		r.block++
 		r.readBlock(block, inProse)
@@ -70,6 +71,17 @@ func ends(message string) string {
 	start += strings.IndexByte(message[start:len(message)-headBytes], '\n') + 1
 	head := message[:headBytes]
 	return head + "\n" + openFence(head) + "\n\n" + openFence(message[:start]) + "\n" + message[start:]
+}
+
+// withoutStrayFence mends a message that has one block of code inside another. Markdown takes the outer block's last fence for the
+// start of a new one, which would hide the rest of the message.
+func withoutStrayFence(message string) string {
+	fence := openFence(message)
+	at := strings.LastIndex(message, "\n"+fence+"\n")
+	if fence == "" || at < 0 || openFence(message[:at]) != "" {
+		return message
+	}
+	return message[:at+1] + message[at+1+len(fence):]
 }
 
 // openFence returns the fence of the block of code that a text ends in, if it ends in one.
@@ -225,7 +237,7 @@ func (r *reader) readLine(text, own string, in place) {
 	// UAX 29 goes on after a full stop if a small letter follows, so code at the start of a sentence has to look like a capital.
 	parts := sentences.FromString(strings.ReplaceAll(own[label:], "_", "X"))
 	for start := label; parts.Next(); {
-		end := label + parts.End()
+		end := len(strings.TrimSuffix(own[:label+parts.End()], "（")) // UAX 29 leaves this with the sentence before it.
 		if end < len(own) && endsInAbbreviation(own[start:end]) {
 			continue
 		}
@@ -243,11 +255,14 @@ func (r *reader) readLine(text, own string, in place) {
 // choiceLabel returns the length of a label such as "A) ", "(b) " or "Option 2: " at the start of a line, or zero.
 func choiceLabel(line string) int {
 	rest, isOption := strings.CutPrefix(line, "Option ")
-	mark, _, found := strings.Cut(rest, " ")
+	mark, rest, found := strings.Cut(rest, " ")
 	name := strings.Trim(mark, "().:")
 	isName := len(name) == 1 && strings.ContainsAny(name, "ABCDEFabcdef123456789")
-	if found && (isName && (isOption || name != mark) || mark == "•") {
-		return len(line) - len(rest) + len(mark) + 1
+	// "Option 2 is quicker" is a sentence about a choice, and needs its first words.
+	first, _ := utf8.DecodeRuneInString(rest)
+	isSetOff := name != mark || isOption && !unicode.IsLower(first)
+	if found && (isName && isSetOff || mark == "•") {
+		return len(line) - len(strings.TrimLeft(rest, "—–- "))
 	}
 	return 0
 }

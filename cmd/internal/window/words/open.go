@@ -23,7 +23,7 @@ func isOpen(all []sentence, i int) bool {
 	switch {
 	case s.place == inQuote:
 		isOwn := openers.start(s) || openPoints.start(s)
-		return len(after) == 0 && isOwn && !strings.HasSuffix(leadIn(all, i).text, ":")
+		return len(after) == 0 && isOwn && !leadIn(all, i).endsInColon()
 	case isRequest && !s.leadsIntoChoices():
 		return digression(s, after) <= maxSentencesAfterRequest
 	case len(after) > 0 && after[0].isAnswer() && !offersOfWork.start(s):
@@ -87,7 +87,7 @@ func digression(question sentence, after []sentence) (count int) {
 			if !sectionBelongs {
 				count += maxSentencesAfter - 1
 			}
-		case sectionBelongs, s.place != inProse, strings.HasSuffix(s.text, ":"), strings.HasSuffix(s.text, "："):
+		case sectionBelongs, s.place != inProse, s.endsInColon():
 		case sequels.in(s) || s.isRequest():
 			belongs = s.block
 		default:
@@ -145,9 +145,13 @@ func (s sentence) isAddressed() bool {
 	return (offers.in(s) || secondPerson.in(s)) && !readersOwn.in(s)
 }
 
+func (s sentence) endsInColon() bool {
+	return strings.HasSuffix(s.text, ":") || strings.HasSuffix(s.text, "：")
+}
+
 // leadsIntoChoices is true of a question that a list completes, such as "Would you like me to:".
 func (s sentence) leadsIntoChoices() bool {
-	return strings.HasSuffix(s.text, ":") && (openers.start(s) || choosers.start(s))
+	return s.endsInColon() && (openers.start(s) || choosers.start(s))
 }
 
 // isRequest is true if the work cannot go on without an answer, although no question mark says so.
@@ -163,7 +167,7 @@ func (s sentence) isRequest() bool {
 		return true
 	case conditions.start(s):
 		return false // What is asked only in case, as in "If it fails again, tell me which test", holds nothing up.
-	case requests.in(s) || imperatives.startClause(s):
+	case requests.in(s) || imperatives.startClause(s) || handBacks.areClause(s):
 		return !conditions.in(s) || eitherWay.in(s)
 	case invitations.in(s):
 		return beforeGoingOn.in(s)
@@ -178,18 +182,22 @@ func (s sentence) isRequest() bool {
 
 // namesAReply is true of a sentence such as `To go on, reply "yes"`.
 func (s sentence) namesAReply() bool {
-	if !replies.startClause(s) || otherReplies.in(s) {
+	clauses := s.clauses()
+	i := slices.IndexFunc(clauses, replies.start)
+	if i < 0 || otherReplies.in(s) {
 		return false
 	}
 	// "Say" and "type" also lead into an example or a command, which then stands in code and not in quotation marks.
 	isQuoted := strings.Contains(s.own, `"_`) || strings.Contains(s.own, "“_")
 	isReply := strings.Contains(s.words, " reply _") || strings.Contains(s.words, " with _")
-	return isReply || assents.in(s) || isQuoted && (promises.in(s) || replies.start(s))
+	isAssent := assents.in(clauses[i]) || assents.start(s)
+	return isReply || isAssent || isQuoted && (promises.in(s) || replies.start(s))
 }
 
 // isBare is true of a question that does not say what it is about.
 func (s sentence) isBare() bool {
-	if continuations.start(s) || whichOnes.in(s) && utf8.RuneCountInString(s.text) < minContextCells {
+	isOneWord := strings.Count(s.words, " ") == 2 && width(s.text) == utf8.RuneCountInString(s.text) // Wide letters set no spaces.
+	if isOneWord || continuations.start(s) || whichOnes.in(s) && utf8.RuneCountInString(s.text) < minContextCells {
 		return true
 	}
 	for word := range strings.FieldsSeq(s.words) {
@@ -203,6 +211,9 @@ func (s sentence) isBare() bool {
 // isFiller is true of a sentence that tells nothing of the work, such as "Perfect!" or "Here is a summary:".
 func (s sentence) isFiller() bool {
 	isCheer := strings.HasSuffix(s.text, "!") && strings.Count(s.words, " ") <= 3
-	isSignpost := strings.HasSuffix(s.text, ":") && signposts.in(s)
-	return isCheer || isSignpost || fillers.start(s)
+	return isCheer || s.isSignpost() || fillers.start(s)
+}
+
+func (s sentence) isSignpost() bool {
+	return signposts.in(s) && s.endsInColon() || signposts.start(s) && len(s.text) < minSummaryCells
 }

@@ -16,7 +16,11 @@ func (p phrases) end(s sentence) bool {
 	return p.match(sentence{words: strings.TrimSpace(s.words)}, strings.HasSuffix)
 }
 
-func (p phrases) startClause(s sentence) bool { return slices.ContainsFunc(s.clauses(), p.start) }
+// startClause also takes "and" for the start of a clause, as in "Run it and tell me what happens".
+func (p phrases) startClause(s sentence) bool {
+	s.own = strings.ReplaceAll(s.own, " and ", ", ")
+	return slices.ContainsFunc(s.clauses(), p.start)
+}
 
 // areClause reports whether one of the phrases is a whole clause.
 func (p phrases) areClause(s sentence) bool {
@@ -117,10 +121,13 @@ const (
 		i'll need your, i need to know, the output here, paste it here, paste them here,
 		veuillez confirmer, merci de confirmer, veuillez choisir, dites moi quel, dites moi quelle, bitte bestätige, bitte bestätigen,
 		bitte wähle, bitte wählen, por favor confirma, por favor confirme, dime cuál, подтвердите, выберите, уточните,
+		предоставьте,
 		教えてください, 選んでください, 選択してください, お選びください, ご指示ください,
 		请确认, 請確認, 请选择, 請選擇, 请提供, 請提供, 请告诉我, 請告訴我, 请回复, 請回覆, 선택해 주세요`
 	// imperatives count at the start of a clause, since a log can also "tell me what" failed.
-	imperatives phrases = `tell me which, tell me whether, tell me what, tell me how, tell me where`
+	imperatives phrases = `tell me which, tell me whether, tell me what, tell me how, tell me where, tell me when`
+	// handBacks leave a choice to the person if they stand alone, which they do not in "I kept it, per your call".
+	handBacks phrases = `your call, it's your call, up to you, it's up to you`
 	// inversions make a question of the sentence that they start.
 	inversions phrases = `could you, can you, want me to, do you want, would you like`
 	// particles make a question of the sentence that they end.
@@ -143,7 +150,7 @@ const (
 	replies      phrases = `reply, respond with, answer with, say, type`
 	otherReplies phrases = `reply to, say you, say that, say a, say we, say the`
 	assents      phrases = `yes, go, ok, reply with, to confirm, to proceed, to continue, to start, number, letter`
-	handOvers    phrases = `tell me, give me, send me, send, paste, share, provide, pick, choose, point me,
+	handOvers    phrases = `say the word, tell me, give me, send me, send, paste, share, provide, pick, choose, point me,
 		approve, confirm, once you confirm,
 		once you tell, once you choose, once you pick, once you provide, once you share, once you approve`
 	promises phrases = `i'll, i will, i can`

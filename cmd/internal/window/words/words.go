@@ -76,12 +76,13 @@ func question(all []sentence, i int) string {
 			}
 		}
 	}
-	if lead := leadIn(all, i); all[i].place == inList && lead.leadsIntoChoices() {
+	lead := leadIn(all, i)
+	isLastChoice := lead.endsInColon() && all[i].startsItem && continuations.start(all[i])
+	if all[i].place == inList && (lead.leadsIntoChoices() || isLastChoice) {
 		i = slices.Index(all, lead)
 	}
 	s := all[i]
-	leadsIn := strings.HasSuffix(s.text, ":")
-	if !s.isBare() && !leadsIn {
+	if !s.isBare() && !s.endsInColon() {
 		return s.text
 	}
 	if choices := listAt(all, i+1); choices != "" {
@@ -98,7 +99,7 @@ func question(all []sentence, i int) string {
 	}
 	for _, before := range slices.Backward(all[:i]) {
 		isStatement := before.place == inProse || before.place == inList
-		if isStatement && !strings.HasSuffix(before.text, ":") {
+		if isStatement && !before.endsInColon() {
 			return cut(before.text, room) + " " + s.text
 		}
 	}
@@ -135,15 +136,16 @@ func passage(all []sentence, i int) string {
 
 // listAt returns the first sentence of each item of the list that starts at i, if one does. A question keeps its answer.
 func listAt(all []sentence, i int) string {
+	const stops = ".,;:。，；："
 	var items []string
 	for _, s := range all[i:] {
 		if s.place != inList || s.block != all[i].block {
 			break
 		}
 		if s.startsItem {
-			items = append(items, strings.TrimRight(s.text, ".,;:"))
+			items = append(items, strings.TrimRight(s.text, stops))
 		} else if len(items) > 0 && s.isAnswer() {
-			items[len(items)-1] += " " + strings.TrimRight(s.text, ".,;:")
+			items[len(items)-1] += " " + strings.TrimRight(s.text, stops)
 		}
 	}
 	return strings.Join(items, " / ")
@@ -153,14 +155,19 @@ func listAt(all []sentence, i int) string {
 func summary(all []sentence) string {
 	var said string
 	for i, s := range all {
-		if s.place != inProse || s.isFiller() || s.hasQuestionMark() {
+		if s.place != inProse || s.hasQuestionMark() {
 			continue
 		}
-		if strings.HasSuffix(s.text, ":") {
-			if items := listAt(all, i+1); items != "" {
-				return said + s.text + " " + items
-			}
-			return said + strings.TrimSuffix(s.text, ":") + "."
+		items := listAt(all, i+1)
+		switch {
+		case s.isSignpost() && items != "":
+			return said + items
+		case s.isFiller():
+			continue
+		case s.endsInColon() && items != "":
+			return said + s.text + " " + items
+		case s.endsInColon():
+			return said + strings.TrimRight(s.text, ":：") + "."
 		}
 		said += s.text + " "
 		if width(said) >= minSummaryCells {
@@ -172,7 +179,7 @@ func summary(all []sentence) string {
 	}
 	for _, place := range []place{inList, inHeading, inProse, inQuote} {
 		if i := slices.IndexFunc(all, func(s sentence) bool { return s.place == place }); i >= 0 {
-			return strings.TrimSuffix(all[i].text, ":")
+			return strings.TrimRight(all[i].text, ":：")
 		}
 	}
 	return ""

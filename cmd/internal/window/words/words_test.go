@@ -61,6 +61,16 @@ func TestAnOpenQuestionIsFound(t *testing.T) {
 		"Could you share the log.":                                                "Could you share the log.",
 		"Θέλετε να συνεχίσω;":                                                     "Θέλετε να συνεχίσω;",
 		"Shall I merge it? ✅":                                                     "Shall I merge it?",
+		"Run it and tell me what happens.":                                        "Run it and tell me what happens.",
+		"I can fix it or file it — your call.":                                    "I can fix it or file it — your call.",
+		"Your call: keep it or drop it.":                                          "Your call: keep it or drop it.",
+		"Say the word and I'll push.":                                             "Say the word and I'll push.",
+		"I would drop the flag. Agree?":                                           "I would drop the flag. Agree?",
+		"Option 2 is quicker.\n\nShall I use it?":                                 "Option 2 is quicker. Shall I use it?",
+		"- Option A — keep it\n- Option B — drop it\n\nWhich one?":                "Which one? keep it / drop it",
+		"Дальше можно:\n1. Собрать\n2. Или подождать?":                            "Дальше можно: Собрать / Или подождать?",
+		"上限はありますか？（設計に影響します）":                                                     "上限はありますか？",
+		"```md\nRun:\n```sh\nmake\n```\n```\n\nShall I add it to the README?":     "Shall I add it to the README?",
 		"Please provide:\n- the host\n- the port":                                 "Please provide: the host / the port",
 	} {
 		c := Read(message)
@@ -99,6 +109,10 @@ func TestWhatNeedsNoAnswer(t *testing.T) {
 		"If two share history, say `a` and `b`, both are read.",
 		"- Can you get a token from it?\n  - Not cleanly.",
 		"I need nothing else from you.",
+		"I kept the flag, per your call.",
+		"If you want it gone, say the word and I'll drop it.",
+		"Open the search, type a name, and press Tab to confirm that it narrows.",
+		"It is:\n\n```\na\n```\n\n```text\nShall I?",
 		"- Tests pass? ✅\n- Lint clean? ✅",
 		"**Cause?** A race.\n\n**Fix?** A mutex.",
 		"The query now ends in WHERE id = ?",
@@ -118,14 +132,17 @@ func TestWhatNeedsNoAnswer(t *testing.T) {
 
 func TestAFinishedTurnIsSummedUp(t *testing.T) {
 	for message, want := range map[string]string{
-		"Done. Let me know if you need more.":                                   "Done.",
-		"Perfect! The parser now takes empty files. I also added a test.":       "The parser now takes empty files.",
-		"It is fixed. All tests pass.":                                          "It is fixed. All tests pass.",
-		"## Summary\n\nAll three services are deployed.\n\n| a | b |\n|--|--|":  "All three services are deployed.",
-		"I changed two files:\n\n- `a.go`\n- `b.go`":                            "I changed two files: a.go / b.go",
-		"The server starts with this command:\n\n```sh\nmake run\n```":          "The server starts with this command.",
-		"Here is a summary:\n\n- The parser takes empty files\n- Tests are new": "The parser takes empty files",
-		"Checked:\n- Does it build? Yes\n- Is it quick? No":                     "Checked: Does it build? Yes / Is it quick? No",
+		"Done. Let me know if you need more.":                                     "Done.",
+		"Perfect! The parser now takes empty files. I also added a test.":         "The parser now takes empty files.",
+		"It is fixed. All tests pass.":                                            "It is fixed. All tests pass.",
+		"## Summary\n\nAll three services are deployed.\n\n| a | b |\n|--|--|":    "All three services are deployed.",
+		"I changed two files:\n\n- `a.go`\n- `b.go`":                              "I changed two files: a.go / b.go",
+		"The server starts with this command:\n\n```sh\nmake run\n```":            "The server starts with this command.",
+		"Here is a summary:\n\n- The parser takes empty files\n- Tests are new":   "The parser takes empty files / Tests are new",
+		"It builds. Here's what changed:\n- The parser\n\nThe rest is as it was.": "It builds. The parser",
+		"Done. Here's a summary.\n\nThe parser takes empty files.":                "Done. The parser takes empty files.",
+		"改了两处：\n- 布局\n- 间距":                                                       "改了两处： 布局 / 间距",
+		"Checked:\n- Does it build? Yes\n- Is it quick? No":                       "Checked: Does it build? Yes / Is it quick? No",
 		"Done!": "Done!",
 	} {
 		c := Read(message)
