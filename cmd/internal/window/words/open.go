@@ -32,7 +32,7 @@ func isOpen(all []sentence, i int) bool {
 		return false
 	case s.isAddressed():
 		isAnsweredHeading := s.place == inHeading && len(after) > 0 && after[0].place == inProse && !sequels.in(after[0])
-		return !isAnsweredHeading && digression(s, after) <= maxSentencesAfter
+		return (!isAnsweredHeading || offersOfWork.in(s)) && digression(s, after) <= maxSentencesAfter
 	case s.place == inList && openPoints.in(leadIn(all, i)):
 		return digression(s, after) <= maxSentencesAfterRequest
 	case s.place == inList && checklists.in(leadIn(all, i)):
@@ -56,11 +56,11 @@ func (s sentence) mayBeAnsweredBy(next sentence) bool {
 	case next.place == inTable:
 		return !alternatives.in(s)
 	case next.place == inList:
-		return explanations.in(s)
+		return explanations.in(s) || whys.in(s)
 	case captions.areClause(s) && next.line == s.line:
 		return true
 	default:
-		return rhetorical.start(s) && !decisions.in(s)
+		return (rhetorical.start(s) || whys.start(s)) && !decisions.in(s)
 	}
 }
 
@@ -142,7 +142,7 @@ func (s sentence) hasQuestionMark() bool {
 }
 
 func (s sentence) isAddressed() bool {
-	return (offers.in(s) || secondPerson.in(s)) && !readersOwn.in(s)
+	return (offers.in(s) || offersOfWork.in(s) || secondPerson.in(s)) && !readersOwn.in(s)
 }
 
 func (s sentence) endsInColon() bool {
@@ -169,8 +169,8 @@ func (s sentence) isRequest() bool {
 		return false // What is asked only in case, as in "If it fails again, tell me which test", holds nothing up.
 	case requests.in(s) || imperatives.startClause(s) || handBacks.areClause(s):
 		return !conditions.in(s) || eitherWay.in(s)
-	case invitations.in(s):
-		return beforeGoingOn.in(s)
+	case invitations.in(s) && beforeGoingOn.in(s):
+		return true
 	case conditions.in(s):
 		return false
 	case needs.in(s):

@@ -75,14 +75,14 @@ const (
 		could you, which do you, which would you, how would you, what would you, how do you want, what do you want`
 	choosers phrases = `choose one, pick one, select one`
 	// An agent never answers its own offer, whatever follows that.
-	offersOfWork phrases = `want me, do you want, would you like, shall i`
+	offersOfWork phrases = `want me, do you want, would you like, shall i,
+		voulez vous, veux tu, soll ich, quieres que, quer que, vuoi che, хотите, 要不要, 要我`
 	secondPerson phrases = `you, your, you'd, you're, you've, prefer, preference, vous, tu, sie, du,
-		soll ich, quieres, prefieres, você, quer,
-		вы, хотите, ますか, でしょうか, ですか, 你, 您, 需要我, 要我, 是否, 까요`
+		quieres, prefieres, você, quer, вы, ますか, でしょうか, ですか, 你, 您, 是否, 까요`
 	alternatives phrases = `or, which, ou, oder, o, или, 还是, どちら`
 	// rhetorical questions are those that a writer asks in order to answer them.
-	rhetorical phrases = `why, how, what, what's, where, who, the, result, root cause, bottom line, do you need to,
-		 pourquoi, warum, por qué, почему, なぜ, 为什么`
+	rhetorical phrases = `how, what, what's, where, who, the, result, root cause, bottom line, do you need to`
+	whys       phrases = `why, pourquoi, warum, por qué, por que, perché, почему, なぜ, 为什么`
 	// captions stand alone before their answer, as in "Fix? A mutex."
 	captions phrases = `fix, cause, impact, catch, risk, status, downside, solution, outcome`
 	// readersOwn are questions that a writer puts into the reader's mouth.
@@ -92,7 +92,7 @@ const (
 	wishes    phrases = `want, like, prefer, your`
 	ignorance phrases = `i need, i'll need, couldn't find, can't find, could not find, cannot find, don't know, can't tell, not sure,
 		once i know, let me know, tell me`
-	explanations phrases = `why, changed, happened, wrong, fixed, work, works, next, left, new, mean, matter, found, did`
+	explanations phrases = `changed, happened, wrong, fixed, work, works, next, left, new, mean, matter, found, did`
 	verdicts     phrases = `yes, no, nope, yep, not quite, not really, not yet, not exactly, probably not,
 		it is, it isn't, it was, it wasn't,
 		it does, it doesn't, it did, it didn't, oui, non, ja, nein, да, нет, はい, いいえ, 是的`
@@ -112,7 +112,7 @@ const (
 const (
 	requests phrases = `let me know which, let me know whether, let me know what you'd,
 		let me know what you want, let me know what you prefer,
-		let me know how you'd, let me know how you want, let me know how you would, let me know your, let me know once,
+		let me know how you'd, let me know how you want, let me know how you would, let me know your, let me know once, let me know and,
 		let me know when it's, let me know when that's, let me know when you've, let me know when you're done, awaiting confirmation,
 		awaiting approval, waiting for confirmation, waiting for approval,
 		please confirm, please choose, please pick, please select, please clarify, please specify,
@@ -123,7 +123,7 @@ const (
 		bitte wähle, bitte wählen, por favor confirma, por favor confirme, dime cuál, подтвердите, выберите, уточните,
 		предоставьте,
 		教えてください, 選んでください, 選択してください, お選びください, ご指示ください,
-		请确认, 請確認, 请选择, 請選擇, 请提供, 請提供, 请告诉我, 請告訴我, 请回复, 請回覆, 선택해 주세요`
+		请确认, 請確認, 请选择, 請選擇, 请提供, 請提供, 告诉我, 告訴我, 发给我, 发我, 截图给我, 回复我, 请回复, 請回覆, 선택해 주세요`
 	// imperatives count at the start of a clause, since a log can also "tell me what" failed.
 	imperatives phrases = `tell me which, tell me whether, tell me what, tell me how, tell me where, tell me when`
 	// handBacks leave a choice to the person if they stand alone, which they do not in "I kept it, per your call".
@@ -138,9 +138,10 @@ const (
 	invitations   phrases = `let me know if, please review, take a look`
 	beforeGoingOn phrases = `before i, before we, before proceeding, before continuing`
 	conditions    phrases = `if, in case, should you, whenever, next time, anytime, any time, feel free,
-		si, falls, wenn, если, 如果, 如有, 如需, 若, もし`
-	negations phrases = `no need, need no, need nothing, don't need, not need, no longer, no more, あれば, 場合は, 必要なら, 随时`
-	needs     phrases = `i need, i'll need, i will need, i'd need, i still need, i just need,
+		si, falls, wenn, если, 如果, 如有, 如需, 若, 有问题, 任何, 下次, もし`
+	negations phrases = `no need, need no, need nothing, don't need, not need, no longer, no more, please note,
+		あれば, 場合は, 必要なら, 随时, 告诉我们, 发我们, 告诉我的, 发给我的, 发我的`
+	needs phrases = `i need, i'll need, i will need, i'd need, i still need, i just need,
 		i only need, i also need, we need, i can't,
 		i cannot, i'm blocked, i am blocked`
 	inOrderToGoOn phrases = `to go on, to continue, to proceed, to finish, to start, to begin, to get started, to go ahead, to move forward,
@@ -150,7 +151,7 @@ const (
 	replies      phrases = `reply, respond with, answer with, say, type`
 	otherReplies phrases = `reply to, say you, say that, say a, say we, say the`
 	assents      phrases = `yes, go, ok, reply with, to confirm, to proceed, to continue, to start, number, letter`
-	handOvers    phrases = `say the word, tell me, give me, send me, send, paste, share, provide, pick, choose, point me,
+	handOvers    phrases = `please, say the word, tell me, give me, send me, send, paste, share, provide, pick, choose, point me,
 		approve, confirm, once you confirm,
 		once you tell, once you choose, once you pick, once you provide, once you share, once you approve`
 	promises phrases = `i'll, i will, i can`

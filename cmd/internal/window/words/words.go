@@ -167,17 +167,20 @@ func summary(all []sentence) string {
 		case s.endsInColon() && items != "":
 			return said + s.text + " " + items
 		case s.endsInColon():
-			return said + strings.TrimRight(s.text, ":：") + "."
+			return said + strings.TrimRight(s.text, ":：") + "…"
 		}
 		said += s.text + " "
 		if width(said) >= minSummaryCells {
-			break
+			return said
 		}
+	}
+	if i := slices.IndexFunc(all, func(s sentence) bool { return s.startsItem }); i >= 0 {
+		said += listAt(all, i)
 	}
 	if said != "" {
 		return said
 	}
-	for _, place := range []place{inList, inHeading, inProse, inQuote} {
+	for _, place := range []place{inHeading, inProse, inQuote} {
 		if i := slices.IndexFunc(all, func(s sentence) bool { return s.place == place }); i >= 0 {
 			return strings.TrimRight(all[i].text, ":：")
 		}
