@@ -156,23 +156,29 @@ func (s sentence) leadsIntoChoices() bool {
 
 // isRequest is true if the work cannot go on without an answer, although no question mark says so.
 func (s sentence) isRequest() bool {
+	// A condition inside the promise, as in "Paste it and I'll fix it if I can", takes nothing from the request before that.
+	before, _, isPromised := strings.Cut(s.words, " and i'll ")
+	asked := sentence{words: before + " "}
+	isConditional := conditions.in(asked)
 	switch {
 	case s.hasQuestionMark() || negations.in(s):
 		return false
 	case s.leadsIntoChoices():
 		return true
 	case s.place != inProse:
-		return requests.start(s) && !conditions.in(s)
+		return requests.start(s) && !isConditional
 	case particles.end(s) || inversions.start(s) || s.namesAReply():
 		return true
 	case conditions.start(s):
 		return false // What is asked only in case, as in "If it fails again, tell me which test", holds nothing up.
 	case requests.in(s) || imperatives.startClause(s) || handBacks.areClause(s):
-		return !conditions.in(s) || eitherWay.in(s)
+		return !isConditional || eitherWay.in(s)
 	case invitations.in(s) && beforeGoingOn.in(s):
 		return true
-	case conditions.in(s):
+	case isConditional:
 		return false
+	case isPromised && reportsBack.in(asked):
+		return true
 	case needs.in(s):
 		return inOrderToGoOn.in(s) || fromYou.in(s)
 	default:

@@ -112,12 +112,12 @@ const (
 const (
 	requests phrases = `let me know which, let me know whether, let me know what you'd,
 		let me know what you want, let me know what you prefer,
-		let me know how you'd, let me know how you want, let me know how you would, let me know your, let me know once, let me know and,
+		let me know how you'd, let me know how you want, let me know how you would, let me know your, let me know once,
 		let me know when it's, let me know when that's, let me know when you've, let me know when you're done, awaiting confirmation,
 		awaiting approval, waiting for confirmation, waiting for approval,
 		please confirm, please choose, please pick, please select, please clarify, please specify,
 		please provide, please share, please paste, please send, please tell, please advise, please approve, please decide, please reply,
-		please answer, waiting for your, waiting on your, awaiting your, wait for your, i need you to, i'll need you to, i need your,
+		please answer, waiting for you, waiting for your, waiting on your, awaiting your, wait for your, i need you to, i'll need you to, i need your,
 		i'll need your, i need to know, the output here, paste it here, paste them here,
 		veuillez confirmer, merci de confirmer, veuillez choisir, dites moi quel, dites moi quelle, bitte bestätige, bitte bestätigen,
 		bitte wähle, bitte wählen, por favor confirma, por favor confirme, dime cuál, подтвердите, выберите, уточните,
@@ -151,10 +151,11 @@ const (
 	replies      phrases = `reply, respond with, answer with, say, type`
 	otherReplies phrases = `reply to, say you, say that, say a, say we, say the`
 	assents      phrases = `yes, go, ok, reply with, to confirm, to proceed, to continue, to start, number, letter`
-	handOvers    phrases = `please, say the word, tell me, give me, send me, send, paste, share, provide, pick, choose, point me,
+	handOvers    phrases = `please, tell me, give me, send me, send, paste, share, provide, pick, choose, point me,
 		approve, confirm, once you confirm,
 		once you tell, once you choose, once you pick, once you provide, once you share, once you approve`
-	promises phrases = `i'll, i will, i can`
+	reportsBack phrases = `let me know, tell me, say the word`
+	promises    phrases = `i'll, i will, i can`
 )
 
 // These tell whether a sentence makes sense alone.
