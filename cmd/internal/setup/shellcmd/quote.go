@@ -5,8 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
-
+	"github.com/topicline/topicline/cmd/internal/text/shellword"
 	"github.com/topicline/topicline/internal/proc"
 )
 
@@ -41,11 +40,7 @@ func (s Shell) Quote(text string) string {
 		// It takes curly apostrophes for quotes too.
 		return "'" + strings.NewReplacer("'", "''", "‘", "‘‘", "’", "’’").Replace(text) + "'"
 	}
-	if quoted, err := syntax.Quote(text, syntax.LangPOSIX); err == nil {
-		return quoted
-	}
-	// The library has no POSIX form for a line break, which single quotes keep as it is.
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+	return shellword.Join(text)
 }
 
 // CanQuote reports whether Quote keeps a text as it is.

@@ -10,8 +10,8 @@ import (
 	"sync"
 
 	"github.com/godbus/dbus/v5"
-	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/topicline/topicline/cmd/internal/text/shellword"
 	"github.com/topicline/topicline/internal/proc"
 )
 
@@ -134,15 +134,7 @@ func jumpCommand(e Event) string {
 	if err != nil {
 		return ""
 	}
-	var words []string
-	for _, word := range []string{program, "jump", window} {
-		quoted, err := syntax.Quote(word, syntax.LangPOSIX)
-		if err != nil {
-			return ""
-		}
-		words = append(words, quoted)
-	}
-	return strings.Join(words, " ")
+	return shellword.Join(program, "jump", window)
 }
 
 const balloon = `$ErrorActionPreference = 'Stop'; Add-Type -AssemblyName System.Windows.Forms; ` +

@@ -7,6 +7,7 @@ import (
 
 	"github.com/topicline/topicline/cmd/internal/config"
 	"github.com/topicline/topicline/cmd/internal/paths"
+	"github.com/topicline/topicline/cmd/internal/text/shellword"
 	"github.com/topicline/topicline/cmd/internal/window/fleet"
 	"github.com/topicline/topicline/cmd/internal/window/hook"
 	"github.com/topicline/topicline/cmd/internal/window/remote"
@@ -37,7 +38,7 @@ func Go(ctx context.Context, p paths.Paths, c config.Config, w roster.Window) (o
 		if cure := hook.DialectOf(w.Source).PaneCure; cure != "" {
 			where = w.Shown() + " is in " + w.Folder + ". " + cure
 		}
-		outcome.Directions = where + " To go there, run:\n" + remote.Quote(w.Attach)
+		outcome.Directions = where + " To go there, run:\n" + shellword.ToPaste(w.Attach...)
 	default:
 		details := terminal.Details{Name: w.Name, Label: w.Shown(), Reason: string(w.Reason), Source: w.Source, Command: c.Jump.Command}
 		outcome = terminal.Go(ctx, p, fleet.Places(windows)[0], details)

@@ -9,9 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
-
 	"github.com/topicline/topicline/cmd/internal/text/printable"
+	"github.com/topicline/topicline/cmd/internal/text/shellword"
 	"github.com/topicline/topicline/cmd/internal/window/roster"
 )
 
@@ -55,23 +54,17 @@ func (r Remote) Jump(ctx context.Context, w roster.Window) (directions string, e
 
 // attachCommand runs a command there on a terminal.
 func (r Remote) attachCommand(there []string) string {
+	there = slices.Clone(there)
+	for i, word := range there {
+		there[i] = printable.Short(word, 1000) // Another machine has chosen it.
+	}
 	words := slices.Clone(r.Command)
 	if strings.TrimSuffix(filepath.Base(words[0]), ".exe") == "ssh" {
 		// ssh joins its words, and a shell there reads them again.
-		return Quote(slices.Concat(words[:1], []string{"-t"}, words[1:], []string{Quote(there)}))
+		return shellword.ToPaste(slices.Concat(words[:1], []string{"-t"}, words[1:], []string{shellword.Join(there...)})...)
 	}
 	if i := slices.Index(words, "-i"); i > 0 && slices.Contains(words, "exec") {
 		words[i] = "-it"
 	}
-	return Quote(slices.Concat(words, there))
-}
-
-// Quote makes a command for a person to paste.
-func Quote(words []string) string {
-	var quoted []string
-	for _, word := range words {
-		text, _ := syntax.Quote(printable.Short(word, 1000), syntax.LangBash) // It fails only for a null byte, which is gone.
-		quoted = append(quoted, text)
-	}
-	return strings.Join(quoted, " ")
+	return shellword.ToPaste(slices.Concat(words, there)...)
 }

@@ -11,10 +11,9 @@ import (
 	"strings"
 	"time"
 
-	"mvdan.cc/sh/v3/syntax"
-
 	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/text/printable"
+	"github.com/topicline/topicline/cmd/internal/text/shellword"
 	"github.com/topicline/topicline/internal/proc"
 )
 
@@ -188,7 +187,7 @@ func (t *trip) commandVariables(s seat) []string {
 		"TOPICLINE_WINDOW_PID=" + strconv.Itoa(t.window.PID),
 		"TOPICLINE_WINDOW_TTY=" + s.tty(),
 		"TOPICLINE_TERMINAL_PID=" + strconv.Itoa(s.owner()),
-		"TOPICLINE_WINDOW_ATTACH=" + commandLine(t.attach),
+		"TOPICLINE_WINDOW_ATTACH=" + shellword.ToPaste(t.attach...),
 	}
 	for i, variable := range variables {
 		variables[i] = strings.ReplaceAll(variable, "\x00", "")
@@ -206,9 +205,9 @@ func (t *trip) directions(s seat, failure error) string {
 	}
 	switch {
 	case t.attach != nil && errors.Is(failure, errDetached):
-		return text + ". To go there, run:\n" + commandLine(t.attach)
+		return text + ". To go there, run:\n" + shellword.ToPaste(t.attach...)
 	case t.attach != nil:
-		return fmt.Sprintf("%s, and %v. To go there, run:\n%s", text, failure, commandLine(t.attach))
+		return fmt.Sprintf("%s, and %v. To go there, run:\n%s", text, failure, shellword.ToPaste(t.attach...))
 	case errors.Is(failure, errUnknown) && t.missing != "":
 		return text + ", in " + s.terminalName() + " that topicline cannot switch to without " + t.missing + "."
 	case errors.Is(failure, errUnknown):
@@ -226,12 +225,4 @@ func (s seat) terminalName() string {
 		}
 	}
 	return "a terminal"
-}
-
-func commandLine(words []string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		quoted[i], _ = syntax.Quote(word, syntax.LangBash) // It fails only for a null byte, which no path has.
-	}
-	return strings.Join(quoted, " ")
 }
