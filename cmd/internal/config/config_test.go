@@ -10,6 +10,7 @@ import (
 	"github.com/BurntSushi/toml"
 
 	"github.com/topicline/topicline/cmd/internal/paths"
+	"github.com/topicline/topicline/internal/test"
 )
 
 func load(t *testing.T, text string) Config {
@@ -75,6 +76,12 @@ var mistakes = map[string]string{
 	"segments.branch.format = 'on'":         `must have {}`,
 	"formatter.url = 'https://example.com'": `url needs sha256`,
 	"[jump]\ntheme = 'nord'":                `2: jump.theme: theme does not belong under [jump]; move it above`,
+	"quiet_after = '5m'":                    `1: quiet_after: quiet_after belongs in a table; move it below the line [fleet]`,
+	"command = 'x'":                         `the line [jump] or [poll.NAME]`,
+	"[jump]\nforward = []":                  `unknown key; use one of command`,
+	"# See https://x.invalid\rsize = 9\r":   `save the file with LF or CRLF`,
+	"size = 9\rttl = '1h'\r":                `save the file with LF or CRLF`,
+	"size = 9\r\nttl = 24h\r\n":             `go in quotes`,
 	"[remotes]\nttl = '1h'":                 `ttl does not belong under [remotes]`,
 	"[channels.log]\nline = ['model']":      `line does not belong under [channels.log]`,
 	"[poll.x]\nsize = 0":                    `poll.x.size: must be a whole number`,
@@ -94,5 +101,12 @@ func TestRightKeysApplyBesideWrongOnes(t *testing.T) {
 	c := load(t, "\uFEFFsize = 0\r\nseparator = \" / \"\r\nmargin = -1\r\n")
 	if c.Separator != " / " || c.Size != 16 || c.Err == nil || strings.Count(c.Err.Error(), "config.toml:") != 2 {
 		t.Errorf("got %+v", c)
+	}
+}
+
+func TestTheHintsKnowEveryKeyOfTheirTables(t *testing.T) {
+	for heading, names := range tableKeys {
+		_, known, _ := strings.Cut(load(t, "["+heading+"]\nqqqqqqqq = 1").Err.Error(), "use one of ")
+		test.Equal(t, "the keys of "+heading, names, strings.ReplaceAll(known, ",", ""))
 	}
 }

@@ -69,7 +69,7 @@ func (f *file) table(known keys) setter {
 		if set, found := known[name]; found {
 			return set(value)
 		}
-		return cmp.Or(f.misplaced(name, value), errors.New("unknown key; "+typo.Nearest(name, slices.Sorted(maps.Keys(known)))))
+		return cmp.Or(f.misplaced(name, value), f.lacksTable(name), errors.New("unknown key; "+typo.Nearest(name, slices.Sorted(maps.Keys(known)))))
 	})
 }
 
@@ -89,6 +89,33 @@ func (f *file) misplaced(name string, value any) error {
 		return nil
 	}
 	return fmt.Errorf("%s does not belong under [%s]; move it above the file's first table", name, f.at[:len(f.at)-1])
+}
+
+// tableKeys has the keys of the tables that hold settings, by each table's heading.
+var tableKeys = map[string]string{
+	"fleet":         "alert_after quiet_after sources",
+	"jump":          "command",
+	"formatter":     "host_fields module options script sha256 tick url",
+	"channels.NAME": "bucket ca creds forward name path quote share show token token_env type url url_env",
+	"poll.NAME":     "command error every ok scope size timeout warn",
+}
+
+// lacksTable explains a table's key that stands above every table. For another key it is nil.
+func (f *file) lacksTable(name string) error {
+	var homes []string
+	for _, heading := range slices.Sorted(maps.Keys(tableKeys)) {
+		if slices.Contains(strings.Fields(tableKeys[heading]), name) {
+			homes = append(homes, "["+heading+"]")
+		}
+	}
+	if _, isColor := colorKeys(nil)[name]; isColor {
+		homes = append(homes, "[colors]")
+	}
+	isTopOfConfig := len(f.at) == 1 && f.top["fleet"] != nil
+	if len(homes) == 0 || !isTopOfConfig {
+		return nil
+	}
+	return fmt.Errorf("%s belongs in a table; move it below the line %s", name, strings.Join(homes, " or "))
 }
 
 // walk returns the setter that notes what is wrong with each of a table's keys.
@@ -162,6 +189,8 @@ func (f *file) syntaxError(err error) error {
 	message := parseErr.Message
 	lines := strings.Split(f.text, "\n")
 	switch line := lines[min(max(parseErr.Position.Line, 1), len(lines))-1]; {
+	case strings.Contains(strings.TrimSuffix(line, "\r"), "\r"):
+		message = "a line ends with a carriage return alone; save the file with LF or CRLF line ends"
 	case strings.Contains(line, "://"):
 		// The library quotes what it could not read, and a webhook's URL is a secret.
 		message = `not valid TOML; write the line once, like url = "…"`
