@@ -28,16 +28,29 @@ type story struct {
 	last      history.Entry
 	changed   time.Time
 	lastError string
+	// hasLapsed is set if the topic has expired since it broke. Its next error then has an age of its own, as in the registry.
+	hasLapsed bool
 }
 
 func (s story) isBroken() bool { return s.broke.Topic != "" && s.recovered.Topic == "" }
 
-func (s story) with(e history.Entry) story {
+// lastTopic is the topic as its latest publish or clear left it.
+func (s story) lastTopic() core.Topic {
+	t := s.last.AsTopic()
+	t.TTL, t.Expect = s.last.TTL, s.last.Expect
+	return t
+}
+
+func (s story) with(e history.Entry, expiry core.Registry) story {
+	if s.isBroken() && !e.Repeated && expiry.Expired(s.lastTopic(), e.Time) {
+		s.hasLapsed = true
+	}
 	isError := e.Level == core.Error && e.Value != ""
 	// A run that is going on, or has no verdict, does not show that anything is mended.
 	hasNoVerdict := e.Value != "" && e.Level != core.OK && (e.Publisher == "run" || e.Publisher == "check")
-	if isError && !s.isBroken() {
+	if isError && (!s.isBroken() || s.hasLapsed) {
 		s.broke, s.recovered = e, history.Entry{}
+		s.hasLapsed = false
 	} else if !isError && !hasNoVerdict && s.isBroken() {
 		s.recovered = e
 	}
@@ -53,14 +66,14 @@ func (s story) with(e history.Entry) story {
 	return s
 }
 
-func stories(entries []history.Entry) map[topicKey]story {
+func stories(entries []history.Entry, expiry core.Registry) map[topicKey]story {
 	all, beforeLast := map[topicKey]story{}, map[topicKey]story{}
 	for _, e := range entries {
 		key := keyOf(e.AsTopic())
 		if e.Restored {
 			all[key] = beforeLast[key] // The clear never happened.
 		} else {
-			beforeLast[key], all[key] = all[key], all[key].with(e)
+			beforeLast[key], all[key] = all[key], all[key].with(e, expiry)
 		}
 	}
 	return all
@@ -99,7 +112,7 @@ func (p past) isCopy(t core.Topic) bool {
 
 // stories leaves out a shared topic that a local one has replaced since. The history has no entry for a copy, so that story lacks its end.
 func (p past) stories() map[topicKey]story {
-	all := stories(p.entries)
+	all := stories(p.entries, p.expiry)
 	maps.DeleteFunc(all, func(_ topicKey, s story) bool {
 		original, isShared := p.originalOf(s.last.AsTopic())
 		return isShared && s.isBroken() && all[original].last.Time.After(s.last.Time)
@@ -132,8 +145,7 @@ func (r *Recap) addTopics(p past, item func(core.Topic) Item, now time.Time) {
 		r.Broken = append(r.Broken, i)
 	}
 	for _, s := range told {
-		t := s.last.AsTopic()
-		t.TTL, t.Expect = s.last.TTL, s.last.Expect
+		t := s.lastTopic()
 		expiredBroken := t.Value != "" && p.expiry.Expired(t, now) && (s.isBroken() || t.Overdue(now))
 		if !expiredBroken {
 			r.addIfMended(s, item)

@@ -50,6 +50,9 @@ func TestWhatBecameOfATopicThatBroke(t *testing.T) {
 			[]core.Topic{at(failed, 3)}, []history.Entry{said(failed, 5), said(gone, 2), history.PutBack(failed, "", "board", ago(1))},
 			"Still broken\n  ✗ job  for 5h  failed\n",
 		},
+		"an error that expired and came again": {
+			[]core.Topic{at(brief, 0)}, []history.Entry{said(brief, 5), said(brief, 0)}, "Still broken\n  ✗ job  for 0s  failed\n",
+		},
 		"an error and its shared copy": {[]core.Topic{at(failed, 3), at(copied, 3)}, nil, "Still broken\n  ✗ job  for 3h  failed\n"},
 		"an error and a teammate's": {
 			[]core.Topic{at(failed, 3), at(theirs, 2)}, nil, "Still broken\n  ✗ job          for 3h  failed\n  ✗ job in team  for 2h  failed\n",
