@@ -43,6 +43,7 @@ func (p *Publisher) store(s store.Store, r Request, change core.Change) (Result,
 		sharedWith, shareErr = p.queueShared(s, false, topic)
 	}
 	result := Result{Text: describe(change, receipt, s.Config.Options(0).Ruler) + replacedError(s, change.Project, receipt), Changed: changed}
+	result.Before = receipt.Before
 	result.Warning = errors.Join(setAsideWarning(receipt), historyErr, shareErr, lifeWarning(s, change, receipt.After))
 	if len(sharedWith) > 0 {
 		result.Text += " (sharing with " + strings.Join(sharedWith, ", ") + ")"
@@ -52,7 +53,11 @@ func (p *Publisher) store(s store.Store, r Request, change core.Change) (Result,
 	if changed && r.Undoable {
 		result.Undo = func(context.Context) error { return p.revert(at, done, r.Publisher) }
 	}
-	isNews := receipt.Before.Value != receipt.After.Value || receipt.Before.Level != receipt.After.Level
+	known := receipt.Before
+	if known.Run.Live && !receipt.After.Run.Live && known.Run.ID == receipt.After.Run.ID {
+		known = r.BeforeRun
+	}
+	isNews := known.Value != receipt.After.Value || known.Level != receipt.After.Level
 	if isNews && history.IsChange(receipt.Before, receipt.After) && !change.Clears() && !r.HoldsForward {
 		e := newEvent(change)
 		e.Scoped = receipt.After.Project != ""

@@ -43,6 +43,8 @@ type Result struct {
 	Warning error
 	// Changed is set if a topic is now other than it was.
 	Changed bool
+	// Before is what a topic of the status line held until then.
+	Before core.Topic
 	// Nowhere is set if the channel is not configured, which Text explains.
 	Nowhere bool
 	// Queued is set if a shared channel cannot be reached, and gets the change later.

@@ -35,6 +35,8 @@ type Request struct {
 	NotForwardedTo []string
 	// Run is the command that the value reports on.
 	Run core.Run
+	// BeforeRun is what the topic held as Run began. A result that only repeats it is not forwarded.
+	BeforeRun core.Topic
 	// Publisher is who the history names.
 	Publisher string
 	// From, if set, is who a shared channel's members see in place of this machine.

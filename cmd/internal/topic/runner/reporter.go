@@ -26,6 +26,8 @@ type reporter struct {
 	announced, reported, forwarded chan struct{}
 	// shown is the last value that was stored, and warned the last trouble.
 	shown, warned string
+	// covered is what the first stored value replaced.
+	covered core.Topic
 }
 
 func newReporter(r Run) *reporter {
@@ -93,6 +95,8 @@ func (r *reporter) outcome(status int, took time.Duration) publish.Request {
 	request.Run.OwnTTL = request.TTL != ""
 	if status != 0 {
 		request.Value, request.Level = fmt.Sprintf("✗ %s exit %d", r.Label, status), string(core.Error)
+		// A job that fails alike every minute is forwarded once. A success always is, since only chance makes two take the same time.
+		request.BeforeRun = r.covered
 	}
 	return request
 }
@@ -103,6 +107,9 @@ func (r *reporter) publish(request publish.Request) {
 	}
 	result, err := r.Publisher.Publish(context.Background(), request)
 	if err == nil {
+		if r.shown == "" {
+			r.covered = result.Before
+		}
 		r.shown = request.Value
 	}
 	if trouble := errors.Join(err, result.Warning); trouble != nil && trouble.Error() != r.warned {

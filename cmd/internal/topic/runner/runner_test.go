@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -61,6 +62,20 @@ func TestARunShowsItsTimeAndLeavesAValueFromAPersonAlone(t *testing.T) {
 		<-r.forwarded
 		test.Equal(t, "the last value", value(), "✓ job 5s")
 	})
+}
+
+func TestAFailureIsForwardedOnceUntilTheResultChanges(t *testing.T) {
+	log := filepath.Join(t.TempDir(), "log")
+	p := &publish.Publisher{Paths: testhome.New(t, "[channels.log]\nforward = ['error', 'ok']\npath = '"+log+"'")}
+	for _, status := range []int{1, 1, 2, 2, 0, 0, 2} {
+		r := newReporter(Run{Publisher: p, Request: publish.Request{Topic: "job"}})
+		r.Request.Run.ID = r.newID()
+		r.publish(r.running(0))
+		r.publish(r.running(time.Second))
+		r.publish(r.outcome(status, time.Second))
+	}
+	got := regexp.MustCompile(`exit \d|✓`).FindAllString(string(test.Must(os.ReadFile(log))), -1)
+	test.Equal(t, "the forwards", got, []string{"exit 1", "exit 2", "✓", "✓", "exit 2"})
 }
 
 func TestARunWarnsOfOneTroubleOnce(t *testing.T) {
