@@ -55,7 +55,7 @@ func (d *Desktop) showOnBus(ctx context.Context, e Event) (id uint32, err error)
 	if err != nil {
 		return 0, err
 	}
-	title, body := strings.TrimSuffix(e.heading(), ": "), e.body()
+	title, body := e.heading(), e.body()
 	var capabilities []string
 	err = notifications(bus).CallWithContext(ctx, busService+".GetCapabilities", 0).Store(&capabilities)
 	if err != nil || slices.Contains(capabilities, "body-markup") {

@@ -106,7 +106,7 @@ func showOnce(ctx context.Context, e Event) error {
 
 // notifier returns the command that shows an event on a system, or nil if that is done over D-Bus.
 func notifier(ctx context.Context, system string, e Event) *exec.Cmd {
-	title, body := strings.TrimSuffix(e.heading(), ": "), e.body()
+	title, body := e.heading(), e.body()
 	switch system {
 	case "darwin":
 		if click := jumpCommand(e); click != "" {

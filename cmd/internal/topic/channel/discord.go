@@ -23,8 +23,9 @@ func discord(address string, e Event) (message, error) {
 	if e.URL != "" && len(e.URL) < maxCharacters/2 && !strings.ContainsAny(e.URL, "<>") {
 		link = "\n<" + e.URL + ">"
 	}
-	content := func(body string) string { return escapeMarkdown(e.heading()+body) + link }
-	body := shorten(e.body(), func(body string) bool { return len(utf16.Encode([]rune(content(body)))) <= maxCharacters })
+	heading, body := e.inChat()
+	content := func(body string) string { return escapeMarkdown(heading+body) + link }
+	body = shorten(body, func(body string) bool { return len(utf16.Encode([]rune(content(body)))) <= maxCharacters })
 	return message{url: u.String(), confirms: always, reasonField: "message", body: map[string]any{
 		"content": content(body), "allowed_mentions": map[string]any{"parse": []string{}}, "flags": suppressEmbeds,
 	}}, nil

@@ -28,13 +28,13 @@ type Event struct {
 	Delay time.Duration `json:"-"`
 }
 
-// heading and body are a chat message's two parts. A chat has room for line breaks.
+// heading and body are a notification's two parts. It has room for line breaks.
 func (e Event) heading() string {
 	name := e.Topic
 	if e.Scoped {
 		name += " in " + filepath.Base(e.Project)
 	}
-	return cmp.Or(render.Clean(e.Heading), "["+string(e.Level)+"] "+render.Clean(name)) + ": "
+	return cmp.Or(render.Clean(e.Heading), "["+string(e.Level)+"] "+render.Clean(name))
 }
 
 func (e Event) body() string {
@@ -47,4 +47,16 @@ func (e Event) body() string {
 		lines[0] = "(" + render.Age(e.Delay) + " ago) " + lines[0]
 	}
 	return strings.Join(lines, "\n")
+}
+
+// inChat gives the two parts for a chat, which shows them on one line. The first line of an
+// alert about a window says what its heading says, so only the window's own words follow that.
+func (e Event) inChat() (heading, body string) {
+	if e.Heading != "" {
+		_, e.Value, _ = strings.Cut(e.Value, "\n")
+	}
+	if e.Heading != "" && e.Value == "" {
+		return e.heading(), strings.TrimRight(" "+e.body(), " ")
+	}
+	return e.heading() + ": ", e.body()
 }

@@ -4,11 +4,13 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 	"unicode/utf16"
 
 	"github.com/topicline/topicline/cmd/internal/config"
 	"github.com/topicline/topicline/cmd/internal/status"
 	"github.com/topicline/topicline/core"
+	"github.com/topicline/topicline/internal/test"
 )
 
 func post(t *testing.T, kind, url, value string) (string, map[string]any) {
@@ -41,5 +43,18 @@ func TestNtfyIsPostedToItsRoot(t *testing.T) {
 	}
 	if _, err := messageFor(config.Ntfy, "https://push.invalid/", Event{}); err == nil {
 		t.Error("a URL with no topic was taken")
+	}
+}
+
+func TestAChatIsToldOnceWhatAWindowNeeds(t *testing.T) {
+	const waited = "api-30 has waited 2s: question"
+	for want, e := range map[string]Event{
+		"api has a question":                  {Status: status.Status{Value: waited}},
+		"api has a question (5m ago)":         {Status: status.Status{Value: waited}, Delay: 5 * time.Minute},
+		"api has a question: Which database?": {Status: status.Status{Value: waited + "\nWhich database?"}},
+	} {
+		e.Heading = "api has a question"
+		test.Equal(t, "Slack's text", test.Must(messageFor(config.Slack, "", e)).body.(map[string]any)["text"], any(want))
+		test.Equal(t, "a webhook's event", test.Must(messageFor(config.Webhook, "", e)).body, any(e))
 	}
 }

@@ -26,7 +26,7 @@ func ntfy(address string, e Event) (message, error) {
 	if topic == "" {
 		return message{}, errors.New("its URL does not end with an ntfy topic, as https://ntfy.sh/my-topic does")
 	}
-	body := map[string]any{"topic": topic, "title": strings.TrimSuffix(e.heading(), ": "), "priority": ntfyPriorities[e.Level]}
+	body := map[string]any{"topic": topic, "title": e.heading(), "priority": ntfyPriorities[e.Level]}
 	if e.URL != "" {
 		body["click"] = e.URL
 	}

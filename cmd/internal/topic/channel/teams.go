@@ -4,11 +4,12 @@ package channel
 // TextBlock would read the value as Markdown.
 func teams(url string, e Event) (message, error) {
 	type object = map[string]any
+	heading, body := e.inChat()
 	card := object{"type": "AdaptiveCard", "version": "1.2", "body": []object{{
 		"type": "RichTextBlock",
 		"inlines": []object{
-			{"type": "TextRun", "text": e.heading(), "weight": "Bolder"},
-			{"type": "TextRun", "text": e.body()},
+			{"type": "TextRun", "text": heading, "weight": "Bolder"},
+			{"type": "TextRun", "text": body},
 		},
 	}}}
 	attachment := object{"contentType": "application/vnd.microsoft.card.adaptive", "content": card}
