@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/topicline/topicline/cmd/internal/line/fault"
@@ -144,12 +145,23 @@ func Fit(layout render.Layout, options render.Options) render.Line {
 	return fitted
 }
 
-// ANSI encodes a line for this terminal. Terminal.app garbles 24-bit colours, except in the versions that set COLORTERM.
+// ANSI encodes a line for this terminal.
 func ANSI(line render.Line) string {
-	if os.Getenv("TERM_PROGRAM") == "Apple_Terminal" && os.Getenv("COLORTERM") == "" {
+	if lacksTrueColor() {
 		return line.ANSI256()
 	}
 	return line.ANSI()
+}
+
+// lacksTrueColor is true only for terminals that are known to garble 24-bit colours, because ssh drops COLORTERM for all.
+func lacksTrueColor() bool {
+	if promise := os.Getenv("COLORTERM"); promise == "truecolor" || promise == "24bit" {
+		return false
+	}
+	// tmux may call itself screen, and converts colours for the terminal around it.
+	family, _, _ := strings.Cut(strings.ReplaceAll(os.Getenv("TERM"), ".", "-"), "-")
+	isScreen := family == "screen" && os.Getenv("TMUX") == ""
+	return isScreen || family == "linux" || family == "rxvt" || os.Getenv("TERM_PROGRAM") == "Apple_Terminal"
 }
 
 // Whole draws the status line in one go, with its marker, for a caller that needs no line if the files hang.

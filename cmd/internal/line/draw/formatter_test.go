@@ -132,15 +132,27 @@ func TestOnlyLongSharedValuesPastTheBudgetAreCut(t *testing.T) {
 	test.Equal(t, "the lengths", got, []int{16 << 10, 48, 99, 100, 48 + len("…")})
 }
 
-func TestOnlyTerminalAppWithoutColortermGets256Colours(t *testing.T) {
+func TestOnlyATerminalThatLacks24BitColoursGets256(t *testing.T) {
 	layout := layoutOf("x")
 	layout.Rows[0].Segments[0].Spans[0].FG = "#ff0001"
 	line := render.Fit(layout, render.Options{})
-	const whole = "38;2;255;0;1"
-	for _, c := range [][3]string{{"Apple_Terminal", "", "38;5;196"}, {"Apple_Terminal", "truecolor", whole}, {"", "", whole}} {
-		t.Setenv("TERM_PROGRAM", c[0])
-		t.Setenv("COLORTERM", c[1])
-		test.Equal(t, c[0]+" "+c[1], ANSI(line), "\x1b["+c[2]+"mx\x1b[0m")
+	const whole, nearest = "38;2;255;0;1", "38;5;196"
+	for variables, want := range map[string]string{
+		"":                            whole,
+		"TERM=xterm-256color":         whole,
+		"TERM_PROGRAM=Apple_Terminal": nearest,
+		"TERM_PROGRAM=Apple_Terminal COLORTERM=truecolor": whole,
+		"TERM=linux":                                nearest,
+		"TERM=screen.xterm-256color":                nearest,
+		"TERM=screen-256color TMUX=x":               whole,
+		"TERM=screen COLORTERM=24bit":               whole,
+		"TERM=rxvt-unicode-256color COLORTERM=rxvt": nearest,
+	} {
+		for _, variable := range strings.Fields("TERM= TERM_PROGRAM= COLORTERM= TMUX= " + variables) {
+			name, value, _ := strings.Cut(variable, "=")
+			t.Setenv(name, value)
+		}
+		test.Equal(t, "the line with "+variables, ANSI(line), "\x1b["+want+"mx\x1b[0m")
 	}
 }
 
