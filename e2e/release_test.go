@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"cmp"
 	"crypto/sha512"
 	"encoding/base64"
 	"encoding/json"
@@ -103,16 +104,22 @@ func TestTheScriptTakesAnyNameForItsFolder(t *testing.T) {
 	b.contains(b.shell(advice), "set the status line")
 }
 
-func TestTheScriptSaysWherePowerlineIsIfBinIsALink(t *testing.T) {
-	b := newBox(t).withSystemTools("curl")
-	b.write("dotfiles/bin/mine", "mine")
-	check(os.MkdirAll(b.path(".local"), 0o755))
-	check(os.Symlink("../dotfiles/bin", b.path(".local/bin")))
-	_, advice, _ := strings.Cut(b.succeeded(b.pipeScript(b.serveHTTP(serveRelease))), "powerline by its path: ")
-	module, _, _ := strings.Cut(advice, "\n")
-	b.write("tl/config.toml", "formatter.module = '"+module+"'")
-	b.ok("publish", "note", "hello")
-	b.becomes(func() string { return fmt.Sprint(strings.Contains(b.shell("~/.local/bin/topicline render"), "\ue0b0")) }, "true")
+func TestPowerlineIsFoundOrNamedIfBinIsALink(t *testing.T) {
+	for folder, needsPath := range map[string]bool{".local": false, "other": true} {
+		b := newBox(t).withSystemTools("curl")
+		b.write("dotfiles/bin/mine", "mine")
+		check(os.MkdirAll(b.path(folder), 0o755))
+		check(os.Symlink("../dotfiles/bin", b.path(folder+"/bin")))
+		printed := b.succeeded(b.with("TOPICLINE_PREFIX=" + b.path(folder)).pipeScript(b.serveHTTP(serveRelease)))
+		_, advice, hasAdvice := strings.Cut(printed, "powerline by its path: ")
+		b.equal(hasAdvice, needsPath)
+		module, _, _ := strings.Cut(advice, "\n")
+		b.write("tl/config.toml", "formatter.module = '"+cmp.Or(module, "powerline")+"'")
+		b.ok("publish", "note", "hello")
+		b.becomes(func() string {
+			return fmt.Sprint(strings.Contains(b.shell("~/"+folder+"/bin/topicline render"), "\ue0b0"))
+		}, "true")
+	}
 }
 
 func TestTheScriptLeavesNoHostSetUpInSilence(t *testing.T) {

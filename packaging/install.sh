@@ -125,8 +125,8 @@ install() {
 
   command=topicline
   say "Installed $version in $prefix/bin."
-  # The programs look for share beside the folder that they really lie in.
-  if [ ! -f "$prefix/bin/../$list" ]; then
+  # The programs look for share beside the folder that they really lie in, and in ~/.local.
+  if [ ! -f "$prefix/bin/../$list" ] && [ ! -f "${HOME:-}/.local/$list" ]; then
     say "That folder is a link, so name the layout powerline by its path: $prefix/share/topicline/formatters/powerline.wasm"
   fi
   if [ "$(command -v topicline)" != "$prefix/bin/topicline" ]; then

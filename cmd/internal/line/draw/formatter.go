@@ -81,21 +81,35 @@ func FindFormatter(c config.Formatter, p paths.Paths) (guest.Formatter, error) {
 		f.Module = ""
 		return f, nil
 	}
+	var err error
+	f.Module, err = findBundled(name)
+	return f, err
+}
+
+// findBundled looks beside the programs, and then under ~/.local, whose bin is often a link into another folder.
+func findBundled(name string) (string, error) {
 	programs, err := proc.ProgramFolder()
 	if err != nil {
-		return f, err
+		return "", err
 	}
-	folder := filepath.Join(programs, "..", "share", "topicline", "formatters")
-	f.Module = filepath.Join(folder, name+".wasm")
-	if _, err := os.Stat(f.Module); err != nil {
-		return f, fmt.Errorf(
-			"there is no bundled formatter %q in %s; compact and dashboard are built in, `make install` and the release archives "+
-				"put powerline there, and `go install` does not. For a module of your own, give its path",
-			name,
-			folder,
-		)
+	under := func(prefix string) string {
+		return filepath.Join(prefix, "share", "topicline", "formatters", name+".wasm")
 	}
-	return f, nil
+	modules := []string{under(filepath.Dir(programs))}
+	if home, err := os.UserHomeDir(); err == nil {
+		modules = append(modules, under(filepath.Join(home, ".local")))
+	}
+	for _, module := range modules {
+		if _, err := os.Stat(module); err == nil {
+			return module, nil
+		}
+	}
+	return modules[0], fmt.Errorf(
+		"there is no bundled formatter %q in %s; compact and dashboard are built in, `make install` and the release archives "+
+			"put powerline there, and `go install` does not. For a module of your own, give its path",
+		name,
+		filepath.Dir(modules[0]),
+	)
 }
 
 func findDownload(f guest.Formatter, c config.Formatter, p paths.Paths) (guest.Formatter, error) {
