@@ -78,6 +78,7 @@ func TestEveryHostIsSetUpAndPutBack(t *testing.T) {
 func TestAllHostsAreThoseThatArePresent(t *testing.T) {
 	b := newBox(t)
 	b.contains(b.ok("install", "--host", "all"), "No host was found")
+	b.contains(b.ok("uninstall", "--host", "all"), "not set up in any host")
 	b.contains(b.fails("install", "--host", "codx"), `"codex"?`)
 	b.write(".codex/config.toml", "")
 	b.script("opencode", "exit 1")

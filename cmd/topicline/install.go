@@ -31,7 +31,8 @@ func installCommand(g *globals) *cobra.Command {
 			tryNotification(cmd.Context(), p)
 		}
 	}
-	cmd := planCommand(g, makePlan, isPresent, finish, &cobra.Command{
+	const noHost = "No host was found, so there is nothing to change. Name one with --host."
+	cmd := planCommand(g, makePlan, isPresent, noHost, finish, &cobra.Command{
 		Use:   "install",
 		Short: "Set topicline up in Claude Code or another host",
 		Long: `Set the status line, register the MCP server, allow its tools, add hooks and copy
@@ -98,7 +99,7 @@ func uninstallCommand(g *globals) *cobra.Command {
 			printLine("Done. Topics and your own config are left as they are.")
 		}
 	}
-	return planCommand(g, install.Uninstall, install.IsSetUp, finish, &cobra.Command{
+	return planCommand(g, install.Uninstall, install.IsSetUp, "topicline is not set up in any host.", finish, &cobra.Command{
 		Use:     "uninstall",
 		Short:   "Take topicline out of Claude Code or another host",
 		Long:    "Put back what install found, and keep whatever you have changed since. Topics and your own config stay.",
@@ -106,9 +107,10 @@ func uninstallCommand(g *globals) *cobra.Command {
 	})
 }
 
-// planCommand is install or uninstall. inAll says which hosts --host all stands for. finish has the last word, unless it is a dry run.
+// planCommand is install or uninstall. inAll says which hosts --host all stands for, and noHost is printed if it has none.
+// finish has the last word, unless it is a dry run.
 func planCommand(g *globals, makePlan func([]hosts.Host, paths.Paths) (*install.Plan, error), inAll func(hosts.Host, paths.Paths) bool,
-	finish func(*cobra.Command, paths.Paths, *install.Plan), cmd *cobra.Command,
+	noHost string, finish func(*cobra.Command, paths.Paths, *install.Plan), cmd *cobra.Command,
 ) *cobra.Command {
 	names := cmd.Flags().StringSlice("host", []string{hosts.Claude}, "the coding agent's `NAME`: "+strings.Join(hosts.Names(), ", "))
 	completeFlag(cmd, "host", hosts.Names()...)
@@ -123,7 +125,7 @@ func planCommand(g *globals, makePlan func([]hosts.Host, paths.Paths) (*install.
 		if err != nil {
 			return err
 		} else if len(targets) == 0 {
-			printLine("No host was found, so there is nothing to change. Name one with --host.")
+			printLine(noHost)
 			return nil
 		}
 		plan, err := makePlan(targets, p)
