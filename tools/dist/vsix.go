@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"html"
 	"io/fs"
 	"maps"
 	"os"
@@ -12,6 +13,8 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/topicline/topicline/internal/version"
 )
@@ -31,11 +34,21 @@ const (
   <Metadata>
     <Identity Language="en-US" Id="topicline" Version="%s" Publisher="topicline"/>
     <DisplayName>topicline</DisplayName>
+    <Description xml:space="preserve">%s</Description>
+    <GalleryFlags>Public</GalleryFlags>
+    <Properties>
+      <Property Id="Microsoft.VisualStudio.Code.Engine" Value="%s"/>
+      <Property Id="Microsoft.VisualStudio.Code.ExtensionKind" Value="%s"/>
+      <Property Id="Microsoft.VisualStudio.Code.ExecutesCode" Value="true"/>
+    </Properties>
     <License>extension/LICENSE.txt</License>
   </Metadata>
   <Installation><InstallationTarget Id="Microsoft.VisualStudio.Code"/></Installation>
   <Dependencies/>
-  <Assets><Asset Type="Microsoft.VisualStudio.Code.Manifest" Path="extension/package.json" Addressable="true"/></Assets>
+  <Assets>
+    <Asset Type="Microsoft.VisualStudio.Code.Manifest" Path="extension/package.json" Addressable="true"/>
+    <Asset Type="Microsoft.VisualStudio.Services.Content.License" Path="extension/LICENSE.txt" Addressable="true"/>
+  </Assets>
 </PackageManifest>
 `
 )
@@ -47,9 +60,7 @@ func writeVSIX(out string) error {
 	for _, script := range scripts {
 		sources["extension/"+path.Base(script)] = script
 	}
-	contents := map[string][]byte{
-		"[Content_Types].xml": []byte(vsixTypes), "extension.vsixmanifest": fmt.Appendf(nil, vsixManifest, version.Number),
-	}
+	contents := map[string][]byte{"[Content_Types].xml": []byte(vsixTypes)}
 	for name, source := range sources {
 		data, err := os.ReadFile(source)
 		if err != nil {
@@ -57,6 +68,11 @@ func writeVSIX(out string) error {
 		}
 		contents[name] = bytes.Replace(data, []byte(`"version": "0.0.0"`), fmt.Appendf(nil, `"version": %q`, version.Number), 1)
 	}
+	field := func(path string) string {
+		return html.EscapeString(gjson.GetBytes(contents["extension/package.json"], path).Str)
+	}
+	contents["extension.vsixmanifest"] = fmt.Appendf(nil, vsixManifest,
+		version.Number, field("description"), field("engines.vscode"), field("extensionKind.0"))
 	// A fixed date keeps the build repeatable. With none, a zip has day 0 of month 0.
 	earliest := time.Date(1980, time.January, 1, 0, 0, 0, 0, time.UTC)
 	var packed bytes.Buffer

@@ -2,6 +2,8 @@ package main
 
 import (
 	"archive/zip"
+	"encoding/xml"
+	"fmt"
 	"io/fs"
 	"path"
 	"path/filepath"
@@ -24,4 +26,15 @@ func TestTheExtensionIsPackedWithTheReleasesVersion(t *testing.T) {
 	manifest := gjson.ParseBytes(test.Must(fs.ReadFile(archive, "extension/package.json")))
 	test.Equal(t, "version", manifest.Get("version").Str, version.Number)
 	test.Has(t, string(test.Must(fs.ReadFile(archive, path.Join("extension", manifest.Get("main").Str)))), "function activate")
+
+	var listing struct {
+		Description string `xml:"Metadata>Description"`
+		Properties  []struct {
+			ID    string `xml:"Id,attr"`
+			Value string `xml:",attr"`
+		} `xml:"Metadata>Properties>Property"`
+	}
+	test.Check(xml.Unmarshal(test.Must(fs.ReadFile(archive, "extension.vsixmanifest")), &listing))
+	test.Equal(t, "the description", listing.Description, manifest.Get("description").Str)
+	test.Has(t, fmt.Sprint(listing.Properties), "Engine "+manifest.Get("engines.vscode").Str+"}", "ExtensionKind workspace}")
 }
