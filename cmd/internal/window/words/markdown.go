@@ -81,7 +81,7 @@ func withoutStrayFence(message string) string {
 	if fence == "" || at < 0 || openFence(message[:at]) != "" {
 		return message
 	}
-	return message[:at+1] + message[at+1+len(fence):]
+	return message[:at] + strings.Replace(message[at:], fence, "", 1)
 }
 
 // openFence returns the fence of the block of code that a text ends in, if it ends in one.
@@ -260,7 +260,7 @@ func choiceLabel(line string) int {
 	isName := len(name) == 1 && strings.ContainsAny(name, "ABCDEFabcdef123456789")
 	// "Option 2 is quicker" is a sentence about a choice, and needs its first words.
 	first, _ := utf8.DecodeRuneInString(rest)
-	isSetOff := name != mark || isOption && !unicode.IsLower(first)
+	isSetOff := !strings.HasSuffix(mark, name) || isOption && !unicode.IsLower(first)
 	if found && (isName && isSetOff || mark == "•") {
 		return len(line) - len(strings.TrimLeft(rest, "—–- "))
 	}

@@ -206,12 +206,8 @@ func (s sentence) isBare() bool {
 	if isOneWord || continuations.start(s) || whichOnes.in(s) && utf8.RuneCountInString(s.text) < minContextCells {
 		return true
 	}
-	for word := range strings.FieldsSeq(s.words) {
-		if len(word) > 1 && !strings.Contains(emptyWords, " "+word+" ") {
-			return false
-		}
-	}
-	return true
+	empty := strings.Fields(emptyWords)
+	return !slices.ContainsFunc(strings.Fields(s.words), func(word string) bool { return len(word) > 1 && !slices.Contains(empty, word) })
 }
 
 // isFiller is true of a sentence that tells nothing of the work, such as "Perfect!" or "Here is a summary:".

@@ -166,9 +166,9 @@ const (
 		i have enough, you're right, you're absolutely right, good question, great question, good catch, good point, thanks, thank you`
 	signposts phrases = `here's, here is, here are, summary, as follows`
 
-	emptyWords = " a about ahead all an and any anything apply approach approaches are best both call can change changes choice choose " +
-		"confirm continue could direction do does either else fine first fix for go good how i if implement is it keep going " +
-		"know land let like look looks make me now of ok okay on one ones option options or path pick plan please prefer " +
-		"preference proceed rather ready right sense shall should so sound sounds start take tell that the them these think " +
-		"this those thoughts to use want way we what what's which with work works worth would you you'd your "
+	emptyWords = `a about ahead all an and any anything apply approach approaches are best both call can change changes choice choose
+		confirm continue could direction do does either else fine first fix for go good how i if implement is it keep going
+		know land let like look looks make me now of ok okay on one ones option options or path pick plan please prefer
+		preference proceed rather ready right sense shall should so sound sounds start take tell that the them these think
+		this those thoughts to use want way we what what's which with work works worth would you you'd your`
 )

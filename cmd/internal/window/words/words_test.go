@@ -66,6 +66,14 @@ func TestAnOpenQuestionIsFound(t *testing.T) {
 		"Please send the log, and I'll take a look.":                              "Please send the log, and I'll take a look.",
 		"Paste it and I'll fix it if I can.":                                      "Paste it and I'll fix it if I can.",
 		"I am waiting for you to add the key.":                                    "I am waiting for you to add the key.",
+		"On y va ?!":                                                              "On y va ?!",
+		"\n```\nShall I push it?":                                                 "Shall I push it?",
+		"## Do you need the old API?":                                             "Do you need the old API?",
+		"A) Postgres\n\nB) SQLite\n\nWhich one?":                                  "Which one? Postgres / SQLite",
+		"- I would drop the flag. Agree?":                                         "I would drop the flag. Agree?",
+		"- Want me to go on? No, is a fine answer.":                               "Want me to go on?",
+		"Il y a deux plans. Lequel voulez-vous ?":                                 "Il y a deux plans. Lequel voulez-vous ?",
+		"Il y en a deux. Lequel des plans voulez-vous ?":                          "Lequel des plans voulez-vous ?",
 		"Please open the port, and I'll try again.":                               "Please open the port, and I'll try again.",
 		"Once the key is there, let me know and I'll deploy.":                     "Once the key is there, let me know and I'll deploy.",
 		"把端口号发给我，我来改配置。":                                                          "把端口号发给我，我来改配置。",
@@ -123,6 +131,11 @@ func TestWhatNeedsNoAnswer(t *testing.T) {
 		"为什么变慢了？\n\n- 缓存过期了\n- 索引没有建",
 		"Let me know if it fails and I'll look.",
 		"The build has started and I'll report back.",
+		`It logs "please confirm" now.`,
+		"? opens the help.",
+		"(A flake?)",
+		"The installer asks:\n- Do you want a shortcut?\n- Do you want updates?",
+		"## Can you undo it?\n\nEvery change is in the log.",
 		"I kept the flag, per your call.",
 		"If you want it gone, say the word and I'll drop it.",
 		"Open the search, type a name, and press Tab to confirm that it narrows.",
@@ -144,6 +157,20 @@ func TestWhatNeedsNoAnswer(t *testing.T) {
 	}
 }
 
+func TestAMessageMovesOnFromItsQuestion(t *testing.T) {
+	for start, most := range map[string]int{
+		"Shall I push?":                     maxSentencesAfter,
+		"Please confirm the deploy.":        maxSentencesAfterRequest,
+		"Open questions:\n- Is it public?":  maxSentencesAfterRequest,
+		"Shall I push?\n\n## Other changes": 1,
+	} {
+		message := start + "\n\n" + strings.Repeat("It builds. ", most)
+		test.Equal(t, "whether this asks: "+message, Read(message).Asks, true)
+		message += "It runs."
+		test.Equal(t, "whether this asks: "+message, Read(message).Asks, false)
+	}
+}
+
 func TestAFinishedTurnIsSummedUp(t *testing.T) {
 	for message, want := range map[string]string{
 		"Done. Let me know if you need more.":                                     "Done.",
@@ -158,7 +185,15 @@ func TestAFinishedTurnIsSummedUp(t *testing.T) {
 		"Done. Here's a summary.\n\nThe parser takes empty files.":                "Done. The parser takes empty files.",
 		"改了两处：\n- 布局\n- 间距":                                                       "改了两处： 布局 / 间距",
 		"Checked:\n- Does it build? Yes\n- Is it quick? No":                       "Checked: Does it build? Yes / Is it quick? No",
-		"Done!": "Done!",
+		"All done! The parser takes empty files.":                                 "The parser takes empty files.",
+		"The parser takes an empty one. It builds.":                               "The parser takes an empty one.",
+		"Here is why the parser failed. It builds.":                               "Here is why the parser failed.",
+		"It reads many formats, e.g.":                                             "It reads many formats, e.g.",
+		"Done.\n\n-\n":                                                            "Done.",
+		"- The parser\n- The tests":                                               "The parser / The tests",
+		"> A note\n\n## The parser":                                               "The parser",
+		"## The parser":                                                           "The parser",
+		"Done!":                                                                   "Done!",
 	} {
 		c := Read(message)
 		test.Equal(t, "what this says: "+message, c.Said, want)
@@ -170,11 +205,21 @@ func TestALongSentenceBeforeAQuestionLeavesRoomForIt(t *testing.T) {
 	test.Equal(t, "the end of "+c.Said, strings.HasSuffix(c.Said, "… Which do you prefer?"), true)
 }
 
+func TestTheSentenceBeforeAQuestionIsLeftOutIfLittleOfItFits(t *testing.T) {
+	question := "Or w" + strings.Repeat("a", maxCells-minContextCells-len(" Or wit?")) + "it?"
+	test.Equal(t, "with room", Read("Push it. "+question).Said, "Push it. "+question)
+	question = strings.Replace(question, "a", "aa", 1)
+	test.Equal(t, "with a cell less", Read("Push it. "+question).Said, question)
+}
+
 func TestAQuestionIsAlsoKeptAtLength(t *testing.T) {
 	long := strings.Repeat("It is so. ", 200)
+	full := "A" + strings.Repeat("a", maxLongLetters-len("A.\nShall I push?")) + ".\nShall I push?"
 	for message, want := range map[string]string{
-		"Shall I push?":   "",
-		"Done. It works.": "",
+		"Shall I push?":            "",
+		"Done. It works.":          "",
+		full:                       full,
+		"Shall I push?\n- " + long: ("Shall I push?\n• " + long)[:maxLongLetters-2+len("•")] + "…",
 		"Both work.\n\nWhich **store**?\n\nA) Postgres. It scales.\nB) SQLite": "Both work.\nWhich store?\nA) Postgres. It scales.\nB) SQLite",
 		long + "\n\n1. Is it public?\n2. May I drop v1?":                       "• Is it public?\n• May I drop v1?",
 		long + "Shall I push? It builds.":                                      "Shall I push? It builds.",
