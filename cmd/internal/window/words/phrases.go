@@ -110,20 +110,18 @@ const (
 
 // These make a request of a sentence with no question mark. "Let me know if…" is none of them, because it closes most finished turns.
 const (
-	requests phrases = `let me know which, let me know whether, let me know what you'd,
-		let me know what you want, let me know what you prefer,
-		let me know how you'd, let me know how you want, let me know how you would, let me know your, let me know once,
-		let me know when it's, let me know when that's, let me know when you've, let me know when you're done, awaiting confirmation,
-		awaiting approval, waiting for confirmation, waiting for approval,
-		please confirm, please choose, please pick, please select, please clarify, please specify,
-		please provide, please share, please paste, please send, please tell, please advise, please approve, please decide, please reply,
-		please answer, waiting for you, waiting for your, waiting on your, awaiting your, wait for your, i need you to, i'll need you to, i need your,
-		i'll need your, i need to know, the output here, paste it here, paste them here,
+	requests phrases = `let me know which, let me know whether, let me know what you'd, let me know what you want,
+		let me know what you prefer, let me know how you'd, let me know how you want, let me know how you would, let me know your,
+		let me know once, let me know when it's, let me know when that's, let me know when you've, let me know when you're done,
+		awaiting confirmation, awaiting approval, waiting for confirmation, waiting for approval, please confirm, please choose,
+		please pick, please select, please clarify, please specify, please provide, please share, please paste, please send, please tell,
+		please advise, please approve, please decide, please reply, please answer, waiting for you, waiting for your, waiting on your,
+		awaiting your, wait for your, i need you to, i'll need you to, i need your, i'll need your, i need to know, the output here,
+		paste it here, paste them here,
 		veuillez confirmer, merci de confirmer, veuillez choisir, dites moi quel, dites moi quelle, bitte bestätige, bitte bestätigen,
-		bitte wähle, bitte wählen, por favor confirma, por favor confirme, dime cuál, подтвердите, выберите, уточните,
-		предоставьте,
-		教えてください, 選んでください, 選択してください, お選びください, ご指示ください,
-		请确认, 請確認, 请选择, 請選擇, 请提供, 請提供, 告诉我, 告訴我, 发给我, 发我, 截图给我, 回复我, 请回复, 請回覆, 선택해 주세요`
+		bitte wähle, bitte wählen, por favor confirma, por favor confirme, dime cuál, подтвердите, выберите, уточните, предоставьте,
+		教えてください, 選んでください, 選択してください, お選びください, ご指示ください, 请确认, 請確認, 请选择, 請選擇, 请提供, 請提供,
+		告诉我, 告訴我, 发给我, 发我, 截图给我, 回复我, 请回复, 請回覆, 선택해 주세요`
 	// imperatives count at the start of a clause, since a log can also "tell me what" failed.
 	imperatives phrases = `tell me which, tell me whether, tell me what, tell me how, tell me where, tell me when`
 	// handBacks leave a choice to the person if they stand alone, which they do not in "I kept it, per your call".
