@@ -61,12 +61,12 @@ var presses = map[string]func(t tab, selector string){
 		x, y := t.middleOf(selector)
 		t.tap(x, y)
 		t.pass(250)
-		t.run(chromedp.TapXY(x, y))
+		t.tap(x, y)
 		t.pass(500)
 	},
 }
 
-// tap tries again if no click comes of it, because on a busy machine a touch can last long enough to be a long press.
+// tap waits for its click. It tries again if none comes, because on a busy machine a touch can last long enough to be a long press.
 func (t tab) tap(x, y float64) {
 	t.Helper()
 	t.is(`(window.clicked = false, addEventListener("click", () => window.clicked = true, {capture: true, once: true}))`, "undefined")
@@ -126,8 +126,9 @@ func TestADoublePressWorksEachControlOnce(t *testing.T) {
 func TestUndoByKeyboardAndItsHistory(t *testing.T) {
 	b := newBox(t)
 	w, _ := b.board()
-	b.ok("publish", "job", "running", "--expect", "1ms")
+	b.ok("publish", "job", "running", "--expect", "2s")
 	page := w.openPhone()
+	page.shows("#groups .level", "overdue")
 	const focus = "document.activeElement.className"
 	page.middleOf("#groups .clear")
 	page.focusAndType("#groups .clear", kb.Enter)
@@ -176,6 +177,7 @@ func TestUndoAfterARestartSaysWhatToDo(t *testing.T) {
 	presses["a tap"](page, ".clear")
 	page.shows("#toast span", "Cleared ci.")
 	kill(server)
+	page.isInSight("#lost") // That banner moves the messages up.
 	presses["a tap"](page, ".undo")
 	page.shows("#toast span", "The board did not answer, so the change to ci may not be undone. Try again once the page is live.")
 	b.board("--listen", strings.Trim(strings.TrimPrefix(w.url, "http:"), "/"))

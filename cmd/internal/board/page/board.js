@@ -3,7 +3,7 @@
 import {addNote, clear, dismiss, loadTimeline, showOlder} from "./actions.js";
 import {backTo, cardsOf, layOut, remove, rows, setTopic, setWindows, state, tick, windows} from "./layout.js";
 import {follow} from "./stream.js";
-import {$, write} from "./topics.js";
+import {$, hold, write} from "./topics.js";
 
 /**
  * @typedef {{now?: string, whole?: boolean, set?: import("./topics.js").Topic[], gone?: string[],
@@ -70,14 +70,21 @@ function showConnection(isLost, reason) {
   document.title = `${state.needing ? `(${state.needing}) ` : ""}${isLost ? "offline · " : ""}topicline · ${title}`;
 }
 
+/** The second half of a double click or tap on one of these cards would close what the first has opened. */
+const justToggled = new WeakSet();
+
 /**
  * Opens or closes what is under a card, and reports whether it has opened.
  * @type {(card: HTMLElement, event: MouseEvent) => boolean}
  */
 function toggle(card, event) {
   const isSelecting = !(/** @type {Element} */ (event.target)).closest("button") && !getSelection()?.isCollapsed;
-  // The second half of a double click or tap would close what the first has opened.
-  if (isSelecting || event.detail === 2) return false;
+  if (isSelecting || justToggled.has(card)) return false;
+  const isKey = event.detail === 0;
+  if (!isKey) {
+    justToggled.add(card);
+    hold([], event).then(() => justToggled.delete(card));
+  }
   const more = $(".more", card);
   more.hidden = !more.hidden;
   $(".name", card).ariaExpanded = String(!more.hidden);
