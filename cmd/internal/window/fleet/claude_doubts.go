@@ -74,5 +74,6 @@ func answeredWithoutList(f roster.Facts, touched time.Time, now roster.Moment) r
 	if len(dialogs) != 1 || !isTouchedSince || !now.IsSteadySince(f.Heard) {
 		return roster.Event{}
 	}
-	return roster.Event{Kind: roster.DialogEnd, At: f.Heard.Add(1), Agent: dialogs[0].Agent}
+	d := dialogs[0]
+	return roster.Event{Kind: roster.DialogEnd, At: now.Add(touched.Sub(now.Time)), Agent: d.Agent, Call: d.ID, Tool: d.Tool, Text: d.Text}
 }

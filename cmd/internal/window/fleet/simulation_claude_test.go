@@ -62,6 +62,7 @@ func claudeTells(world *world, w *window, h happening) {
 	case "failed":
 		tell("StopFailure", fmt.Sprintf(`,"error":"server_error","last_assistant_message":%q`, h.text))
 	case "interrupted":
+		w.escaped = world.now.Awake
 		// Before the first word of an answer, Esc only takes the prompt back.
 		if h.call != nil || world.random.IntN(2) == 0 {
 			world.write(w, func(timestamp string) string {
@@ -84,7 +85,16 @@ func claudeHides(world *world, w *window, h happening) bool {
 		return !world.hasList
 	case "unqueued":
 		w.unqueued = world.now.Awake // The list can miss a turn that is over in a moment.
+		w.queuedTurn = w.turn
 		return !world.hasList || len(w.tasks) > 0
+	case "prompted":
+		// With no trace of the Esc that has ended a queued turn, this prompt looks like one more that is queued.
+		looksQueued := w.queuedTurn != "" && w.silentTurn == w.queuedTurn && w.has("shell")
+		w.queuedTurn = ""
+		return looksQueued
+	case "reported":
+		// An Esc is no longer looked for once the next turn has begun, so the shells of its turn are still waited for.
+		return w.has("shell") && world.now.Awake-w.escaped < 4*time.Second
 	case "interrupted", "failed":
 		// Only a turn that ends well lists its tasks, and so tells a teammate from a subagent, and that a shell has ended.
 		tasksAreUnclear := w.has("teammate") || w.hadTaskEnd

@@ -178,7 +178,7 @@ func (world *world) look() {
 			continue
 		}
 		if f := record.Facts(); hook.MayEndUntold(record, f) {
-			if e := world.dialect.Untold(w.transcript, f); e.Kind != "" {
+			if e := world.dialect.Untold(w.transcript, f, world.now); e.Kind != "" {
 				world.note("    transcript of %d: %s", w.pid, e.Kind)
 				record.Add(e)
 			}

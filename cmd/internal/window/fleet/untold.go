@@ -57,7 +57,7 @@ func (read transcripts) newsOf(rec *roster.Record, f roster.Facts, quietAfter ti
 	state := files.Stamp(info) + f.Heard.Awake.String()
 	if read[rec.Transcript] != state {
 		read[rec.Transcript] = state
-		if e := hook.ReadTranscript(rec, f); e.Kind != "" {
+		if e := hook.ReadTranscript(rec, f, now); e.Kind != "" {
 			return e
 		}
 	}

@@ -149,7 +149,7 @@ func TestClaudeCodesTranscriptTellsOfEsc(t *testing.T) {
 		after + esc + `,"promptId":"1"}`: "", after + esc + `,"isSidechain":true}`: "", "{" + esc + "}": "",
 		after + `"type":"user","message":{"content":"go on"}}`: "", after + esc + "}\n" + before + `"type":"user"}`: "",
 	} {
-		test.Equal(t, transcript, DialectOf(config.ClaudeCode).Untold([]byte(transcript), f).Kind, want)
+		test.Equal(t, transcript, DialectOf(config.ClaudeCode).Untold([]byte(transcript), f, f.Stepped).Kind, want)
 	}
 }
 

@@ -84,7 +84,7 @@ func (d Dialect) Note(r *roster.Roster, rec *roster.Record, in Input) {
 	}
 	// A window that was closed after Esc has not ended in the middle of a turn.
 	if in.Kind == roster.SessionEnd && MayEndUntold(rec, f) {
-		if e := d.Untold(d.ReadTail(rec.Transcript, transcriptTailBytes), f); e.Kind != "" {
+		if e := d.Untold(d.ReadTail(rec.Transcript, transcriptTailBytes), f, in.At); e.Kind != "" {
 			rec.Add(e)
 		}
 	}

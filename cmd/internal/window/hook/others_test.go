@@ -120,6 +120,6 @@ func TestOnlyNewsInATranscriptCounts(t *testing.T) {
 		"an earlier answer":          {"copilot", before + `"type":"permission.completed"}`, asking(""), ""},
 	} {
 		f := roster.Facts{Working: true, Turn: "2", Stepped: noonMoment, Heard: noonMoment, Calls: c.calls}
-		test.Equal(t, name, DialectOf(c.source).Untold([]byte(c.record), f).Kind, c.want)
+		test.Equal(t, name, DialectOf(c.source).Untold([]byte(c.record), f, f.Stepped).Kind, c.want)
 	}
 }

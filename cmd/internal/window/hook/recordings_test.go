@@ -52,7 +52,7 @@ func replay(source string) string {
 		r.Tidy(now)
 		for _, rec := range r.Records {
 			if f := rec.Facts(); MayEndUntold(rec, f) {
-				if e := d.Untold(writtenBy(now.Time, rec.Transcript), f); e.Kind != "" {
+				if e := d.Untold(writtenBy(now.Time, rec.Transcript), f, now); e.Kind != "" {
 					rec.Add(e)
 				}
 			}

@@ -25,12 +25,12 @@ func MayEndUntold(rec *roster.Record, f roster.Facts) bool {
 }
 
 // ReadTranscript returns the latest such news, or else an event with no kind.
-func ReadTranscript(rec *roster.Record, f roster.Facts) roster.Event {
-	return DialectOf(rec.Source).Untold(tail(rec.Transcript, transcriptTailBytes), f)
+func ReadTranscript(rec *roster.Record, f roster.Facts, now roster.Moment) roster.Event {
+	return DialectOf(rec.Source).Untold(tail(rec.Transcript, transcriptTailBytes), f, now)
 }
 
 // Untold returns the latest event in the end of a transcript that has come since the main agent's last hook.
-func (d Dialect) Untold(transcript []byte, f roster.Facts) (latest roster.Event) {
+func (d Dialect) Untold(transcript []byte, f roster.Facts, now roster.Moment) (latest roster.Event) {
 	if d.record == nil {
 		return latest
 	}
@@ -46,7 +46,8 @@ func (d Dialect) Untold(transcript []byte, f roster.Facts) (latest roster.Event)
 			latest = e
 		}
 	}
-	// The record has only the time of day. It takes its place right after what is known of its turn.
+	// The record has only the time of day. It takes its place after what is known of its turn,
+	// and also after the hooks that are still on their way, unless the clock has been set meanwhile.
 	written := latest.At.Time
 	latest.IsRead = true
 	latest.Turn = f.Turn
@@ -54,9 +55,13 @@ func (d Dialect) Untold(transcript []byte, f roster.Facts) (latest roster.Event)
 	if latest.Call != "" {
 		latest.At = f.Heard.Add(1) // The call can be a subagent's, and so later than any step of the main agent.
 	}
-	if !written.IsZero() {
-		latest.At.Time = written
+	if written.IsZero() {
+		return latest
 	}
+	if now.IsSteadySince(f.Stepped) && !written.After(now.Time) {
+		latest.At.Awake = max(latest.At.Awake, now.Awake-now.Time.Sub(written))
+	}
+	latest.At.Time = written
 	return latest
 }
 
