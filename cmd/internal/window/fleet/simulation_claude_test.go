@@ -85,12 +85,12 @@ func claudeHides(world *world, w *window, h happening) bool {
 		return !world.hasList
 	case "unqueued":
 		w.unqueued = world.now.Awake // The list can miss a turn that is over in a moment.
-		w.queuedTurn = w.turn
+		w.hadQueuedTurn = true
 		return !world.hasList || len(w.tasks) > 0
 	case "prompted":
-		// With no trace of the Esc that has ended a queued turn, this prompt looks like one more that is queued.
-		looksQueued := w.queuedTurn != "" && w.silentTurn == w.queuedTurn && w.has("shell")
-		w.queuedTurn = ""
+		// If Esc has ended a queued turn of which no hook had told, this prompt looks like one more that is queued.
+		looksQueued := w.hadQueuedTurn && w.escaped > w.unqueued && w.has("shell")
+		w.hadQueuedTurn = false
 		return looksQueued
 	case "reported":
 		// An Esc is no longer looked for once the next turn has begun, so the shells of its turn are still waited for.

@@ -37,9 +37,10 @@ type window struct {
 	hadRefusal bool
 	// silentTurn is the last that Esc has ended with no trace in the transcript.
 	silentTurn string
-	// unqueued is when a queued prompt last began its turn, and queuedTurn is that turn. escaped is when Esc last ended one.
+	// unqueued is when a queued prompt last began its turn, and escaped when Esc last ended one.
 	unqueued, escaped time.Duration
-	queuedTurn        string
+	// hadQueuedTurn is set from then until the person's next prompt.
+	hadQueuedTurn bool
 	// listed is what the host's list says of it, and told what that will say by listedDue. touched is the time of its hint.
 	listed, told string
 	touched      time.Time
