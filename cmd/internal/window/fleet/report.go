@@ -69,6 +69,7 @@ func report(r *roster.Roster, c config.Config, now roster.Moment) Report {
 		windows[i].Since = w.Since.UTC().Truncate(time.Second)
 	}
 	made := Report{Summary: summarize(windows).text, Windows: windows, Unfinished: r.Unfinished(), Errors: []string{}, Unknown: []string{}}
+	made.Unknown = append(made.Unknown, r.Losses()...)
 	made.Unknown = append(made.Unknown, unknownOfClaude(r, c, now)...)
 	for _, a := range r.Recent(now) {
 		isKnownRemote := a.Source == roster.Remote && c.Remotes[a.Profile] != nil

@@ -158,7 +158,19 @@ var stories = map[string]string{
 	"prompt; tool end server=s; listed state=idle; +1 listed state=busy": "busy",
 	"prompt; tool end server=s; listed state=idle; listed state=busy":    "idle",
 
+	makeDialog + "; +0.1 listed state=idle; +1 listed state=waiting": "waiting permission Bash: make",
+	makeDialog + "; +0.1 listed state=idle; +2 listed state=waiting": "waiting permission",
+	makeDialog + "; +0.1 listed state=busy; +1 listed state=busy":    "busy Bash: make",
+	"prompt; +2 listed state=idle touched=1":                         "idle",
+
 	// Tasks in the background.
+	"prompt turn=1; interrupt; +0.01 tool end turn=1 shell=s":                                         "idle",
+	"prompt turn=1; interrupt; +0.01 tool end turn=1 agent=a shell=s":                                 "busy shell",
+	"prompt; turn end subagent=a; subagent end agent=b automatic; subagent end agent=a":               "idle finished",
+	"prompt; turn end subagent=a; subagent end agent=a automatic":                                     "busy",
+	"prompt; subagent end agent=a; +2 dialog agent=a":                                                 "waiting permission",
+	"prompt; tool end call=1; +1 tool start call=2; +0.5 dialog call=1":                               "busy",
+	"prompt; tool end call=1 tool=Read; +0.01 tool start call=1 tool=Read; tool end call=2 tool=Bash": "busy Bash",
 	"prompt; turn end shell=s":                                              "busy shell",
 	"prompt; turn end shell=s; prompt; turn end text=Done shell=s":          "idle finished Done",
 	"prompt; turn end shell=s; prompt automatic; turn end shell=s":          "busy shell",
@@ -197,6 +209,10 @@ var stories = map[string]string{
 		"listed state=idle": "idle",
 	"prompt turn=1 digest=a; prompt turn=1 digest=b; turn end turn=1; listed state=idle; prompt turn=2; turn end turn=2 ?; " +
 		"listed state=busy; listed state=idle": "waiting question",
+
+	"prompt turn=1 digest=a; prompt turn=1 digest=b; turn end turn=1; listed state=busy; prompt turn=2 digest=c; turn end turn=2 ?; " +
+		"turn end turn=3": "idle finished",
+	"prompt turn=1 digest=a; prompt turn=1 digest=b; turn end turn=1 ?; prompt turn=2 automatic; turn end turn=2": "waiting question",
 
 	// Sessions.
 	"turn end session=s ?; session reset session=s":                         "idle",

@@ -24,6 +24,8 @@ type Roster struct {
 	Records []*Record `json:"windows"`
 	// Answers has the last from each source.
 	Answers []*Answer `json:"answers,omitempty"`
+	// Lost has the windows that needed a person when the file was found to be damaged, until each has been heard again.
+	Lost []lostWindow `json:"lost,omitempty"`
 	// Written tells a roster from before the machine started, whose moments lie ahead.
 	Written time.Duration `json:"written"`
 	// HasNewlyGone is set if Tidy has found a window to have ended, and that has yet to be stored.
@@ -88,6 +90,7 @@ func (r *Roster) hasEnded(rec *Record) bool {
 
 // Tidy notes which windows have ended, and forgets what is of no more use.
 func (r *Roster) Tidy(now Moment) {
+	r.Lost = slices.DeleteFunc(r.Lost, r.isFound)
 	remembered := 0
 	for i, rec := range slices.Backward(r.Records) {
 		rec.settle(now)

@@ -371,6 +371,77 @@ func TestADamagedRosterCountsAsEmpty(t *testing.T) {
 	}
 }
 
+func TestADamagedRosterIsNotCalm(t *testing.T) {
+	lost := []string{"w may still need you, but its record was damaged; give it a prompt or close it"}
+	for kind, want := range map[Kind][]string{TurnFailure: lost, Prompt: nil} {
+		p := stored(t, Event{Kind: kind})
+		test.Write(p.Roster(), "{")
+		test.Equal(t, "what a reader has lost", Read(p, Now()).Losses(), want)
+		test.Must(Update(p, func(r *Roster) {
+			r.List(Answer{Source: "host", Asked: Now()}, []Entry{entry("1", os.Getpid(), Idle)})
+			r.Record("host", "2", os.Getppid()).Add(Event{Kind: Prompt, At: Now()})
+		}))
+		test.Equal(t, "the line's trouble", ReadSummary(p, Now()).Trouble, strings.Join(want, ""))
+		ended := Read(p, Now())
+		ended.FindProcess = running(nil).FindProcess
+		ended.Tidy(Now())
+		test.Equal(t, "once it has ended", ended.Losses(), nil)
+		tell(p, Event{Kind: Prompt})
+		test.Equal(t, "once it has been heard", Read(p, Now()).Losses(), nil)
+	}
+}
+
+func TestARosterFromBeforeTheMachineStartedKeepsOnlyKnownProcesses(t *testing.T) {
+	p := stored(t, asks(0))
+	list := func(r *Roster) { r.List(Answer{Source: "other", Asked: Now()}, []Entry{entry("listed", 0, Busy)}) }
+	written := test.Must(Update(p, list)).Written
+	test.Equal(t, "the records for a reader that is a moment behind", len(read(p, Moment{Awake: written - lateArrival}).Records), 2)
+	after := read(p, Moment{Awake: written - lateArrival - 1})
+	test.Equal(t, "the windows", describe(after.Windows(Now())), []string{"w waiting question"})
+}
+
+func TestARemotesWindowKeepsWhatItIsCalledThere(t *testing.T) {
+	r := running(nil)
+	listed := []Entry{{ID: "1", Origin: "codex", Label: "devbox:api", Title: "Mend the cart", Listing: Listing{State: Busy}}}
+	r.List(Answer{Source: Remote, Profile: "devbox", Asked: at(0)}, listed)
+	r.List(Answer{Source: "host", Asked: at(0)}, nil)
+	r.Forget("host")
+	w := r.Windows(at(0))[0]
+	test.Equal(t, "its names", []string{w.Remote, w.Source, w.Label, w.Title}, []string{"devbox", "codex", "devbox:api", "Mend the cart"})
+	test.Equal(t, "the answers", r.Recent(at(0)), []Answer{{Source: Remote, Profile: "devbox", Asked: at(0)}})
+}
+
+func TestASessionEndsBeforeItsProcess(t *testing.T) {
+	r := running(map[int]string{1: "a"})
+	rec := r.Record("host", "s", 1)
+	rec.IsSession = true
+	rec.Add(asks(0))
+	rec.Add(Event{Kind: SessionEnd, At: at(1)})
+	r.Tidy(at(2))
+	test.Equal(t, "gone while a hook may still come", r.HasNewlyGone, false)
+	r.Tidy(at(12))
+	test.Equal(t, "gone", rec.Gone, at(12).Time)
+}
+
+func TestAQuestionOfAWindowThatWasKilledAtOnceComesBack(t *testing.T) {
+	for pid, want := range map[int]string{1: "Which?", 0: ""} {
+		r := running(map[int]string{2: "a"})
+		r.Record("host", "1", pid).Add(asks(0))
+		rec := r.Record("host", "2", 2)
+		r.Note(rec, Event{Kind: SessionStart, At: at(9), Session: "s"})
+		test.Equal(t, fmt.Sprint("the question of process ", pid), derive(rec.Facts()).Said, want)
+	}
+}
+
+func TestTheClocksAreSteadyUnlessOneHasJumped(t *testing.T) {
+	for jump, want := range map[time.Duration]bool{0: true, time.Second - 1: true, time.Second: false, -time.Second: false} {
+		later := at(60)
+		later.Time = later.Time.Add(jump)
+		test.Equal(t, jump.String(), later.IsSteadySince(at(0)), want)
+	}
+	test.Equal(t, "a moment is after itself", at(0).After(at(0)), false)
+}
+
 // Each fixture has windows whose processes are given the id and the start of this one.
 func TestStoredRostersOpen(t *testing.T) {
 	self, _ := proc.Find(os.Getpid())

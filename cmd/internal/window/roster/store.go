@@ -25,13 +25,16 @@ func Read(p paths.Paths, now Moment) *Roster {
 	return r
 }
 
-// read takes a damaged file as empty, because it fills up again by itself.
+// read takes a damaged file as empty, because it fills up again by itself. The summary still says who was waiting.
 func read(p paths.Paths, now Moment) *Roster {
 	r := &Roster{FindProcess: proc.Find}
 	data, err := files.ReadStored(p.Roster(), maxFileBytes)
 	isWhole := json.Unmarshal(data, r) == nil && !slices.Contains(r.Records, nil) && !slices.Contains(r.Answers, nil)
 	if !isWhole || r.Version != formatVersion {
 		r = &Roster{Version: formatVersion, FindProcess: proc.Find}
+		if err == nil {
+			r.Lost = lostWindows(p, now)
+		}
 	}
 	if err != nil {
 		r.Records = readVersion1(p, now)

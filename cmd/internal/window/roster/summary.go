@@ -39,7 +39,8 @@ func (s Summary) StateOf(remote string) string {
 func ShortTitle(title string) string { return printable.Short(title, maxNameCells) }
 
 func (r *Roster) summary(now Moment) []byte {
-	var troubles, remotes []string
+	var remotes []string
+	troubles := r.Losses()
 	for _, a := range r.Recent(now) {
 		switch {
 		case a.Source == Remote && len(a.Notes) > 0:
@@ -67,11 +68,15 @@ func (r *Roster) summary(now Moment) []byte {
 }
 
 // ReadSummary returns the windows whose processes are still there.
-func ReadSummary(p paths.Paths, now Moment) (s Summary) {
+func ReadSummary(p paths.Paths, now Moment) Summary {
 	data, err := files.ReadStored(p.RosterSummary(), files.MiB)
 	if err != nil && p.HasWindows() {
 		data = Read(p, now).summary(now)
 	}
+	return parseSummary(data, now)
+}
+
+func parseSummary(data []byte, now Moment) (s Summary) {
 	number := func(text string) int64 {
 		n, _ := strconv.ParseInt(text, 10, 64)
 		return n
