@@ -85,6 +85,8 @@ func TestWhatClaudeCodesHooksMean(t *testing.T) {
 			}},
 		},
 		{"StopFailure", limit + `"Limit · resets 3pm"`, roster.Event{Kind: roster.Pause, Text: "Limit · resets 3pm"}},
+		{"StopFailure", limit + `"Limit · resets 9am"`, roster.Event{Kind: roster.Pause, Text: "Limit · resets 9am"}},
+		{"StopFailure", limit + `"Limit · resets 0:30"`, roster.Event{Kind: roster.Pause, Text: "Limit · resets 0:30"}},
 		{"StopFailure", limit + `"Limit · resets Jan 4, 3pm"`, roster.Event{Kind: roster.TurnFailure, Text: "Limit · resets Jan 4, 3pm"}},
 		{"StopFailure", limit + `"Too many requests"`, roster.Event{Kind: roster.TurnFailure, Text: "Too many requests"}},
 		{"Notification", `"notification_type":"quota_auto_resume_fired","prompt_id":"1"`, roster.Event{Kind: roster.Prompt, Automatic: true}},
@@ -123,6 +125,7 @@ func TestHowAShellCommandOfClaudeCodeHasEnded(t *testing.T) {
 		{"PostToolUse", `"tool_response":{"backgroundTaskId":"1"}`, checks.Run{Status: checks.Unknown, Unfinished: true}},
 		{"PostToolUse", `"tool_response":{"interrupted":true}`, checks.Run{Status: checks.Unknown, Unfinished: true}},
 		{"PostToolUseFailure", `"error":"Exit code 2\nboom"`, checks.Run{Status: 2, Output: "boom"}},
+		{"PostToolUseFailure", `"error":"Exit code 0"`, checks.Run{Status: checks.Unknown, Output: "Exit code 0"}},
 		{"PostToolUseFailure", `"error":"Timed out"`, checks.Run{Status: checks.Unknown, Output: "Timed out"}},
 	} {
 		in, _ := claudeInput("", c.name, `"tool_name":"Bash",`+c.fields)

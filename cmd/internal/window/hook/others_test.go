@@ -9,6 +9,7 @@ import (
 
 	"github.com/topicline/topicline/cmd/internal/window/checks"
 	"github.com/topicline/topicline/cmd/internal/window/roster"
+	"github.com/topicline/topicline/internal/proc"
 	"github.com/topicline/topicline/internal/test"
 )
 
@@ -121,5 +122,58 @@ func TestOnlyNewsInATranscriptCounts(t *testing.T) {
 	} {
 		f := roster.Facts{Working: true, Turn: "2", Stepped: noonMoment, Heard: noonMoment, Calls: c.calls}
 		test.Equal(t, name, DialectOf(c.source).Untold([]byte(c.record), f, f.Stepped).Kind, c.want)
+	}
+}
+
+func TestCodexsWindowIsItsSession(t *testing.T) {
+	for session, want := range map[string]string{"0a-1": "0a-1", "": fmt.Sprint(roster.Starter())} {
+		id, pid := codexWindow(nil, "codex", Input{Event: roster.Event{Session: session}})
+		test.Equal(t, "the window of "+session, id, want)
+		test.Equal(t, "its process", pid, roster.Starter())
+	}
+}
+
+func TestOnlyAPlainSessionWithNoTerminalIsResumed(t *testing.T) {
+	defer func(usual func() bool) { starterHasTerminal = usual }(starterHasTerminal)
+	starterHasTerminal = func() bool { return false }
+	for session, want := range map[string][]string{"0a-1": {"codex", "resume", "0a-1"}, "-a": nil, "a;b": nil, "": nil} {
+		test.Equal(t, "the command for "+session, codexResume(session), want)
+	}
+	starterHasTerminal = func() bool { return true }
+	test.Equal(t, "the command in a terminal", codexResume("0a-1"), nil)
+}
+
+func TestQwensWindowIsTheAncestorThatHoldsTheSession(t *testing.T) {
+	ancestors := proc.Ancestors(proc.Parent())
+	top := ancestors[len(ancestors)-1].PID
+	r := &roster.Roster{Records: []*roster.Record{{Source: "qwen", PID: top, Settled: roster.Facts{Session: "s"}}}}
+	for session, want := range map[string]int{"s": top, "other": roster.Starter(), "": roster.Starter()} {
+		_, pid := qwenWindow(r, "qwen", Input{Event: roster.Event{Session: session}})
+		test.Equal(t, "the process of "+session, pid, want)
+	}
+}
+
+func TestQwenLeavesOnlyABackgroundAgentRunning(t *testing.T) {
+	for content, want := range map[string]int{"Background agent launched successfully.\ntask_id: a (internal)": 1, "All is well.": 0} {
+		input := fmt.Appendf(nil, `{"tool_name":"agent","tool_response":{"llmContent":%q}}`, content)
+		in, _ := DialectOf("qwen").Parse("PostToolUse", input, noonMoment)
+		test.Equal(t, "the tasks after "+content, len(in.Tasks), want)
+	}
+}
+
+func TestWhichOfCopilotsToolsAreShells(t *testing.T) {
+	for tool, want := range map[string]checks.Run{"bash": {Command: "x"}, "powershell": {Command: "x", PowerShell: true}, "view": {}} {
+		const input = `{"toolName":%q,"toolArgs":{"command":"x"},"toolResult":{"textResultForLlm":"<exited with exit code 0>"}}`
+		in, _ := DialectOf("copilot").Parse("postToolUse", fmt.Appendf(nil, input, tool), noonMoment)
+		test.Equal(t, tool, in.Run, want)
+	}
+}
+
+func TestCopilotsMessageIsWholeOnlyWhileItsLastHookRuns(t *testing.T) {
+	const said = `{"type":"assistant.message","data":{"content":"Done."}}` + "\n" + `{"type":"hook.start","data":{"hookType":"agentStop"}}`
+	for ended, want := range map[string]string{"agentStop": "", "postToolUse": "Done."} {
+		transcript := said + fmt.Sprintf("\n"+`{"type":"hook.end","data":{"hookType":%q}}`, ended)
+		in := Input{readTail: func(string, int64) []byte { return []byte(transcript) }}
+		test.Equal(t, "after the end of "+ended, in.lastCopilotMessage("file"), want)
 	}
 }

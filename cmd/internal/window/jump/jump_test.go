@@ -63,9 +63,11 @@ func TestOnlyAJumpThatSwitchesCountsAsSeeing(t *testing.T) {
 		attach     []string
 		directions string
 	}{
-		"switched":                    {command: "true"},
-		"not switched":                {command: "false", directions: "shop"},
-		"a session in the background": {command: "true", attach: []string{"claude", "attach", "a b"}, directions: "\nclaude attach 'a b'"},
+		"switched":     {command: "true"},
+		"not switched": {command: "false", directions: "shop"},
+		"in the background": {
+			command: "true", attach: []string{"claude", "attach", "a b"}, directions: "own. To go there, run:\nclaude attach 'a b'",
+		},
 	} {
 		p := testhome.New(t, fmt.Sprintf("jump.command = %q", c.command))
 		window := func() roster.Window { return roster.Read(p, roster.Now()).Windows(roster.Now())[0] }

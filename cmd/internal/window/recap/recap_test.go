@@ -1,12 +1,14 @@
 package recap
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/topicline/topicline/cmd/internal/history"
+	"github.com/topicline/topicline/cmd/internal/paths/testhome"
 	"github.com/topicline/topicline/cmd/internal/window/roster"
 	"github.com/topicline/topicline/core"
 	"github.com/topicline/topicline/internal/test"
@@ -64,6 +66,23 @@ func TestAWindowThatFinishedWhileYouWereAwayIsInTheRecap(t *testing.T) {
 		roster.Limits{StaleAfter: core.Duration(time.Hour)}, roster.Moment{Time: test.Noon})
 	r := build(windows, past{}, test.Noon.Add(-UsualPeriod), test.Noon)
 	test.Equal(t, "the recap", r.Text(80, test.Noon), "Finished\n  ✓ web  3h ago  Deployed.\n")
+}
+
+func TestASectionSaysHowManyRowsItLeavesOut(t *testing.T) {
+	for count, want := range map[int]string{screenRows: "", screenRows + 2: "and 2 more, which --json lists\n"} {
+		_, rest, _ := strings.Cut(Recap{Finished: make([]Item, count)}.Text(80, test.Noon), "… ")
+		test.Equal(t, fmt.Sprint("the end of ", count, " rows"), rest, want)
+	}
+}
+
+func TestARecapIsGatheredFromTheStoreAndSaysWhatItLacks(t *testing.T) {
+	t.Setenv("PATH", "")
+	testhome.NewUser(t)
+	r := Gather(t.Context(), testhome.New(t, "history = false"), time.Hour)
+	test.Equal(t, "how far it looks back", time.Since(r.Since).Round(time.Hour), time.Hour)
+	test.Equal(t, "its errors", r.Errors, []string{"history = false in the config, so what recovered is not known"})
+	r.Unknown = []string{"no hooks"}
+	test.Has(t, r.Text(80, test.Noon), "It cannot be known")
 }
 
 func TestSpareRowsGoToTheWorstSection(t *testing.T) {

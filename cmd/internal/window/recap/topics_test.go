@@ -60,6 +60,13 @@ func TestWhatBecameOfATopicThatBroke(t *testing.T) {
 		"an error and one in a channel that gets no copy": {
 			[]core.Topic{at(failed, 3), at(unshared, 2)}, nil, "Still broken\n  ✗ job           for 3h  failed\n  ✗ job in other  for 2h  failed\n",
 		},
+		"a copy of an error that has changed": {
+			[]core.Topic{{Name: "other", Value: "failed"}, at(copied, 2)}, nil, "Still broken\n  ✗ job in team  for 2h  failed\n",
+		},
+		"an error that a person has replaced": {
+			nil, []history.Entry{said(failed, 3), said(core.Topic{Name: "job", Value: "ok"}, 2)},
+			"Broke and recovered\n  ✓ job  2h ago  ok, after 1h of failed\n",
+		},
 		"a teammate's error that a copy replaced": {nil, []history.Entry{said(theirs, 26), said(gone, 25)}, calm},
 		"a teammate's error that came later": {
 			nil, []history.Entry{said(gone, 27), said(theirs, 26)}, expired + "  ✗ job in team  2h ago  failed\n",

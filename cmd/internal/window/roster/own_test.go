@@ -29,9 +29,11 @@ func TestWhichWindowARunBelongsTo(t *testing.T) {
 		"a named window that is elsewhere": {named: stranger, heard: grandparent, own: stranger, ofServer: grandparent},
 		"a window further up":              {heard: grandparent, own: grandparent, ofServer: grandparent},
 		"no window above":                  {heard: stranger, ofServer: Starter()},
-		"a session":                        {heard: parent, isSession: true, session: "s", own: paths.SessionWindow(parent, "s"), ofServer: parent},
-		"a session that is not named":      {heard: parent, isSession: true, own: parent, ofServer: parent},
-		"an inherited session":             {heard: parent, session: "s", own: parent, ofServer: parent},
+		"a session": {
+			heard: parent, isSession: true, session: "s", own: paths.SessionWindow(parent, "s"), ofServer: parent,
+		},
+		"a session that is not named": {heard: parent, isSession: true, own: parent, ofServer: parent},
+		"an inherited session":        {heard: parent, session: "s", own: parent, ofServer: parent},
 	} {
 		t.Setenv("CODEX_SESSION_ID", c.session)
 		p := testhome.New(t, "")

@@ -3,6 +3,7 @@ package watcher
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -15,6 +16,7 @@ import (
 	"github.com/topicline/topicline/cmd/internal/paths/testhome"
 	"github.com/topicline/topicline/cmd/internal/topic/alert"
 	"github.com/topicline/topicline/cmd/internal/topic/channel"
+	"github.com/topicline/topicline/cmd/internal/window/roster"
 	"github.com/topicline/topicline/internal/files"
 	"github.com/topicline/topicline/internal/test"
 )
@@ -91,4 +93,20 @@ func TestAWatcherThatHasLeftTheWindowsToAnotherDropsNoNotification(t *testing.T)
 		}, isDone.Load)
 	})
 	test.Equal(t, "the notifications that are still to be shown", len(unsent), 1)
+}
+
+func TestAClickGoesToTheWindowOfItsNotification(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("its command is for sh")
+	}
+	testhome.NewUser(t)
+	p := testhome.New(t, "jump.command = 'true'")
+	windows := func() []roster.Window { return roster.Read(p, roster.Now()).Windows(roster.Now()) }
+	test.Must(roster.Update(p, func(r *roster.Roster) {
+		for _, id := range []string{"1", "2"} {
+			r.Record("host", id, os.Getpid()).Add(roster.Event{Kind: roster.TurnFailure, At: roster.Now()})
+		}
+	}))
+	goTo(t.Context(), p, windows()[1].NeedID())
+	test.Equal(t, "which windows are seen", []bool{windows()[0].Seen, windows()[1].Seen}, []bool{false, true})
 }
