@@ -69,7 +69,8 @@ func (f *file) table(known keys) setter {
 		if set, found := known[name]; found {
 			return set(value)
 		}
-		return cmp.Or(f.misplaced(name, value), f.lacksTable(name), errors.New("unknown key; "+typo.Nearest(name, slices.Sorted(maps.Keys(known)))))
+		unknown := errors.New("unknown key; " + typo.Nearest(name, slices.Sorted(maps.Keys(known))))
+		return cmp.Or(f.misplaced(name, value), f.lacksTable(name), unknown)
 	})
 }
 

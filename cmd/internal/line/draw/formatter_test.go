@@ -148,7 +148,7 @@ func TestOnlyATerminalThatLacks24BitColoursGets256(t *testing.T) {
 		"TERM=screen COLORTERM=24bit":               whole,
 		"TERM=rxvt-unicode-256color COLORTERM=rxvt": nearest,
 	} {
-		for _, variable := range strings.Fields("TERM= TERM_PROGRAM= COLORTERM= TMUX= " + variables) {
+		for variable := range strings.FieldsSeq("TERM= TERM_PROGRAM= COLORTERM= TMUX= " + variables) {
 			name, value, _ := strings.Cut(variable, "=")
 			t.Setenv(name, value)
 		}

@@ -32,8 +32,13 @@ type Desktop struct {
 // terminalNotifier is the one program for macOS whose notifications can be clicked and withdrawn.
 const terminalNotifier = "terminal-notifier"
 
-// confirmsNotifications is false where the system may drop one in silence, as macOS does until the person has allowed them.
-const confirmsNotifications = runtime.GOOS != "darwin" && runtime.GOOS != "windows"
+// desktopOutcome does not say "sent" where the system may drop a notification in silence, as macOS does until the person has allowed them.
+func desktopOutcome(system, name string) string {
+	if system == "darwin" || system == "windows" {
+		return "handed to the system for " + name + ", which does not confirm that it shows"
+	}
+	return "sent to " + name
+}
 
 // Show raises a notification, unless it is about a need that is over.
 func (d *Desktop) Show(ctx context.Context, e Event) error {

@@ -67,3 +67,9 @@ func TestMacOSAndWindowsGetTheTextAsDataOnly(t *testing.T) {
 	test.Equal(t, "PowerShell's script", windows.Args[3], balloon)
 	test.Equal(t, "its variables", windows.Env[len(windows.Env)-2:], []string{"TOPICLINE_TITLE=" + e.Heading, "TOPICLINE_BODY=$(boom)"})
 }
+
+func TestANotificationIsCalledSentOnlyWhereTheSystemConfirmsIt(t *testing.T) {
+	for system, want := range map[string]bool{"linux": true, "darwin": false, "windows": false} {
+		test.Equal(t, "whether it is called sent on "+system, desktopOutcome(system, "desktop") == "sent to desktop", want)
+	}
+}

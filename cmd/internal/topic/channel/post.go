@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"runtime"
 	"strconv"
 	"strings"
 	"syscall"
@@ -31,10 +32,7 @@ var errWithdrawn = errors.New("it was withdrawn")
 // Post sends an event to a webhook, tries again for a while where that may help, and says how it went. No error repeats the URL.
 func Post(ctx context.Context, name string, c config.Channel, e Event) (string, error) {
 	if c.Type == config.Desktop {
-		if !confirmsNotifications {
-			return "handed to the system for " + name + ", which does not confirm that it shows", showOnce(ctx, e)
-		}
-		return "sent to " + name, showOnce(ctx, e)
+		return desktopOutcome(runtime.GOOS, name), showOnce(ctx, e)
 	}
 	p, err := newPoster(c, e)
 	if err != nil {
