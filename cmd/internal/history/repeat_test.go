@@ -77,3 +77,31 @@ func TestATopicThatIsPutBackWentOverdueOnce(t *testing.T) {
 	want := []string{"1 ok (overdue)", "5 (cleared)", "6 ok (put back)", "7 (cleared)"}
 	test.Equal(t, "the history", told(NewReader(p, time.Time{}).WithOverdue()), want)
 }
+
+func TestARepeatCountsOnlyWhereItsTimeMatters(t *testing.T) {
+	const hour = core.Duration(time.Hour)
+	for name, c := range map[string]struct {
+		before, after core.Duration
+		want          bool
+	}{"no promise": {0, 0, false}, "a new promise": {0, hour, true}, "a promise that is taken back": {hour, 0, true}} {
+		before := core.Topic{Name: "job", Value: "ok", Updated: test.Noon, Expect: c.before}
+		after := core.Topic{Name: "job", Value: "ok", Updated: test.Noon.Add(time.Minute), Expect: c.after}
+		test.Equal(t, name, isRepeat(before, after), c.want)
+	}
+}
+
+func TestASharedTopicsMomentMayShiftALittle(t *testing.T) {
+	for channel, want := range map[string]bool{"": false, "team": true} {
+		first := Entry{Time: test.Noon, Overdue: true, Channel: channel}
+		again := first
+		again.Time = first.Time.Add(time.Second / 2)
+		test.Equal(t, "the same moment in the channel "+channel, SameMoment(first, again), want)
+	}
+}
+
+func TestOnlyAValueRecordsItsPromise(t *testing.T) {
+	for value, want := range map[string]core.Duration{"ok": core.Duration(time.Hour), "": 0} {
+		topic := core.Topic{Name: "job", Value: value, Expect: core.Duration(time.Hour)}
+		test.Equal(t, "the promise with "+value, NewEntry(topic, "", "cli", test.Noon).Expect, want)
+	}
+}

@@ -79,3 +79,13 @@ func TestEachMistakeNamesItsLine(t *testing.T) {
 		test.Has(t, stderr, want)
 	}
 }
+
+func TestAScriptMeasuresAsTheTerminalDoes(t *testing.T) {
+	for isWide, want := range map[bool]string{false: "1", true: "2"} {
+		request := fmt.Sprintf(`{"ambiguous_wide":%t,"separator":"|",
+			"script":{"name":"t.star","source":"def format(frame): return str(width('→'))"}}`, isWide)
+		var out strings.Builder
+		test.Check(Run([]byte(request), &out, &out))
+		test.Equal(t, "the width of an arrow", gjson.Get(out.String(), "rows.0.segments.0.spans.0.text").Str, want)
+	}
+}

@@ -1,6 +1,7 @@
 package basecommand
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"testing"
@@ -9,6 +10,8 @@ import (
 	"github.com/topicline/topicline/cmd/internal/line/hostjson"
 	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/internal/files"
+	"github.com/topicline/topicline/internal/refresh"
+	"github.com/topicline/topicline/internal/test"
 )
 
 func TestWhenTheCommandRunsAgain(t *testing.T) {
@@ -33,5 +36,23 @@ func TestWhenTheCommandRunsAgain(t *testing.T) {
 		if (l.Wait() != nil) != c.runs || l.Above("ours") != "\x1b[31mkept\n\x1b[0mours" {
 			t.Errorf("%+v: %v, %q", c, l.err, l.Above("ours"))
 		}
+	}
+}
+
+func TestOnlyABaseCommandsChildIsInside(t *testing.T) {
+	for value, want := range map[string]bool{"": false, "key": true} {
+		t.Setenv(variable, value)
+		test.Equal(t, "inside with "+value, Inside(), want)
+	}
+}
+
+func TestWaitSaysWhyThereIsNoBaseLine(t *testing.T) {
+	failed := refresh.Result{At: test.Noon, Failure: "exit status 7"}
+	for want, line := range map[string]Line{
+		"<nil>":         {},
+		"exit status 7": {last: failed},
+		"cannot start":  {last: failed, err: errors.New("cannot start")},
+	} {
+		test.Equal(t, "the reason", fmt.Sprint(line.Wait()), want)
 	}
 }

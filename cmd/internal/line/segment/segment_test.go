@@ -245,3 +245,9 @@ func TestChangesCountOnlyWhatThereIs(t *testing.T) {
 		test.Equal(t, "the counts", changeCounts(status), want)
 	}
 }
+
+func TestOneLimitCanBeShownAlone(t *testing.T) {
+	for line, want := range map[string]string{"limit:5h": "5h 24% (3h)", "limit:7d": "7d 41% (3d4h)"} {
+		test.Equal(t, line, draw(line, hostjson.Sample("/nowhere/shop", noon), 0).Plain(), want)
+	}
+}

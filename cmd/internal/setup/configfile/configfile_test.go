@@ -21,3 +21,15 @@ func TestAConfigIsChangedWholeOrNotAtAll(t *testing.T) {
 		test.Has(t, fmt.Sprint(string(test.Must(os.ReadFile(p.UserConfig))), err), strings.Replace(want, "%s", p.UserConfig, 1))
 	}
 }
+
+func TestAConfigThatEndsUpEmptyIsRemovedUnlessItWasNamed(t *testing.T) {
+	for _, isNamed := range []bool{false, true} {
+		p := testhome.New(t, "theme = 'nord'\n")
+		if isNamed {
+			p.Override = p.UserConfig
+		}
+		test.Check(Set(p, "", Key{Name: "theme"}))
+		_, err := os.Stat(p.UserConfig)
+		test.Equal(t, "whether the file stays", err == nil, isNamed)
+	}
+}

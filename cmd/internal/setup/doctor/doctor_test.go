@@ -3,6 +3,7 @@
 package doctor
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,10 +12,16 @@ import (
 	"testing"
 	"time"
 
+	"github.com/topicline/topicline/cmd/internal/config"
+	"github.com/topicline/topicline/cmd/internal/line/fault"
 	"github.com/topicline/topicline/cmd/internal/paths"
 	"github.com/topicline/topicline/cmd/internal/paths/testhome"
 	"github.com/topicline/topicline/cmd/internal/setup/hosts"
 	"github.com/topicline/topicline/cmd/internal/setup/install"
+	"github.com/topicline/topicline/cmd/internal/setup/join"
+	"github.com/topicline/topicline/cmd/internal/team/hub"
+	"github.com/topicline/topicline/cmd/internal/team/share"
+	"github.com/topicline/topicline/core"
 	"github.com/topicline/topicline/internal/test"
 )
 
@@ -239,4 +246,31 @@ func TestDoctorSaysWhyATopicIsNotShownWhole(t *testing.T) {
 		test.Equal(t, "the topics that are explained", strings.Count(report, "it expired"), maxExplained)
 		test.Equal(t, "the count of the rest", regexp.MustCompile(`\d+ more are hidden`).FindString(report), more)
 	}
+}
+
+func TestDoctorSaysWhereAPastFailureWas(t *testing.T) {
+	h := newHome(t)
+	p := h.paths()
+	for project, want := range map[string]string{"": `ago\):`, p.Project: `ago\):`, "/other": `ago, in /other\):`} {
+		fault.List{{Part: "formatter", Err: errors.New("trapped")}}.Record(p.State, project)
+		var report strings.Builder
+		(&doctor{out: &report, paths: p}).showPastFailures()
+		h.matches(report.String(), "^! last failure +formatter, .*"+want+"\n +trapped\n$")
+	}
+}
+
+func TestDoctorCountsWhatWaitsForASharedChannel(t *testing.T) {
+	h, dir := newHome(t), hub.Dir(t.TempDir())
+	defer test.Must(hub.Start(t.Context(), dir, "127.0.0.1:0")).Stop()
+	p := h.paths()
+	test.Check(join.Join(t.Context(), p, "team", test.Must(dir.Invite("me", ""))))
+	team := share.In(p, config.Load(p), "team")
+	check := func() string {
+		var report strings.Builder
+		(&doctor{out: &report}).checkShared(t.Context(), team)
+		return report.String()
+	}
+	h.matches(check(), "^✓ channel +team is connected\n$")
+	test.Must(team.Queue(core.Change{Topic: "ci", Value: "ok"}, ""))
+	h.matches(check(), "^✓ channel .*\n! outbox +1 waiting for team, .*\n$")
 }

@@ -92,3 +92,34 @@ func TestWhatIsOurHook(t *testing.T) {
 		test.Equal(t, command, found, want)
 	}
 }
+
+func TestARepeatableFlagGetsExactlyTheValuesGiven(t *testing.T) {
+	for name, c := range map[string]struct{ before, after string }{
+		"none yet":      {" --base b", " --base b --env x"},
+		"the same":      {" --env 'x' --base b", " --env 'x' --base b"},
+		"others":        {" --env y --base b --env z", " --base b --env x"},
+		"before a pipe": {" --env y | cat", " --env x | cat"},
+	} {
+		call, _ := POSIX.Find(FastProgram + c.before)
+		test.Equal(t, name, call.WithFlag("--env", []string{"x"}), FastProgram+c.after)
+	}
+}
+
+func TestAFlagWithoutAValueIsEmpty(t *testing.T) {
+	call, _ := POSIX.Find(FastProgram + " --base")
+	test.Equal(t, "the base", call.Flag("--base"), "")
+}
+
+func TestACommandOfSeveralPartsIsGroupedInTheCallsPlace(t *testing.T) {
+	for name, c := range map[string]struct {
+		shell             Shell
+		before, old, want string
+	}{
+		"two commands": {POSIX, FastProgram + " | cat", "a; b", "sh -c 'a; b' | cat"},
+		"a comment":    {POSIX, FastProgram + " | cat", "a # b", "sh -c 'a # b' | cat"},
+		"PowerShell":   {PowerShell, "& 'C:/a b/topicline-statusline.exe' | cat", "a; b", "& { a; b } | cat"},
+	} {
+		call, _ := c.shell.Find(c.before)
+		test.Equal(t, name, call.Replaced(c.old), c.want)
+	}
+}

@@ -60,3 +60,17 @@ func TestLongValuesAreReadOnce(t *testing.T) {
 	text := "a = '''\n" + strings.Repeat("[b] # '\n", lines) + "'''\nc = [ # ]\n" + strings.Repeat("\"]\",\n", lines) + "]\nb = 1"
 	test.Equal(t, "the key after them", Get(text, "b"), "b = 1")
 }
+
+func TestWhereATopLevelKeyGoes(t *testing.T) {
+	for name, c := range map[string]struct{ before, after string }{
+		"an empty file":              {"", "a = 1\n"},
+		"only a comment":             {"# x\n", "# x\n\na = 1\n"},
+		"above a table's comment":    {"# file\n\n# table\n[t]\n", "# file\n\na = 1\n# table\n[t]\n"},
+		"below a directive":          {"#:schema s\n[t]\n", "#:schema s\na = 1\n[t]\n"},
+		"after a byte order mark":    {"\uFEFF[t]\n", "\uFEFFa = 1\n[t]\n"},
+		"its comment stays":          {"a = 0  # why\n", "a = 1  # why\n"},
+		"over a table with contents": {"a = {b = {c = 0}}\n", "a = 1\n"},
+	} {
+		test.Equal(t, name, test.Must(Set(c.before, 1, "a")), c.after)
+	}
+}
