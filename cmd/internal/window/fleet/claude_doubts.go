@@ -75,5 +75,6 @@ func answeredWithoutList(f roster.Facts, touched time.Time, now roster.Moment) r
 		return roster.Event{}
 	}
 	d := dialogs[0]
-	return roster.Event{Kind: roster.DialogEnd, At: now.Add(touched.Sub(now.Time)), Agent: d.Agent, Call: d.ID, Tool: d.Tool, Text: d.Text}
+	at := now.Add(touched.Sub(now.Time))
+	return roster.Event{Kind: roster.DialogEnd, Inferred: true, At: at, Agent: d.Agent, Call: d.ID, Tool: d.Tool, Text: d.Text}
 }

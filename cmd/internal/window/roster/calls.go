@@ -140,7 +140,7 @@ func (f *Facts) openDialog(e Event) {
 
 func (f *Facts) allowCall(e Event) {
 	calls := f.callsOf(e)
-	if len(calls) == 0 {
+	if len(calls) == 0 && !e.Inferred {
 		f.startCall(e)
 	}
 	for _, c := range calls {

@@ -40,6 +40,8 @@ func events(story string) (all []Event) {
 				e.Tasks = append(e.Tasks, Task{ID: value, Text: name, Subagent: name == "subagent", Background: true, Awaited: awaited})
 			case word == "?":
 				e.Asks = true
+			case word == "inferred":
+				e.Inferred = true
 			case word == "automatic":
 				e.Automatic = true
 			default:
@@ -113,6 +115,7 @@ var stories = map[string]string{
 	makeDialog + "; listed state=idle":             "idle",
 	makeDialog + "; listed":                        "waiting permission Bash: make",
 
+	"dialog tool=Bash; turn end text=Done; dialog end tool=Bash inferred":            "idle finished Done",
 	"dialog; tool end call=1 tool=Edit":                                              "busy Edit",
 	"dialog call=1 tool=Ask text=Which ?; tool end call=1":                           "busy",
 	"dialog tool=Ask text=Which ?":                                                   "waiting question Which",

@@ -84,6 +84,8 @@ type Event struct {
 	Unlisted bool `json:"unlisted,omitempty"`
 	// IsRead marks an event that was read from a transcript. It has no exact place, so it is never too late.
 	IsRead bool `json:"-"`
+	// Inferred marks the end of a dialog of which no hook has told. Its call may be over by then.
+	Inferred bool `json:"inferred,omitempty"`
 	// Folder is where a shell command starts.
 	Folder string `json:"folder,omitempty"`
 

@@ -3,7 +3,7 @@ import {readFileSync} from "node:fs";
 
 let ms = 0;
 
-function spawn() {
+export function spawn() {
   const child = {
     on: (name, done) => (name === "close" && done(), child),
     stdin: {
