@@ -35,6 +35,8 @@ func TestTheExtensionIsToldOnlyOfChanges(t *testing.T) {
 	fmt.Fprintln(questions, `{"state": {"terminals": [7]}, "of_a_later_release": 1}`)
 	fmt.Fprintln(questions, `{"jump": "gone"}`)
 	test.Equal(t, "the answer to a jump", next(), answer{Message: "That window has moved on since the list was drawn."})
+	fmt.Fprintln(questions, `{"jump": "gone"}`)
+	test.Equal(t, "the answer to a second jump", next(), answer{Message: "That window has moved on since the list was drawn."})
 	record := test.Must(filepath.Glob(filepath.Join(p.State, "editors", "*", "*")))[0]
 	test.Has(t, string(test.Must(os.ReadFile(filepath.Join(record, "state.json")))), `"terminals":[7]`)
 	test.Write(filepath.Join(record, "show"), "7")

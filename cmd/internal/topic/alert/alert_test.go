@@ -9,6 +9,7 @@ import (
 	"github.com/topicline/topicline/cmd/internal/config"
 	"github.com/topicline/topicline/cmd/internal/paths/testhome"
 	"github.com/topicline/topicline/cmd/internal/team/mirror"
+	"github.com/topicline/topicline/cmd/internal/topic/channel"
 	"github.com/topicline/topicline/cmd/internal/topic/store"
 	"github.com/topicline/topicline/core"
 	"github.com/topicline/topicline/internal/files"
@@ -91,4 +92,14 @@ func TestWhatRelease02HasSentIsNotSentAgain(t *testing.T) {
 func TestAnOverdueTopicOfAProjectIsMarkedSo(t *testing.T) {
 	test.Equal(t, "a project's", overdue(core.Topic{Name: "job", Project: "/shop"}, test.Noon).Event.Scoped, true)
 	test.Equal(t, "a global one", overdue(core.Topic{Name: "job"}, test.Noon).Event.Scoped, false)
+}
+
+func TestAnotherConfigHasAQueueOfItsOwn(t *testing.T) {
+	own := testhome.New(t, chat)
+	other := own
+	other.Override = filepath.Join(t.TempDir(), "other.toml")
+	test.Check(Forward(other, "chat", channel.Event{Topic: "ci", Time: test.Noon}))
+	events, _ := Unsent(own, "chat", test.Noon)
+	test.Equal(t, "what the user's config would send", events, nil)
+	test.Equal(t, "the room that is left for the other", queueOf(other, "chat").room(), maxUnsent-1)
 }

@@ -5,6 +5,7 @@ package channel
 import (
 	"bufio"
 	"fmt"
+	"os"
 	"os/exec"
 	"strings"
 	"testing"
@@ -72,4 +73,49 @@ func TestANotificationIsCalledSentOnlyWhereTheSystemConfirmsIt(t *testing.T) {
 	for system, want := range map[string]bool{"linux": true, "darwin": false, "windows": false} {
 		test.Equal(t, "whether it is called sent on "+system, desktopOutcome(system, "desktop") == "sent to desktop", want)
 	}
+}
+
+func TestOnlyAClickOnOurNotificationGoesToItsWindow(t *testing.T) {
+	for name, c := range map[string]struct {
+		signal string
+		body   []any
+		want   []string
+	}{
+		"a click":           {"ActionInvoked", []any{uint32(2), "default"}, []string{"web-1"}},
+		"another program's": {"ActionInvoked", []any{uint32(3), "default"}, nil},
+		"no id":             {"ActionInvoked", nil, nil},
+		"a dismissal":       {"NotificationClosed", []any{uint32(2), uint32(2)}, nil},
+	} {
+		var clicked []string
+		d := Desktop{Clicked: func(need string) { clicked = append(clicked, need) }, shown: map[string]uint32{"api-1": 1, "web-1": 2}}
+		signals := make(chan *dbus.Signal, 1)
+		signals <- &dbus.Signal{Name: busService + "." + c.signal, Body: c.body}
+		close(signals)
+		d.listen(signals)
+		test.Equal(t, name, clicked, c.want)
+	}
+}
+
+func TestANeedThatIsOverIsWithdrawnAndNotShownAgain(t *testing.T) {
+	t.Setenv("DBUS_SESSION_BUS_ADDRESS", "unix:path="+t.TempDir()+"/none")
+	d := Desktop{shown: map[string]uint32{"over": 1, "open": 2}}
+	isTried := func(need string) bool { return d.Show(t.Context(), Event{Need: need}) != nil } // With no bus, each try fails.
+	d.Keep(map[string]bool{"open": true})
+	test.Equal(t, "what stays on show", d.shown, map[string]uint32{"open": 2})
+	for need, want := range map[string]bool{"over": false, "open": true, "": true} {
+		test.Equal(t, "whether it tries to show the need "+need, isTried(need), want)
+	}
+	d.ForgetNeeds()
+	test.Equal(t, "whether it tries while the needs are unknown", isTried("over"), true)
+}
+
+func TestOnMacOSAClickRunsAJump(t *testing.T) {
+	dir := t.TempDir()
+	t.Setenv("PATH", dir)
+	for _, name := range []string{terminalNotifier, "topicline"} {
+		test.Check(os.WriteFile(dir+"/"+name, nil, 0o755))
+	}
+	args := notifier(t.Context(), "darwin", Event{Need: "abc-1"}).Args
+	test.Has(t, strings.Join(args, " "), terminalNotifier, "-group abc-1 -execute", "jump abc")
+	test.Equal(t, "the program for an event without a window", notifier(t.Context(), "darwin", Event{}).Args[0], "osascript")
 }

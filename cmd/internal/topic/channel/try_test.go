@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -66,4 +67,36 @@ func TestALinkGoesWhereTheServiceHasRoomForIt(t *testing.T) {
 	test.Equal(t, "the text for too long a link", body("discord", "https://a.example/"+strings.Repeat("x", 1000))["content"], `\[\] : v`)
 	test.Equal(t, "ntfy's click", body("ntfy", "https://a.example")["click"], "https://a.example")
 	test.Equal(t, "ntfy's click without a link", body("ntfy", "")["click"], nil)
+}
+
+func TestAPostHasTheTokenAndIsCalledSentOnlyIfSlackSaysOK(t *testing.T) {
+	t.Setenv("CHAT_TOKEN", "hush")
+	for name, c := range map[string]struct{ settings, answer, header, want string }{
+		"Slack":             {"type = 'slack'", "ok", "", "sent to chat"},
+		"something else":    {"type = 'slack'", "<html>", "", "accepted by chat, which does not confirm delivery"},
+		"ntfy with a token": {"type = 'ntfy'\ntoken_env = 'CHAT_TOKEN'", "{}", "Bearer hush", "sent to chat"},
+	} {
+		header := make(chan string, 1)
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			header <- r.Header.Get("Authorization")
+			fmt.Fprint(w, c.answer)
+		}))
+		t.Cleanup(server.Close)
+		chat := config.Load(testhome.New(t, "[channels.chat]\nurl = '"+server.URL+"/t'\n"+c.settings)).Channels["chat"]
+		test.Equal(t, "the outcome for "+name, test.Must(Post(t.Context(), "chat", chat, Event{Topic: "t"})), c.want)
+		test.Equal(t, "the authorization for "+name, <-header, c.header)
+	}
+}
+
+func TestALogGetsALineForEachEvent(t *testing.T) {
+	state := t.TempDir()
+	test.Check(Try(t.Context(), config.Channel{Type: config.Log}, state, Event{Topic: "first"}))
+	file := test.Must(Append(config.Channel{}, state, Event{Topic: "second"}))
+	test.Has(t, string(test.Must(os.ReadFile(file))), `"topic":"first"`, "}\n{", `"topic":"second"`)
+}
+
+func TestALateMessageSaysItsAge(t *testing.T) {
+	for delay, want := range map[time.Duration]string{59 * time.Second: "failed", time.Minute: "(1m ago) failed"} {
+		test.Equal(t, "the body after "+delay.String(), Event{Status: status.Status{Value: "failed"}, Delay: delay}.body(), want)
+	}
 }

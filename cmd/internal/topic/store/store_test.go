@@ -129,3 +129,30 @@ func TestWhatMakesTwoRecordsOneTopic(t *testing.T) {
 		test.Equal(t, fmt.Sprintf("whether %+v has the same key", other), Key(a) == Key(other), false)
 	}
 }
+
+func TestAProcessThatStaysSeesAChangedConfig(t *testing.T) {
+	p := testhome.New(t, "size = 5")
+	current := Reloading(p)
+	test.Equal(t, "the size at first", current().Config.Size, 5)
+	test.Write(p.UserConfig, "size = 50")
+	test.Equal(t, "the size after an edit", current().Config.Size, 50)
+}
+
+func TestWhatBelongsElsewhereIsHiddenEvenIfItIsAllThereIs(t *testing.T) {
+	view := NewView(testhome.New(t, ""))
+	for name, c := range map[string]struct {
+		topics []core.Topic
+		want   int
+	}{
+		"another project's":        {[]core.Topic{{Name: "ci", Value: "v", Project: "/other"}}, 0},
+		"another window's":         {[]core.Topic{{Name: "ci", Value: "v", Window: 7}}, 0},
+		"one name in two channels": {[]core.Topic{{Name: "ci", Value: "v", Channel: "a"}, {Name: "ci", Value: "v", Channel: "b"}}, 1},
+	} {
+		test.Equal(t, name, len(view.Filter(c.topics)), c.want)
+	}
+}
+
+func TestALocalClearDoesNotHideASharedValue(t *testing.T) {
+	shared := core.Topic{Name: "ci", Value: "v", Channel: "team"}
+	test.Equal(t, "what shows", NewView(testhome.New(t, "")).Filter([]core.Topic{{Name: "ci"}, shared}), []core.Topic{shared})
+}
