@@ -81,7 +81,7 @@ func TestAFullRowTakesNoMoreSegments(t *testing.T) {
 
 func TestWhatTheScreenShowsAfterKeys(t *testing.T) {
 	for keys, want := range map[string]string{
-		"": "> theme", "j": "←→ change", "jjj": "←→ move", "jjj ": "> [ ] model", "jjjl": "> [x] model",
+		"": "> theme", "j": "←→ change", "jjj": "←→ move", "jjj ": "> [ ] model", "jjjl": "> [x] model", "k ": "> [x] window",
 		"jjhx": "y yes", "jjhy": "> icons  ‹ nerd ›",
 	} {
 		p := newPicker(Of(config.Config{Style: look.Plain, Icons: look.NoIcons, Line: [][]string{{"model", "topics"}}}))
