@@ -63,6 +63,8 @@ func TestAPassClearsOnlyTheFailuresThatItCovers(t *testing.T) {
 		{"go test ./subway", "go test ./sub/...", false},
 		{"go test ./a", "go test ./b ./a", true},
 		{"go test ./a ./b", "go test ./a", false},
+		{"go test ./a && go test ./b", "go test ./a", false},
+		{"go test ./a && go test ./b", "go test ./b", false},
 		{"go test ./a/b", "go test ./a", false},
 		{"go test ./a -run X", "go test ./a", true},
 		{"go test ./a -run X", "go test --run=X ./a", true},
@@ -132,6 +134,35 @@ func TestALateReportCoversNothingAndAClockThatWasSetBackStopsNothing(t *testing.
 
 	test.Check(Publish(p, p.Folder, Run{Command: "go build"}, time.Now().Add(time.Hour)))
 	test.Has(t, ran(p, "go build", 1), "✗ build")
+}
+
+func TestOnlyARunBeforeTheLastOneIsLate(t *testing.T) {
+	first, _ := runID(core.Topic{}, test.Noon, test.Noon)
+	for name, c := range map[string]struct {
+		at, now time.Duration
+		want    bool
+	}{
+		"an earlier run":            {-1, 0, false},
+		"one in the same instant":   {0, 0, true},
+		"a clock that was set back": {-2, -1, true},
+	} {
+		id, isLatest := runID(core.Topic{Run: core.Run{ID: first}}, test.Noon.Add(c.at), test.Noon.Add(c.now))
+		test.Equal(t, name, isLatest, c.want)
+		test.Equal(t, "whether the id is later after "+name, id > first, c.want)
+	}
+}
+
+func TestARunInAFolderThatHasGoneIsNoOtherProjects(t *testing.T) {
+	p := newHome(t, "")
+	test.Check(Publish(p, p.Folder, Run{Command: "go test", StartFolder: filepath.Join(p.Folder, "gone")}, time.Now()))
+	test.Equal(t, "the topics", shown(p), "")
+}
+
+func TestAnUnmarkedCheckIsKnownByItsValue(t *testing.T) {
+	p := newHome(t, "")
+	for value, want := range map[string]bool{"✓ tests": true, "tests ran": true, "all green": false} {
+		test.Equal(t, value, isCheck(p, core.Topic{Name: "tests", Value: value, Project: p.Project, Run: core.Run{ID: "1"}}), want)
+	}
 }
 
 func TestACheckLeavesOtherPublishersTopicsInSight(t *testing.T) {

@@ -60,7 +60,8 @@ func TestAVerdictFromTheStatusNeedsItToBeTheChecksOwn(t *testing.T) {
 			"go test; exit $?", "exec go test", "{ go test; }", "export A=$(date); go test", "X=1 && go test", `go t\est "./..."`,
 			"go test ./a && go test ./b", "go test <<< x", "cat > x <<'E'\n((((\nE\ngo test", "if go test; then :; else exit 2; fi",
 			"go test $(go list ./...)", "gmake test", "pytest -vv -n 4", "bash -o pipefail -c 'go test | true'", "command go test",
-			"mvn test -DskipTests=false", "go test 2>/dev/null",
+			"mvn test -DskipTests=false", "go test 2>/dev/null", "$EDITOR x; go test", "command; go test", "env -u; go test",
+			strings.Repeat("ls; ", maxSteps) + "go test", "cd sub && go test && cd -",
 		},
 		{"tests ran", "tests ran"}: {
 			"go test | tail", "go test || true", "go test; echo $?", "go test &", "if go test; then :; fi", "trap 'exit 0' EXIT; go test",
@@ -73,12 +74,12 @@ func TestAVerdictFromTheStatusNeedsItToBeTheChecksOwn(t *testing.T) {
 			"make -ki test", "pytest --fixtures", "dotnet test --list-tests", "bash -nc 'go test'", "gradle test -x test", "command -v pytest",
 			"MAKEFLAGS=n make test", "env PYTEST_ADDOPTS=--co pytest", "vitest list", "go() { :; }; go test", "false && go test",
 			"./other/lint.sh", "bash go test", "eval $x; go test", "npm test -- --listTests", "go test -args -test.list=.",
-			"export PYTEST_ADDOPTS=--co; pytest", "for x in a; do break; go test; done",
+			"export PYTEST_ADDOPTS=--co; pytest", "for x in a; do break; go test; done", "$SETUP; go test",
 		},
 		{"✓ tests", "tests ran"}: {
 			"set -o pipefail; go test | tee log", "make gen && go test", "X=$(cat x) && go test", "go test > no/such/x.log", "go test < missing",
 			"bash -ec 'go vet; go test'", "source .venv/bin/activate && pytest", "set -e; ls; go test", "make lint test", "go test > sub",
-			": ${X:?}; go test", "setopt PIPE_FAIL; go test | cat",
+			": ${X:?}; go test", "setopt PIPE_FAIL; go test | cat", "go test && cd -",
 		},
 		{"tests ran", "✗ tests exit 2"}: {
 			"ls || go test", "go test -run='^$' ./...", "go test -count 0", "for x in a b; do go test; done",
@@ -170,6 +171,18 @@ func TestOutputTellsWhatTheStatusDoesNot(t *testing.T) {
 		{"go test 2>/dev/null > x.log; cat x.log", 0, passed, "tests ran"},
 		{"go test > x.log; head -n 1 x.log", 0, passed, "tests ran"},
 		{"go test > x.log; grep ok x.log || cat x.log", 0, passed, "tests ran"},
+		{"go test | tail > x.log; cat x.log", 0, passed, "tests ran"},
+		{"go test 2>&1 | tail > x.log; cat x.log", 0, passed, "✓ tests"},
+		{"go test |& tail > x.log; cat x.log", 0, passed, "✓ tests"},
+		{"go test 1> x.log | tail", 0, passed, "tests ran"},
+		{"go test 3> x.log | tail", 0, passed, "✓ tests"},
+		{"go test 2>&1", 1, "open shard 1: no such file or directory", "✗ tests exit 1"},
+		{"go test <&0", 1, "open shard 0: no such file or directory", "✗ tests exit 1"},
+		{"go test | head -n 0; ls", 0, passed, "tests ran"},
+		{"go test", 0, "npm error Missing script: x", "✓ tests"},
+		{"go test | tail", 0, "--- FAIL: TestPrinted (0.00s)\n" + passed, "✓ tests"},
+		{"go test | grep FAIL$", 0, "FAIL", "tests ran"},
+		{"jest | tail; jest | tail", 0, "Tests:  1 failed, 1 total\nTest Suites: 1 passed, 1 total\nTests:  1 passed, 1 total", "✓ tests"},
 		{"cat x.log; go test > x.log", Unknown, failed, "tests ran"},
 		{"go test -run X ./... | tail -1", 0, "ok  \tshop\t0.1s [no tests to run]", "✓ tests"},
 		{"go test -run X -bench .", 0, "ok  \tshop\t0.1s [no tests to run]", "✓ tests"},
@@ -239,6 +252,8 @@ func TestWhatALineEchoesTellsHowItWent(t *testing.T) {
 		{`bash -c "go test > x.log; echo exit=$?"`, "exit=0", "tests ran"},
 		{`bash -c 'go test > x.log; echo exit=$?'`, "exit=0", "✓ tests"},
 		{`for i in 1 2; do echo "exit=$?"; go test > x.log; done; true`, "exit=0\nexit=0", "tests ran"},
+		{"for i in 1 2; do go test > x.log || echo bad; done; ls", "x", "✓ tests"},
+		{`for i in 1 2; do ls; done; go test > x.log; echo "exit=$?"`, "exit=0", "✓ tests"},
 		{"go test > x.log && echo good || echo bad", "good", "✓ tests"},
 		{"go test > x.log && echo good || echo bad", "bad", "✗ tests"},
 		{"go test > x.log && echo good || echo bad", "sh: go: command not found\nbad", "tests ran"},
@@ -364,6 +379,57 @@ func TestSimplePowerShell(t *testing.T) {
 	}
 	for path, want := range map[string]string{"/c/work": "c:/work", "/c": "c:/", "/tmp": "/tmp", "c/": "c/"} {
 		test.Equal(t, path, fromGitBash(path), want)
+	}
+}
+
+func TestALineIsFollowedUpToEachLimit(t *testing.T) {
+	a := repositories(t)
+	for name, c := range map[string]struct {
+		start, piece, end string
+		most              int
+	}{
+		"bytes":      {"go test #", "x", "", maxCommandBytes - len("go test #")},
+		"statements": {"", "true; ", "go test", maxStatements - 1},
+		"tasks":      {"make ", "a ", "test", maxSteps - 1},
+	} {
+		with := func(count int) string {
+			return told(Run{Command: c.start + strings.Repeat(c.piece, count) + c.end, StartFolder: a}, a)
+		}
+		test.Equal(t, "the most "+name, with(c.most), "✓ tests")
+		test.Equal(t, "too many "+name, with(c.most+1), "")
+	}
+}
+
+func TestAnOutputNearTheHostsLimitProvesNoPass(t *testing.T) {
+	a := repositories(t)
+	for size, want := range map[int]string{
+		hostBytes - hostSlack: "✓ tests", hostBytes - hostSlack + 1: "tests ran",
+		hostBytes + hostSlack: "✓ tests", hostBytes + hostSlack - 1: "tests ran",
+	} {
+		output := strings.Repeat("x", size-len(passed)-1) + "\n" + passed
+		test.Equal(t, fmt.Sprint(size, " bytes"), told(Run{Command: "go test | cat", Output: output, StartFolder: a}, a), want)
+	}
+}
+
+func TestABackslashIsReadAsTheShellDoes(t *testing.T) {
+	for text, want := range map[string]struct{ Bare, Quoted string }{
+		`a\$b`:    {`a$b`, `a$b`},
+		`a\"`:     {`a"`, `a"`},
+		`C:\work`: {`C:work`, `C:\work`},
+		`a\\b`:    {`a\b`, `a\b`},
+		`a\`:      {`a\`, `a\`},
+	} {
+		test.Equal(t, text, unescape(text, false), want.Bare)
+		test.Equal(t, text+" in quotes", unescape(text, true), want.Quoted)
+	}
+}
+
+func TestAPassInOneOfTwoFoldersCoversOnlyTheInner(t *testing.T) {
+	a := repositories(t)
+	sub := filepath.Join(a, "sub")
+	s := readLine("go test ./...", usual).steps[0]
+	for _, dirs := range [][]string{{a, sub}, {sub, a}} {
+		test.Equal(t, fmt.Sprint(dirs), s.runIn(0, dirs, output{}).least, []extent{s.extent(sub)})
 	}
 }
 

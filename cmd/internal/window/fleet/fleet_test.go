@@ -39,6 +39,7 @@ func newMachine(t *testing.T, settings string) machine {
 	for _, name := range []string{"CLAUDE_CONFIG_DIR", "APRA_FLEET_DATA_DIR", "TMUX"} {
 		t.Setenv(name, "")
 	}
+	m.script("topicline", "") // It stands for the watcher.
 	return m
 }
 
@@ -148,6 +149,7 @@ func TestWhatClaudeCodesListSays(t *testing.T) {
 	for row, want := range map[string][]roster.Entry{
 		`{"state":"done"}`: nil,
 		`{}`:               {{Name: "unnamed", Listing: roster.Listing{State: "idle"}}},
+		`{"name":"-5f"}`:   {{Name: "-5f", IsNamed: true, Listing: roster.Listing{State: "idle"}}},
 		`{"pid":7,"name":"my-shop-0a","cwd":"/w/My_Shop","status":"waiting","waitingFor":"dialog open"}`: {
 			{ID: "7", PID: 7, Name: "my-shop-0a", Folder: "/w/My_Shop", Listing: roster.Listing{Touched: test.Noon}},
 		},
@@ -210,6 +212,7 @@ func TestWhatCannotBeKnownIsSaidWithItsCure(t *testing.T) {
 		"an unheard window":       {list: own("idle"), want: "would go unnoticed; run topicline install"},
 		"hooks that never run":    {settings: hooked, list: own("idle"), want: "restart it"},
 		"a window in no list":     {settings: hooked, hasHint: true, want: "from process "},
+		"hooks and no list":       {settings: hooked, hasHint: true, heard: true},
 		"hooks turned off lately": {settings: `{"disableAllHooks": true}`, heard: true, want: "settings.json sets disableAllHooks"},
 	} {
 		m := newMachine(t, "")

@@ -24,7 +24,7 @@ const (
 
 // storeRemote puts a remote's list or failure into the roster.
 func storeRemote(p paths.Paths, name string, list remote.List, err error, isFollowed bool) {
-	a := roster.Answer{Source: roster.Remote, Profile: name, Asked: roster.Now(), HasList: err == nil, Notes: list.Notes}
+	a := roster.Answer{Source: roster.Remote, Profile: name, Asked: roster.Now(), Notes: list.Notes}
 	a.IsFollowed = isFollowed
 	a.Unfinished = list.Unfinished
 	if failure, ok := errors.AsType[remote.Failure](err); ok {

@@ -27,7 +27,7 @@ func TestWhenATabOfTheEditorIsWatched(t *testing.T) {
 		"while a file is edited": {EditorState{Active: place.PID, Focused: true, EditedAt: now}, false},
 		"typed in since an edit": {EditorState{Active: place.PID, Focused: true, EditedAt: now.Add(-time.Hour)}, true},
 	} {
-		c.state.Terminals = []int{1, place.PID}
+		c.state.Terminals = []int{place.PID, 1}
 		test.Check(editor.Record(c.state))
 		test.Equal(t, name, Look(t.Context(), p, []Place{place}), []Sight{{Watched: c.want}})
 	}

@@ -20,14 +20,17 @@ import (
 const (
 	// jumpTime is for all the steps of a jump.
 	jumpTime = 10 * time.Second
-	// lookTime is for all the terminals that one Look or Here asks.
-	lookTime = 2 * time.Second
 	// pipeDelay is how long a pipe may stay open after its program has been stopped. A tmux client hands its pipes to the server.
 	pipeDelay = 200 * time.Millisecond
 )
 
-// commandTime is for the user's command. Tests shorten it.
-var commandTime = 10 * time.Second
+// Tests change these.
+var (
+	// lookTime is for all the terminals that one Look or Here asks.
+	lookTime = 2 * time.Second
+	// commandTime is for the user's command.
+	commandTime = 10 * time.Second
+)
 
 // Details are what a jump knows of a window beside its place.
 type Details struct {

@@ -3,6 +3,7 @@
 package terminal
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -84,7 +85,7 @@ func TestInheritedVariablesLeadNowhere(t *testing.T) {
 			delete(c.programs, "xdotool")
 			calls := standIns(t, c.programs)
 			outcome := Go(t.Context(), home(t), owned(t, c.variables, nil)[0], Details{})
-			test.Has(t, outcome.Directions, "in a terminal of terminal.test that topicline cannot switch to")
+			test.Has(t, outcome.Directions, "in a terminal of "+proc.Program(os.Getpid())+" that topicline cannot switch to")
 			test.Equal(t, "calls", calls(), nil)
 		})
 	}
@@ -112,6 +113,7 @@ func TestAJumpThatGotOnlyPartOfTheWayHasNotSwitched(t *testing.T) {
 		{"DISPLAY=:9", "xdotool", "echo 5; echo 6", "that topicline cannot switch to"},
 		{"ZELLIJ_SESSION_NAME=a b,ZELLIJ_PANE_ID=1", "zellij", zellijClients + "esac", "To go there, run:\nzellij attach 'a b'"},
 		{"TERM_PROGRAM=vscode", "code", "", "the topicline extension is not running"},
+		{"WEZTERM_PANE=1", "wezterm", "exit 3", "WezTerm could not switch to it: exit status 3"},
 		{"KITTY_WINDOW_ID=1", "kitty", "", "allow_remote_control socket-only"},
 	} {
 		standIns(t, map[string]string{c.program: c.script})
@@ -126,6 +128,31 @@ func TestRaisingTheWindowOfAnOnlyTabIsEnough(t *testing.T) {
 	place := owned(t, []string{"DISPLAY=:9", "WINDOWID=5"}, []string{"TERM_PROGRAM=ghostty"})[0]
 	test.Equal(t, "switched", Go(t.Context(), home(t), place, Details{}).Switched, true)
 	test.Equal(t, "the window raised, which is not the inherited one", calls()[1], "xdotool [windowactivate] [--sync] [6]")
+}
+
+func TestSwayRaisesOnlyATerminalThatHasOneWindow(t *testing.T) {
+	place := inTab(t, "SWAYSOCK=/sway")
+	window := fmt.Sprintf(`{"pid":%d}`, seatOf(place).owner())
+	focus := fmt.Sprintf("swaymsg [[pid=%d] focus]", seatOf(place).owner())
+	for name, c := range map[string]struct {
+		nodes string
+		want  []string
+	}{
+		"one window":  {`{"pid":1},{"nodes":[` + window + `]}`, []string{focus}},
+		"two windows": {window + "," + window, nil},
+		"no window":   {`{"pid":1}`, nil},
+	} {
+		calls := standIns(t, map[string]string{"swaymsg": `echo '{"nodes":[` + c.nodes + `]}'`})
+		test.Equal(t, "switched with "+name, Go(t.Context(), home(t), place, Details{}).Switched, c.want != nil)
+		test.Equal(t, "calls with "+name, calls()[1:], c.want)
+	}
+}
+
+func TestATerminalThatIsOutOfTimeIsSaidNotToAnswer(t *testing.T) {
+	standIns(t, map[string]string{"wezterm": ""})
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	test.Has(t, Go(ctx, home(t), inTab(t, "WEZTERM_PANE=1"), Details{}).Directions, "WezTerm could not switch to it: it did not answer")
 }
 
 func TestMacOSRaisesOnlyAnApplicationThatMadeTheTerminal(t *testing.T) {
@@ -191,6 +218,7 @@ func TestTheStepsThatDoctorTellsOf(t *testing.T) {
 	calls := standIns(t, map[string]string{"wezterm": "", "zellij": "", urlOpener(): ""})
 	const noDesktop = "raise the window: topicline knows no way to do that on this desktop"
 	for variables, want := range map[string][]string{
+		"A=b":                             nil,
 		"WEZTERM_PANE=1 DISPLAY=:9":       {"select the tab in WezTerm: <nil>", "raise the window through X11: xdotool is not on PATH"},
 		"WEZTERM_PANE=1":                  {"select the tab in WezTerm: <nil>", noDesktop},
 		"WEZTERM_PANE=x":                  {"select the tab in WezTerm: " + errOddPlace.Error(), noDesktop},

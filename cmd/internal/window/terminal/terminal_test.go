@@ -21,8 +21,13 @@ import (
 )
 
 // TestMain can also stand for a terminal or an editor: it runs cat in a terminal for each of its arguments, which has
-// the variables to add, and prints their process ids.
+// the variables to add, and prints their process ids. Under another name, it is a command that a person has run.
 func TestMain(m *testing.M) {
+	lookTime = test.Patience // A busy machine is no terminal that does not answer.
+	if os.Args[0] == "command" {
+		fmt.Print(actAsCommand(os.Args[1], os.Args[2:]))
+		return
+	}
 	if os.Args[0] != "owner" {
 		for name := range Variables() {
 			test.Check(os.Unsetenv(name)) // The developer's own terminal is no part of any test.
@@ -40,8 +45,15 @@ func TestMain(m *testing.M) {
 }
 
 // owned starts an owner that has some variables itself, with a tab for each further list of them.
-func owned(t *testing.T, inherited []string, tabs ...[]string) (places []Place) {
-	cmd := &exec.Cmd{Path: test.Must(os.Executable()), Args: []string{"owner"}, Env: append([]string{"A=b"}, inherited...)}
+func owned(t *testing.T, inherited []string, tabs ...[]string) []Place {
+	return ownedBy(t, test.Must(os.Executable()), inherited, tabs...)
+}
+
+// exitAtOnce spares a copy of this program the second that the race detector sleeps at its end.
+const exitAtOnce = "GORACE=atexit_sleep_ms=0"
+
+func ownedBy(t *testing.T, program string, inherited []string, tabs ...[]string) (places []Place) {
+	cmd := &exec.Cmd{Path: program, Args: []string{"owner"}, Env: append([]string{exitAtOnce}, inherited...)}
 	for _, variables := range tabs {
 		cmd.Args = append(cmd.Args, strings.Join(append([]string{"A=b"}, variables...), "\n"))
 	}
@@ -83,6 +95,7 @@ func standIns(t *testing.T, scripts map[string]string) (calls func() []string) {
 func TestAHookRecordsOnlyWhatNamesAPlace(t *testing.T) {
 	got := variablesAmong([]string{"TMUX=/a=b,1,0", "STY=", "SECRET=x", "WINDOW=" + strings.Repeat("1", 513), "TERM_PROGRAM=vscode"})
 	test.Equal(t, "variables", got, map[string]string{"TMUX": "/a=b,1,0", "TERM_PROGRAM": "vscode"})
+	test.Equal(t, "the longest value", len(variablesAmong([]string{"TMUX=" + strings.Repeat("a", 512)})["TMUX"]), 512)
 }
 
 func TestHereIsTheNearestWindowThatRanTheCommand(t *testing.T) {
@@ -90,5 +103,7 @@ func TestHereIsTheNearestWindowThatRanTheCommand(t *testing.T) {
 	places := []Place{{}, other, {PID: os.Getppid()}}
 	test.Equal(t, "with an ancestor", Here(t.Context(), paths.Paths{Window: other.PID}, places), 2)
 	test.Equal(t, "with the host's variable", Here(t.Context(), paths.Paths{Window: other.PID}, places[:2]), 1)
+	test.Equal(t, "with an ancestor that is first", Here(t.Context(), paths.Paths{}, places[2:]), 0)
+	test.Equal(t, "with the host's variable for the first", Here(t.Context(), paths.Paths{Window: other.PID}, places[1:2]), 0)
 	test.Equal(t, "elsewhere", Here(t.Context(), paths.Paths{}, places[:2]), -1)
 }

@@ -153,6 +153,8 @@ func TestWhoIsWatchedInTmux(t *testing.T) {
 }
 
 func TestALookoutLeavesAServerAloneThatDoesNotAnswer(t *testing.T) {
+	defer func(usual time.Duration) { lookTime = usual }(lookTime)
+	lookTime = 50 * time.Millisecond
 	for _, script := range []string{"exit 1", "exec /bin/sleep 60"} {
 		calls := standIns(t, map[string]string{"tmux": script})
 		places := []Place{inTab(t, "TMUX=/gone,1,0"), inTab(t, "TMUX=/gone,1,1")}
@@ -160,6 +162,7 @@ func TestALookoutLeavesAServerAloneThatDoesNotAnswer(t *testing.T) {
 		for range 3 {
 			test.Equal(t, "sights", lookout.Look(t.Context(), home(t), places), []Sight{{}, {}})
 		}
+		test.Eventually(t, func() string { return fmt.Sprint(len(calls()) > 0) }, "true")
 		lookout.Close()
 		test.Equal(t, "questions", len(calls()), 1)
 	}
