@@ -214,6 +214,7 @@ func TestWhatCannotBeKnownIsSaidWithItsCure(t *testing.T) {
 		"a window in no list":     {settings: hooked, hasHint: true, want: "from process "},
 		"hooks and no list":       {settings: hooked, hasHint: true, heard: true},
 		"hooks turned off lately": {settings: `{"disableAllHooks": true}`, heard: true, want: "settings.json sets disableAllHooks"},
+		"hooks off and no window": {settings: `{"disableAllHooks": true}`, list: "[]", want: "settings.json sets disableAllHooks"},
 	} {
 		m := newMachine(t, "")
 		if c.settings != "" {

@@ -54,7 +54,7 @@ func TestAStreamWithNoNewsGivesASignOfLifeWithinEachBeat(t *testing.T) {
 			sent[time.Since(start)] = isNews
 			return nil
 		}))
-		test.Equal(t, "when it sent, and whether that was news", sent, map[time.Duration]bool{0: true, 3 * time.Second: false, 6 * time.Second: false})
+		test.Equal(t, "whether each report is news", sent, map[time.Duration]bool{0: true, 3 * time.Second: false, 6 * time.Second: false})
 	})
 }
 

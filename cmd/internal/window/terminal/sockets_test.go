@@ -128,7 +128,7 @@ func TestWhatTerminalsOnTheBusAreSent(t *testing.T) {
 		"a bus that refuses":    {variables: gnome, refused: hello, directions: "the session bus does not let this process in"},
 		"a name that has gone":  {variables: gnome, refused: whose, directions: "that topicline cannot switch to"},
 		"another's name":        {variables: gnome, owner: 1, directions: "that topicline cannot switch to"},
-		"Konsole":               {variables: konsole("5"), directions: "has selected its tab", sent: []string{"/Windows/2 setCurrentSession [5]"}},
+		"Konsole":               {variables: konsole("5"), directions: "selected its tab", sent: []string{"/Windows/2 setCurrentSession [5]"}},
 		"a tab that has gone":   {variables: konsole("6"), directions: "none of its windows has that tab"},
 	} {
 		answers := map[string]any{

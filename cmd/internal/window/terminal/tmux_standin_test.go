@@ -161,6 +161,8 @@ func TestHowTmuxIsBroughtToAPaneFromOutside(t *testing.T) {
 	standInTmux(t, "pane 1 %1 @1 $1 "+seatOf(window).tty(), client(warp, "1 $1 %2 - a"))
 	steps := newSurvey(t.Context(), home(t)).steps(seatOf(window))
 	test.Equal(t, "the steps", steps, []Step{{Action: "select the pane in tmux"}, {Action: "go to the tab in Warp"}})
+	standInTmux(t, "pane 1 %1 @1 $1 /another")
+	test.Equal(t, "the steps for a window in no pane", newSurvey(t.Context(), home(t)).steps(seatOf(window)), nil)
 }
 
 func TestWhichClientsOfTmuxWatchAPane(t *testing.T) {
@@ -198,7 +200,7 @@ func TestAFeedIsReplacedOnceItsServerIsSilent(t *testing.T) {
 			f.latest.Store(c.answer)
 			time.Sleep(c.lasts)
 			test.Equal(t, name+", in time", f.isSpent(), false)
-			time.Sleep(1)
+			time.Sleep(time.Nanosecond)
 			test.Equal(t, name+", later", f.isSpent(), true)
 		}
 	})
