@@ -1,11 +1,13 @@
 package fleet
 
 import (
-	"bytes"
 	"cmp"
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/topicline/topicline/cmd/internal/config"
 	"github.com/topicline/topicline/cmd/internal/config/hostsettings"
@@ -24,7 +26,7 @@ func unknownOfClaude(r *roster.Roster, c config.Config, now roster.Moment) []str
 	profile := paths.ClaudeFolder()
 	settings, err := files.ReadStored(filepath.Join(profile, "settings.json"), files.MiB)
 	isHeard := func(rec *roster.Record) bool { return rec.Source == config.ClaudeCode && !rec.Facts().Heard.IsZero() }
-	hasHooks := bytes.Contains(settings, []byte("topicline")) && bytes.Contains(settings, []byte(" hook"))
+	hasHooks := strings.Contains(gjson.GetBytes(settings, "hooks").Raw, "topicline")
 	var names []string
 	for _, w := range r.Unheard(config.ClaudeCode, now) {
 		names = append(names, printable.Short(w.Name, maxNameCells))

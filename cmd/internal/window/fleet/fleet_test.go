@@ -209,6 +209,7 @@ func TestWhatCannotBeKnownIsSaidWithItsCure(t *testing.T) {
 		"hooks and no window":     {settings: hooked, list: "[]"},
 		"a window with hooks":     {settings: "{}", list: own("idle"), heard: true},
 		"no hooks":                {settings: "{}", want: "has no hooks of topicline"},
+		"another tool's hooks":    {settings: `{"statusLine": "topicline-statusline", "hooks": "other hook"}`, want: "has no hooks of topicline"},
 		"an unheard window":       {list: own("idle"), want: "would go unnoticed; run topicline install"},
 		"hooks that never run":    {settings: hooked, list: own("idle"), want: "restart it"},
 		"a window in no list":     {settings: hooked, hasHint: true, want: "from process "},
