@@ -95,7 +95,8 @@ func TestWhereATranscriptsRecordTakesItsPlace(t *testing.T) {
 		esc     = `{"timestamp":"2026-04-17T12:00:05Z","type":"abort"}`
 		refusal = `{"payload":{"type":"function_call_output","call_id":"a"}}`
 	)
-	f := roster.Facts{Working: true, Stepped: noonMoment, Heard: noonMoment.Add(time.Second), Calls: []roster.Call{{ID: "a", Asked: noonMoment}}}
+	f := roster.Facts{Working: true, Stepped: noonMoment, Heard: noonMoment.Add(time.Second)}
+	f.Calls = []roster.Call{{ID: "a", Asked: noonMoment}}
 	now := noonMoment.Add(9 * time.Second)
 	for name, c := range map[string]struct {
 		source, record string
