@@ -93,7 +93,7 @@ func Stream(ctx context.Context, p paths.Paths, send func(r Report, isNews bool)
 	var last Report
 	var sent time.Time
 	watchChanges(ctx, p, background.ForWindows, remote.BeatEvery, func(c config.Config) {
-		r := Look(ctx, p, local(c), AskNone).Chosen(c)
+		r := streamed(Look(ctx, p, local(c), AskNone), c)
 		if isNews := !reflect.DeepEqual(r.withoutSigns(), last); isNews || time.Since(sent) > remote.BeatEvery/2 {
 			last, sent = r.withoutSigns(), time.Now()
 			if err = send(r, isNews); err != nil {
@@ -102,6 +102,16 @@ func Stream(ctx context.Context, p paths.Paths, send func(r Report, isNews bool)
 		}
 	})
 	return err
+}
+
+// streamed is Chosen for a reader who cannot see this machine's config, and must not take a window that is left out for calm.
+func streamed(all Report, c config.Config) Report {
+	r := all.Chosen(c)
+	isLeftOut := func(w roster.Window) bool { return w.NeedsPerson() && !slices.Contains(c.Fleet.Sources, w.Source) }
+	if i := slices.IndexFunc(all.Windows, isLeftOut); i >= 0 {
+		r.Unknown = append(r.Unknown, "a window that needs you is left out; add "+all.Windows[i].Source+" to sources under [fleet]")
+	}
+	return r
 }
 
 // withoutSigns leaves out what changes with every sign of life.

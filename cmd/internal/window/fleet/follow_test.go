@@ -58,6 +58,21 @@ func TestAStreamWithNoNewsGivesASignOfLifeWithinEachBeat(t *testing.T) {
 	})
 }
 
+func TestAStreamSaysWhenTheConfigLeavesOutAWindowThatNeedsAPerson(t *testing.T) {
+	for settings, want := range map[string][]string{
+		"fleet.sources = ['codex']": {},
+		"fleet.sources = []":        {"a window that needs you is left out; add codex to sources under [fleet]"},
+	} {
+		m := newMachine(t, settings)
+		m.tell("codex", question)
+		err := Stream(t.Context(), m.Paths, func(r Report, _ bool) error {
+			test.Equal(t, "what is unknown with "+settings, r.Unknown, want)
+			return errors.New("one is enough")
+		})
+		test.Has(t, err, "one is enough")
+	}
+}
+
 // followFor follows the remote dev for some of a bubble's time, and counts the news.
 func (m machine) followFor(d time.Duration) (news int) {
 	synctest.Test(m.t, func(t *testing.T) {
