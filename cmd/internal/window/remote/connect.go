@@ -25,11 +25,14 @@ const (
 	// commandTime is how long a command that a person waits for may take.
 	commandTime = 8 * time.Second
 
-	maxLineBytes = files.MiB
+	maxLineBytes      = files.MiB
+	maxComplaintBytes = 2000
 	// maxOtherLines leaves room for what a login prints.
 	maxOtherLines = 200
 	// linePause bounds what a remote that floods can cost.
 	linePause = 50 * time.Millisecond
+	// complaintPause does that for stderr. It is short, so that a full pipe is still read to its end after the command has exited.
+	complaintPause = 10 * time.Millisecond
 )
 
 // A Remote is one row of the [remotes] table.
@@ -48,6 +51,23 @@ type Failure struct {
 }
 
 func (f Failure) Error() string { return f.cause }
+
+// complaints keeps the end of a command's stderr, because the cause of a failure comes after a login's banner.
+type complaints struct{ end string }
+
+func (c *complaints) Write(p []byte) (int, error) {
+	c.end += string(p)
+	if excess := len(c.end) - maxComplaintBytes; excess > 0 {
+		c.end = c.end[excess:]
+		time.Sleep(complaintPause)
+	}
+	return len(p), nil
+}
+
+func (c *complaints) lastLine() string {
+	lines := strings.Split(strings.TrimSpace(c.end), "\n")
+	return printable.Short(lines[len(lines)-1], 200)
+}
 
 // command runs topicline there. It has no terminal and no helper that asks, so nothing can ask for a password.
 func (r Remote) command(ctx context.Context, stderr io.Writer, args ...string) *exec.Cmd {
@@ -78,7 +98,7 @@ func (r Remote) follow(ctx context.Context, patience time.Duration, heard func(L
 		stop(Failure{"silent", "check the network and that machine", fmt.Sprintf("%s is silent: nothing has come for %v", r.Name, patience)})
 	})
 	defer silence.Stop()
-	stderr := &proc.Buffer{Limit: 2000}
+	stderr := &complaints{}
 	cmd := r.command(running, stderr, "fleet", "--json", "--follow")
 	output, writer := io.Pipe()
 	cmd.Stdout = writer
@@ -100,7 +120,7 @@ func (r Remote) follow(ctx context.Context, patience time.Duration, heard func(L
 	if !errors.Is(cause, io.EOF) {
 		return ctx.Err()
 	}
-	return r.failure(exit, string(stderr.Bytes))
+	return r.failure(exit, stderr)
 }
 
 // read returns io.EOF if the output has ended, and nil if no more is wanted.
@@ -125,9 +145,8 @@ func (r Remote) read(ctx context.Context, output io.Reader, heard func(List) boo
 }
 
 // failure explains a command that has ended by itself.
-func (r Remote) failure(exit error, stderr string) Failure {
-	lines := strings.Split(strings.TrimSpace(stderr), "\n")
-	said := printable.Short(lines[len(lines)-1], 200)
+func (r Remote) failure(exit error, stderr *complaints) Failure {
+	said := stderr.lastLine()
 	if said == "" && exit != nil {
 		said = exit.Error()
 	} else if said == "" {
@@ -140,7 +159,7 @@ func (r Remote) failure(exit error, stderr string) Failure {
 		const cure = "install it there, in a folder on the PATH of a command that has no login shell, such as /usr/local/bin; " +
 			`or end the remote's command with "env", "PATH=/its/folder:/usr/bin:/bin"`
 		return Failure{"lacks topicline", cure, r.Name + " lacks topicline, or it is not on the PATH there: " + said}
-	case strings.Contains(stderr, "unknown flag: --follow"):
+	case strings.Contains(stderr.end, "unknown flag: --follow"):
 		return Failure{"too old", "upgrade topicline there", r.Name + " has a topicline that is too old to be followed"}
 	default:
 		const cure = "make its command work without a password or a question, as with a key in ssh-agent"
@@ -155,14 +174,14 @@ func (r Remote) run(ctx context.Context, args ...string) ([]byte, error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, commandTime)
 	defer cancel()
-	stdout, stderr := &proc.Buffer{Limit: 16 << 10}, &proc.Buffer{Limit: 2000}
+	stdout, stderr := &proc.Buffer{Limit: 16 << 10}, &complaints{}
 	cmd := r.command(ctx, stderr, args...)
 	cmd.Stdout = stdout
 	switch err := proc.Run(cmd); {
 	case ctx.Err() != nil:
 		return nil, fmt.Errorf("%s did not answer within %v", r.Name, commandTime)
 	case err != nil:
-		return nil, fmt.Errorf("on %s, topicline %s failed (%w) %s", r.Name, args[0], err, printable.Short(string(stderr.Bytes), 200))
+		return nil, fmt.Errorf("on %s, topicline %s failed (%w) %s", r.Name, args[0], err, stderr.lastLine())
 	}
 	return stdout.Bytes, nil
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 	"unicode"
 
@@ -57,6 +58,7 @@ func TestWhyARemoteCannotBeKnown(t *testing.T) {
 
 		`echo 'exec: "topicline": executable file not found' >&2; exit 126`: {"lacks topicline", "PATH"},
 		"echo 'topicline: unknown flag: --follow' >&2; exit 1":              {"too old", "too old"},
+		"yes Banner | head -n 900 >&2; echo Denied >&2; exit 255":           {"unreachable", "dev is unreachable: Denied"},
 		"yes":           {"unreadable", "not a list"},
 		"cat /dev/zero": {"unreadable", "not a list"},
 	} {
@@ -67,6 +69,18 @@ func TestWhyARemoteCannotBeKnown(t *testing.T) {
 	}
 	test.Has(t, script("sleep 600").follow(t.Context(), 50*time.Millisecond, nil), "dev is silent")
 	test.Has(t, Remote{"dev", []string{"/no/such"}}.Follow(t.Context(), nil), "dev is unreachable", "/no/such")
+}
+
+func TestAFloodOfComplaintsIsSlowedAndNotKept(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var c complaints
+		start := time.Now()
+		test.Must(c.Write(make([]byte, maxComplaintBytes)))
+		test.Equal(t, "the pause for what fits", time.Since(start), 0)
+		test.Must(c.Write([]byte("more")))
+		test.Equal(t, "the pause for more", time.Since(start), complaintPause)
+		test.Equal(t, "the bytes kept", len(c.end), maxComplaintBytes)
+	})
 }
 
 func TestARemoteIsFollowedPastItsGreetingAndIsNeverAskedForAPassword(t *testing.T) {
