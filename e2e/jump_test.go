@@ -81,6 +81,17 @@ func TestAKeyThatFindsNobodyLeavesThePaneReadyForTyping(t *testing.T) {
 	term.equal(term.tmux("display-message", "-p", "-t", "here", "#{pane_in_mode}"), "0")
 }
 
+func TestAKeyThatDismissesLeavesThePaneReadyForTyping(t *testing.T) {
+	term, keyboard := newBox(t).withKeyboard()
+	w, pane := term.pane("new-session", "-s", "there")
+	w.says("Ready?")
+	term.tmux("bind-key", "k", "run-shell", "-b", "topicline dismiss")
+	term.client(keyboard, "one", "there")
+	keyboard.keys("one", "C-b", "k")
+	term.comesToHave(func() string { return term.tmux("show-messages") }, "message: Dismissed ")
+	term.equal(term.tmux("display-message", "-p", "-t", pane, "#{pane_in_mode}"), "0")
+}
+
 func TestJumpInAPopupMovesThePopupsClient(t *testing.T) {
 	term, keyboard := newBox(t).withKeyboard()
 	w, pane := term.pane("new-session", "-s", "there")

@@ -98,6 +98,20 @@ func TestWindowsOnAnotherMachineOverSSH(t *testing.T) {
 	laptop.contains(laptop.try("doctor").stdout, "locked is unreachable", "Permission denied")
 }
 
+func TestAWindowHereIsReachedWithoutWaitingForARemote(t *testing.T) {
+	b := newBox(t)
+	b.ok("install")
+	b.script("reach", `printf x >>"$HOME/asked"; exit 255`)
+	b.write("tl/config.toml", "remotes.devbox = ['reach']")
+	w, _ := b.newWindow()
+	w.says("Postgres or SQLite?")
+	b.contains(b.ok("jump"), "project")
+	b.equal(b.ok("dismiss", "project"), "Dismissed ? project")
+	b.equal(b.read("asked"), "")
+	b.contains(b.fails("jump"), "cannot be known", "devbox is unreachable")
+	b.equal(b.read("asked"), "x")
+}
+
 func TestOnlyTheUsersOwnConfigCanNameARemote(t *testing.T) {
 	b := newBox(t)
 	b.script("reach", `printf x >"$HOME/ran"`)

@@ -89,7 +89,10 @@ func boardWindows(p paths.Paths, r fleet.Report) board.Windows {
 			Key: files.Key(w.NeedID()), Name: render.Clean(w.Shown()), Title: render.Clean(w.Title), Sign: w.Sign(),
 			Since: w.Since, Seen: w.Seen,
 			Words: printable.Text(cmp.Or(w.Whole, w.Words(), w.WaitingFor, w.Why())), Folder: render.Clean(w.Folder), Number: w.Number(),
-			Dismiss: func(ctx context.Context) error { return jump.Dismiss(ctx, p, w) },
+			Dismiss: func(ctx context.Context) error {
+				_, err := jump.Dismiss(ctx, p, w)
+				return err
+			},
 		}
 		if w.NeedsPerson() {
 			shown.Reason = cmp.Or(string(w.Reason), roster.Waiting)

@@ -34,21 +34,16 @@ prints where the window is, or the command that attaches.`,
   topicline jump shop
   tmux bind-key j run-shell -b 'topicline jump'`,
 		Args: cobra.MaximumNArgs(1),
-		RunE: g.withPaths(func(cmd *cobra.Command, p paths.Paths, args []string) (err error) {
+		RunE: g.withPaths(func(cmd *cobra.Command, p paths.Paths, args []string) error {
 			c := withoutRemotesForHandle(config.Load(p), args)
-			report := fleet.Look(cmd.Context(), p, c, fleet.AskDue)
+			w, report, err := findWindow(cmd.Context(), p, c, args, nextWindow)
 			for _, failure := range report.Errors {
 				say.Warning(errors.New(failure))
 			}
-			var w roster.Window
-			found := true
-			if len(args) == 0 {
-				w, found = jump.Next(report.Windows, jump.Here(cmd.Context(), p, report.Windows))
-			} else if w, err = jump.Named(report.Windows, args[0]); err != nil {
-				return err
-			}
-			if !found {
+			if errors.Is(err, errNobody) {
 				return sayNobody(cmd.Context(), p, report)
+			} else if err != nil {
+				return err
 			}
 			outcome, err := jump.Go(cmd.Context(), p, c, w)
 			if asJSON {
@@ -82,9 +77,7 @@ func sayNobody(ctx context.Context, p paths.Paths, report fleet.Report) error {
 	if report.IsCalm() {
 		text = "No window needs you."
 	}
-	if !terminal.ShowMessage(ctx, p, text) {
-		printLine(text)
-	}
+	tell(ctx, p, text)
 	return nil
 }
 
@@ -102,43 +95,78 @@ there. NAME is as for jump. Without one, it is the window that you are in.`,
 			if all && len(args) > 0 {
 				return errors.New("give either a name or --all, not both")
 			}
-			report := fleet.Look(cmd.Context(), p, withoutRemotesForHandle(config.Load(p), args), fleet.AskDue)
-			windows := report.Windows
-			if !all {
-				w, err := oneWindow(cmd.Context(), p, windows, args)
-				if err != nil {
-					return err
-				}
-				if !w.NeedsPerson() {
-					printLine(render.Clean(w.Shown()) + " is not on the list.")
-					return nil
-				}
-				windows = []roster.Window{w}
+			ctx, c := cmd.Context(), withoutRemotesForHandle(config.Load(p), args)
+			if all {
+				return dismiss(ctx, p, fleet.Look(ctx, p, c, fleet.AskDue).Windows, "No window is on the list.")
 			}
-			windows = slices.DeleteFunc(slices.Clone(windows), func(w roster.Window) bool { return !w.NeedsPerson() })
-			if len(windows) == 0 {
-				printLine("No window is on the list.")
-			}
-			if err := jump.Dismiss(cmd.Context(), p, windows...); err != nil {
+			w, _, err := findWindow(ctx, p, c, args, ownWindow)
+			if err != nil {
 				return err
 			}
-			for _, w := range windows {
-				printLine(render.Clean("Dismissed " + w.Sign() + " " + w.Shown()))
-			}
-			return nil
+			return dismiss(ctx, p, []roster.Window{w}, render.Clean(w.Shown())+" is not on the list.")
 		}),
 	}
 	cmd.Flags().BoolVar(&all, "all", false, "dismiss every window")
 	return cmd
 }
 
-// oneWindow returns the window that is named, or else the one that the person is in.
-func oneWindow(ctx context.Context, p paths.Paths, windows []roster.Window, args []string) (roster.Window, error) {
-	if len(args) > 0 {
-		return jump.Named(windows, args[0])
+// dismiss takes off the list those of the windows that are on it, and says which.
+func dismiss(ctx context.Context, p paths.Paths, windows []roster.Window, ifNone string) error {
+	windows = slices.DeleteFunc(slices.Clone(windows), func(w roster.Window) bool { return !w.NeedsPerson() })
+	if len(windows) == 0 {
+		tell(ctx, p, ifNone)
+		return nil
 	}
-	if here := jump.Here(ctx, p, windows); here >= 0 {
-		return windows[here], nil
+	dismissed, err := jump.Dismiss(ctx, p, windows...)
+	var lines []string
+	for _, w := range dismissed {
+		lines = append(lines, render.Clean("Dismissed "+w.Sign()+" "+w.Shown()))
 	}
-	return roster.Window{}, errors.New("you are not in an agent's window; give its name, or --all")
+	tell(ctx, p, lines...)
+	return err
+}
+
+// tell prints lines, or puts them into tmux's bar if a key has started this command.
+func tell(ctx context.Context, p paths.Paths, lines ...string) {
+	if len(lines) > 0 && !terminal.ShowMessage(ctx, p, strings.Join(lines, "  ")) {
+		printLine(strings.Join(lines, "\n"))
+	}
+}
+
+// A choice picks a window for a command that names none. here is the index of the one that the person is in, or -1.
+type choice func(windows []roster.Window, here int) (roster.Window, error)
+
+var errNobody = errors.New("no other window needs you")
+
+func nextWindow(windows []roster.Window, here int) (roster.Window, error) {
+	if w, found := jump.Next(windows, here); found {
+		return w, nil
+	}
+	return roster.Window{}, errNobody
+}
+
+func ownWindow(windows []roster.Window, here int) (roster.Window, error) {
+	if here < 0 {
+		return roster.Window{}, errors.New("you are not in an agent's window; give its name, or --all")
+	}
+	return windows[here], nil
+}
+
+// findWindow returns the window that is named or chosen, and the report that it is from.
+// A remote can take seconds to answer, so none is asked if a window on this machine fits.
+func findWindow(ctx context.Context, p paths.Paths, c config.Config, args []string, choose choice) (roster.Window, fleet.Report, error) {
+	find := func(asking fleet.Asking) (w roster.Window, report fleet.Report, err error) {
+		report = fleet.Look(ctx, p, c, asking)
+		if len(args) > 0 {
+			w, err = jump.Named(report.Windows, args[0])
+		} else {
+			w, err = choose(report.Windows, jump.Here(ctx, p, report.Windows))
+		}
+		return w, report, err
+	}
+	w, report, err := find(fleet.AskHere)
+	if isHere := err == nil && w.Remote == ""; isHere || len(c.Remotes) == 0 {
+		return w, report, err
+	}
+	return find(fleet.AskDue)
 }

@@ -50,7 +50,7 @@ func modCommand(g *globals) *cobra.Command {
 			}
 			report := fleet.Look(cmd.Context(), p, s.Config, fleet.AskNone)
 			if w, found := pane.Window(report, dismissKey); found {
-				if err := jump.Dismiss(cmd.Context(), p, w); err != nil {
+				if _, err := jump.Dismiss(cmd.Context(), p, w); err != nil {
 					return err
 				}
 				report = fleet.Look(cmd.Context(), p, s.Config, fleet.AskNone)

@@ -34,6 +34,8 @@ type Asking int
 const (
 	// AskNone waits for nothing. It is for a reader that keeps the watcher running.
 	AskNone Asking = iota
+	// AskHere is AskDue for this machine alone. The remotes' windows are those that were last heard of.
+	AskHere
 	// AskDue asks only a source whose last answer is in doubt, which is rare while the watcher runs.
 	AskDue
 	// AskAll is for a caller who wants to know that the sources work.
@@ -47,7 +49,7 @@ func Look(ctx context.Context, p paths.Paths, c config.Config, asking Asking) Re
 		return report(r, c, roster.Now())
 	}
 	remotes := make(chan bool)
-	go func(r *roster.Roster) { remotes <- askRemotes(ctx, p, r, c) }(r)
+	go func(r *roster.Roster) { remotes <- asking != AskHere && askRemotes(ctx, p, r, c) }(r)
 	for _, s := range sources(r, c) {
 		if asking == AskAll || s.isDue(r, roster.Now()) {
 			r, _ = s.ask(ctx, p, r) // An answer that cannot be stored is still right.

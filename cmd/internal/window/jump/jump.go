@@ -54,8 +54,8 @@ func remoteOf(c config.Config, w roster.Window) remote.Remote {
 }
 
 // Dismiss takes windows off the list until something new happens there. One on a remote goes there too, or else not at all.
-func Dismiss(ctx context.Context, p paths.Paths, windows ...roster.Window) (err error) {
-	var dismissed []roster.Window
+// It returns those that have gone, also if others have not.
+func Dismiss(ctx context.Context, p paths.Paths, windows ...roster.Window) (dismissed []roster.Window, err error) {
 	c, failed := config.Load(p), map[string]bool{}
 	for _, w := range windows {
 		if w.Remote != "" && !failed[w.Remote] {
@@ -67,5 +67,8 @@ func Dismiss(ctx context.Context, p paths.Paths, windows ...roster.Window) (err 
 			dismissed = append(dismissed, w)
 		}
 	}
-	return errors.Join(err, roster.Apply(p, dismissed, roster.Dismiss))
+	if failure := roster.Apply(p, dismissed, roster.Dismiss); failure != nil {
+		return nil, errors.Join(err, failure)
+	}
+	return dismissed, err
 }

@@ -91,6 +91,9 @@ func TestARemotesWindowIsDismissedThereOrNotAtAll(t *testing.T) {
 		}
 	}))
 	windows := func() []roster.Window { return roster.Read(p, roster.Now()).Windows(roster.Now()) }
-	test.Has(t, Dismiss(t.Context(), p, windows()...), "on down, topicline dismiss failed")
+	dismissed, err := Dismiss(t.Context(), p, windows()...)
+	test.Has(t, err, "on down, topicline dismiss failed")
+	test.Equal(t, "how many have gone", len(dismissed), 1)
+	test.Equal(t, "where that was", dismissed[0].Remote, "up")
 	test.Equal(t, "still on the list", []bool{windows()[0].NeedsPerson(), windows()[1].NeedsPerson()}, []bool{false, true})
 }
