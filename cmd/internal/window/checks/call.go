@@ -61,6 +61,10 @@ func (l *line) builtin(words command, v view) action {
 	case "cd", "pushd", "popd":
 		l.changesFolder = true
 		return l.changeFolder(words)
+	case "z":
+		// zoxide and its like change into a folder that they remember.
+		l.changesFolder = true
+		return l.changeFolder(command{"cd", unknown})
 	case "set", "setopt", "unsetopt":
 		return l.sequence(change(func(w *world) { w.set(words) }), succeed)
 	case "exit", "return":

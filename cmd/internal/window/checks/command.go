@@ -89,9 +89,9 @@ func isSetting(word string) bool {
 // wrappers run the command in their arguments, and end with its status.
 var wrappers = []string{
 	"env", "time", "timeout", "gtimeout", "nice", "nohup", "stdbuf", "sudo", "command", "xvfb-run", "caffeinate", "cross-env",
-	"npx", "bunx", "npm exec", "pnpm exec", "pnpm dlx", "yarn exec", "yarn dlx", "bun x",
+	"corepack", "npx", "bunx", "npm exec", "pnpm exec", "pnpm dlx", "yarn exec", "yarn dlx", "bun x",
 	"uv run", "uvx", "poetry run", "pdm run", "pipenv run", "hatch run", "coverage run", "python -m",
-	"bundle exec", "go tool",
+	"conda run", "bundle exec", "go tool",
 }
 
 // unwrap returns the command that a wrapper runs, or nil.

@@ -155,7 +155,11 @@ func (l *line) provesPass(r runner, steps []int, o output, lines []string) bool 
 	}
 	// The tasks of one command share its ending.
 	hasEnough := len(endings) >= len(steps) || all(steps, func(i int) bool { return l.steps[i].isOneOfSeveral })
-	return hasEnough && (!mayHideAMishap || len(matching(lines, mishap)) == 0)
+	var excused []int
+	if len(steps) == 1 && !l.steps[steps[0]].isInLoop {
+		excused = matching(lines[:endings[len(endings)-1]], r.logged)
+	}
+	return hasEnough && (!mayHideAMishap || all(matching(lines, mishap), func(i int) bool { return slices.Contains(excused, i) }))
 }
 
 // endsWell reports whether the output ends with the success of its last runner, whatever those before it have printed.

@@ -10,6 +10,8 @@ import (
 type extent struct {
 	// Runner is empty for a task or a script, which may run anything.
 	Runner string `json:"runner,omitempty"`
+	// Platform is what its tests run on. It is empty for a tool such as make, which serves any.
+	Platform string `json:"platform,omitempty"`
 	// Trees are the paths that ran with all that is under them, and Packages the folders that ran alone.
 	Trees    []string `json:"trees,omitempty"`
 	Packages []string `json:"packages,omitempty"`
@@ -21,13 +23,37 @@ type extent struct {
 // wholeTasks are the parts of a task, as in test:ci, that say how it runs and not which of it.
 const wholeTasks = "all ci full run once cov coverage race verbose"
 
+// platforms has the programs that run each one's tests. A repository often has several, and a pass on one says nothing of another.
+var platforms = map[string]string{
+	"go": "go gotestsum", "rust": "cargo", "python": "python pytest unittest", "jvm": "mvn gradle", "browser": "playwright",
+	"javascript": packageTool + " node deno jest vitest mocha",
+	"dotnet":     "dotnet", "ruby": "rspec", "elixir": "mix", "swift": "swift", "php": "phpunit",
+}
+
+func (s *step) platform() string {
+	for name, programs := range platforms {
+		if hasWord(programs, s.command.program()) {
+			return name
+		}
+	}
+	return ""
+}
+
 // extent is that of a step in a folder.
 func (s *step) extent(dir string) extent {
-	e := extent{Runner: s.family()}
+	e := extent{Runner: s.family(), Platform: s.platform()}
 	for _, a := range s.args {
 		switch a.meaning {
 		case filter, filterSwitch:
 			e.Filters = append(e.Filters, a.name+"="+a.value)
+		case manifest, otherSwitch:
+			// A manifest stands for its folder. With another config, other tests run: neither more nor fewer.
+			if a.meaning == manifest && s.followsManifest() {
+				dir = folderOf(join(dir, a.value))
+			} else {
+				e.Filters = append(e.Filters, a.name+"="+a.value)
+				e.Extras = append(e.Extras, a.name+"="+a.value)
+			}
 		case extra, extraSwitch:
 			for value := range strings.SplitSeq(strings.ReplaceAll(a.value, " ", ","), ",") {
 				e.Extras = append(e.Extras, a.name+"="+value)
@@ -68,7 +94,7 @@ func (s *step) extent(dir string) extent {
 // targets are the packages, files or names that a step is told to run.
 func (s *step) targets() (all []string) {
 	for i, a := range s.args {
-		isMode := i == 0 && s.command.is("vitest") && a.value == "run"
+		isMode := i == 0 && hasWord("vitest:run unittest:discover", s.command.program()+":"+a.value)
 		// Any other word after an option of go is the value of one that the tests have defined.
 		isValue := s.command.is("go") && i > 0 && s.args[i-1].name != "" && isKnown(a.value) && !strings.ContainsAny(a.value, "./")
 		if a.name == "" && a.value != "" && !isSetting(a.value) && !isMode && !isValue {
@@ -80,6 +106,9 @@ func (s *step) targets() (all []string) {
 
 // covers reports whether this run has run all that another did.
 func (e extent) covers(other extent) bool {
+	if e.Platform != "" && other.Platform != "" && e.Platform != other.Platform {
+		return false
+	}
 	bothKnown := e.Runner != "" && other.Runner != ""
 	if bothKnown && (e.Runner != other.Runner || !all(other.Extras, func(x string) bool { return slices.Contains(e.Extras, x) })) {
 		return false

@@ -17,6 +17,14 @@ func isFolder(path string) bool {
 	return err == nil && info.IsDir()
 }
 
+// folderOf returns a folder itself, and the folder of a file.
+func folderOf(path string) string {
+	if isFolder(path) {
+		return path
+	}
+	return filepath.Dir(path)
+}
+
 // fromGitBash turns /c/work into c:/work.
 func fromGitBash(path string) string {
 	hasDrive := len(path) >= 2 && path[0] == '/' && (len(path) == 2 || path[2] == '/')
@@ -73,6 +81,7 @@ func (l *line) changeFolder(words command) action {
 	if words[0] == "cd" && len(args) == 0 {
 		args = command{home(l.source)}
 	}
+	mayLookElsewhere := strings.Contains(l.source, "CDPATH=")
 	return func(w world) []world {
 		top := strings.LastIndex(w.stack, "\n")
 		switch {
@@ -82,7 +91,7 @@ func (l *line) changeFolder(words command) action {
 			return w.returnTo(target)
 		case words[0] == "cd" && slices.Equal(args, command{"-"}):
 			return w.returnTo(w.previous)
-		case words[0] == "popd" || len(args) != 1 || strings.IndexAny(args[0], "-+") == 0:
+		case words[0] == "popd" || len(args) != 1 || strings.IndexAny(args[0], "-+") == 0 || mayLookElsewhere:
 			w.stack = ""
 			return w.returnTo(unknown)
 		}
@@ -228,7 +237,7 @@ func (l *line) placeOf(s *step, dir, own string) string {
 		return here
 	}
 	// Make and others read such a file, and work where they are.
-	isBorrowed := len(s.manifests) > 0 && named[0] != here && !s.command.is("cargo", "mvn")
+	isBorrowed := len(s.manifests) > 0 && named[0] != here && !s.followsManifest()
 	if isBorrowed || len(slices.Compact(named)) > 1 {
 		return ""
 	}

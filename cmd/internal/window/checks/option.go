@@ -22,6 +22,8 @@ const (
 	filterSwitch
 	extra
 	extraSwitch
+	// An otherSwitch runs other tests in place of the usual ones.
+	otherSwitch
 )
 
 func (m meaning) takesValue() bool {
@@ -56,19 +58,35 @@ var options = []struct {
 	{"gradle", filter, "--tests -x --exclude-task"},
 	{"pytest", idle, "-V --co --collect-only --collectonly --fixtures --fixtures-per-test --markers --setup-plan --setup-only --cache-show"},
 	{"pytest", filter, "-k -m --deselect --ignore --ignore-glob"},
-	{"pytest", filterSwitch, "--lf --last-failed --sw --stepwise"},
+	{"pytest", filterSwitch, "--lf --last-failed --sw --stepwise --testmon --picked"},
 	{"pytest", manifest, "-c --rootdir"},
+	{"unittest", manifest, "-s --start-directory"},
+	{"unittest", filter, "-k -p --pattern"},
+	{"conda", valued, "-n --name -p --prefix"},
 	{pythonTests, valued, "-p -n -W -o -r -X --tb --cov --cov-report --maxfail --durations --junitxml --color --log-level --timeout"},
 	{"uv uvx", valued, "--with --with-editable --with-requirements --python --extra --group --package --env-file --from"},
 	{"uv poetry", manifest, "--project"},
 	{"cargo", filter, "-p --package --test --bin --example --exclude --skip -E --filterset"},
-	{"cargo", filterSwitch, "--lib --bins --doc --tests --ignored --exact --no-default-features"},
+	{"cargo", filterSwitch, "--lib --bins --doc --tests --exact --no-default-features"},
+	{"cargo", otherSwitch, "--ignored"},
 	{"cargo", extra, "-F --features"},
 	{"cargo", extraSwitch, "--workspace --all --all-features --include-ignored"},
 	{"cargo", valued, "-j --jobs --target --target-dir --profile -P --color --test-threads"},
 	{"dotnet", idle, "-t"},
 	{"dotnet", valued, "-c --configuration -v --verbosity -l --logger"},
-	{"rspec", filter, "-e --example --tag"},
+	{"rspec", filter, "-e --example --tag --pattern --exclude-pattern"},
+	{"rspec", filterSwitch, "--only-failures --next-failure -n"},
+	{"mix", filter, "--only --exclude --partitions"},
+	{"mix", filterSwitch, "--failed --stale"},
+	{"phpunit", idle, "--list-suites --list-groups --generate-configuration --migrate-configuration"},
+	{"phpunit", filter, "--testsuite --group --exclude-group"},
+	{"swift", idle, "-l --show-codecov-path"},
+	{"just", idle, "-n -l -s --show"},
+	{"node", valued, "--import --require -r --loader --test-reporter --test-concurrency"},
+	{"jest vitest playwright", manifest, "-c"},
+	{"jest vitest mocha playwright", filter, "--testPathIgnorePatterns --selectProjects --ignoreProjects --exclude --fgrep --grep-invert"},
+	{"jest playwright", filterSwitch, "-f --last-failed --only-changed"},
+	{"bun node", filterSwitch, "--only --test-only"},
 	{"npm", filter, "-w --workspace"},
 	{"pnpm", filter, "-F"},
 	{"jest vitest " + packageTool, filterSwitch, "-o --onlyChanged --onlyFailures --changed"},
@@ -78,6 +96,7 @@ var options = []struct {
 	{"sudo", folder, "-D"},
 	{"mise", idle, "-n"},
 	{"", idle, "-h -help --help --version -list --list --list-tests --listTests --showConfig --clearCache --no-run --dry-run --if-present"},
+	{"", idle, "--init"},
 	{"", folder, "-C --directory --prefix --cwd --dir --chdir --cd"},
 	{"", manifest, "--manifest-path --rootDir --root --config"},
 	{"", filter, "-t --testNamePattern --test-name-pattern --testPathPattern --testPathPatterns --filter --grep -g --project --shard"},
@@ -145,7 +164,7 @@ func arguments(program string, words command) (all []argument) {
 // splitLetters takes apart short options that are written as one word, such as -sn or -C../b. It returns the last one separately.
 func splitLetters(program, word string) (before []argument, name, value string) {
 	name, value, _ = strings.Cut(word, "=")
-	if !hasWord("make env pytest cargo", program) {
+	if !hasWord("make env pytest unittest cargo", program) {
 		return nil, name, value
 	}
 	for i := 1; i < len(word); i++ {
@@ -161,12 +180,13 @@ func splitLetters(program, word string) (before []argument, name, value string) 
 
 // isIdle reports whether the arguments keep a command from doing what a pattern names.
 func isIdle(pattern string, args []argument) bool {
+	program := command(strings.Fields(innermost(pattern))).program()
 	isForTests := strings.Contains(pattern, "test") || strings.Contains(pattern, "verify")
 	return slices.ContainsFunc(args, func(a argument) bool {
 		skipsInMaven := hasWord("-DskipTests -Dmaven.test.skip -Dmaven.test.failure.ignore", a.name) && a.value != "false"
 		skipsInGradle := hasWord("-x --exclude-task", a.name) && a.value == "test"
-		listsInVitest := strings.Contains(pattern, "vitest") && a.name == "" && hasWord("list init bench", a.value)
-		return a.meaning == idle || listsInVitest || isForTests && (skipsInMaven || skipsInGradle)
+		isOtherMode := a.name == "" && hasWord("vitest:list vitest:init vitest:bench mocha:init swift:list", program+":"+a.value)
+		return a.meaning == idle || isOtherMode || isForTests && (skipsInMaven || skipsInGradle)
 	})
 }
 

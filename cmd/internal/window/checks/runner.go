@@ -22,6 +22,10 @@ type runner struct {
 	opening string
 	// empty is what it says in place of the ending, or as one, when it has run no test.
 	empty string
+	// zero is a line before the ending that counts no passed test, where the ending has no count.
+	zero string
+	// logged is how it shows an error that a test has logged, if that looks like a mishap.
+	logged string
 	// builds is set if it runs no tests.
 	builds bool
 }
@@ -58,36 +62,57 @@ var runners = []runner{
 	{
 		family: "pytest", commands: []string{"pytest"},
 		failure: `^(?:=+ )?` + pytestCounts + `\d+ (?:failed|errors?)\b.* in [\d.]+(?:s| seconds)|^(?:FAILED|ERROR) \S+\.py(?:::| - |$)|` +
-			`^\S+\.py::\S+ (?:FAILED|ERROR) +\[|^=+ (?:FAILURES|ERRORS) =+$|^FAIL Required test coverage|^!+ KeyboardInterrupt`,
+			`^\S+\.py::\S+ (?:FAILED|ERROR) +\[|^=+ (?:FAILURES|ERRORS) =+$|^FAIL Required test coverage|` +
+			`^!+ (?:KeyboardInterrupt|_pytest\.outcomes\.Exit)|^ImportError while loading conftest `,
 		ending: `^(=+ )?\d+ passed\b.* in [\d.]+(s| seconds)`, empty: `^(=+ )?\d+ skipped\b.* in [\d.]+s`,
 	},
 	{
-		family: "unittest", commands: []string{"unittest"},
+		family: "unittest", commands: []string{"unittest", "python manage.py test"},
 		failure: `^FAILED \((?:failures|errors|unexpected successes)=\d+`, opening: `^Ran [1-9]\d* tests? in `, ending: `^OK( \(.*=\d+\))?$`,
-		empty: `^Ran 0 tests in `,
+		empty: `^NO TESTS RAN`, zero: `^Ran 0 tests in `,
 	},
 	{
 		family: "jest", commands: []string{"jest"},
 		failure: `^(?:Tests|Test Suites): +\d+ failed|^ ?FAIL +\S+\.[cm]?[jt]sx?\b|^Jest: .*threshold`,
 		opening: `^Test Suites: `, ending: `^Tests: +(\d+ (skipped|todo), )*\d+ passed, \d+ total`,
-		empty: `^Tests: +(\d+ (skipped|todo), )+\d+ total`,
+		empty: `^Tests: +(\d+ (skipped|todo), )+\d+ total|^No tests found, exiting with code 0`,
 	},
 	{
 		family: "vitest", commands: []string{"vitest"},
 		failure: `^ *(?:Tests|Test Files)  +\d+ failed|^ *Errors  +\d+ error|^ ?FAIL +\S+\.[cm]?[jt]sx?\b|^ERROR: Coverage for `,
-		opening: `^ *Test Files  `, ending: `^ *Tests  +\d+ passed`, empty: `^ *Tests  +\d+ (skipped|todo)`,
+		opening: `^ *Test Files  `, ending: `^ *Tests  +\d+ passed`,
+		empty: `^ *Tests  +\d+ (skipped|todo)|^No test files found, exiting with code 0`,
 	},
 	{family: "mocha", commands: []string{"mocha"}, failure: `^  \d+ failing$`, ending: `^  \d+ passing \(`, empty: `^  0 passing \(`},
 	{
 		family: "node", commands: []string{"node --test"},
 		failure: `^[#ℹ] (?:fail|cancelled) [1-9]|^✖ failing tests:`, opening: `^[#ℹ] fail 0$`, ending: `^[#ℹ] duration_ms `,
+		zero: `^[#ℹ] pass 0$`,
 	},
-	{commands: []string{"make"}, failure: `^g?make: \*\*\* \[(?:.*: )?(.*)\] `},
+	{
+		family: "bun", commands: []string{"bun test"},
+		failure: `^ ?[1-9]\d* fail$|^ [1-9]\d* errors?$|^\(fail\) `, opening: `^ ?0 fail$`, ending: `^Ran \d+ tests? across \d+ files?\. `,
+		zero: `^ ?0 pass$`, logged: `^error: `,
+	},
+	{
+		family: "playwright", commands: []string{"playwright test"},
+		failure: `^(?:  )?[1-9]\d* (?:failed|interrupted)$|^  \d+ errors? (?:was|were) not a part of any test`,
+		opening: `^Running \d+ tests? using |^ *✓ +\d+ `, ending: `^  \d+ passed \([\d.]+m?[smh]\)$`, empty: `^  \d+ skipped$`,
+	},
+	{
+		commands: []string{"make"},
+		failure:  `^g?make: \*\*\* \[(?:.*: )?(.*)\] `, empty: `^g?make: (Nothing to be done for .test.\.|.test. is up to date)`,
+	},
 	{
 		commands: []string{"npm"},
 		failure:  "^npm (?:error|ERR!) (?:Lifecycle script `(.*)` failed|Test failed|code ELIFECYCLE)",
 	},
-	{commands: []string{"pnpm"}, failure: `^\W*(?:ELIFECYCLE|ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL)\b`},
+	{
+		commands: []string{"pnpm"},
+		failure:  `^\W*(?:ELIFECYCLE\b|ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL\W*(?:\S+ (\S+): )?)`, empty: `^No projects matched the filters`,
+	},
+	{commands: []string{"yarn"}, failure: `^error Command failed with exit code `},
+	{commands: []string{"bun"}, failure: `^error: script "(.*)" exited with code `},
 	{
 		commands: []string{"mvn"},
 		failure:  `^\[INFO\] BUILD FAILURE|^\[ERROR\] Failed to execute goal|^\[ERROR\] .*Re-run Maven`, ending: `^\[INFO\] BUILD SUCCESS`,
@@ -120,8 +145,14 @@ func (r runner) failed(lines []string, how reach) (task string, found bool) {
 
 // ranNothing reports whether the runner says that it had no test to run, wherever it says how it went.
 func (r runner) ranNothing(lines []string) bool {
+	return len(matching(lines, r.empty))+len(matching(lines, r.zero)) > 0 && !r.ranSomething(lines)
+}
+
+// ranSomething reports whether the runner has ended a run in which a test passed.
+func (r runner) ranSomething(lines []string) bool {
 	empty := matching(lines, r.empty)
-	return len(empty) > 0 && all(matching(lines, r.ending), func(i int) bool { return slices.Contains(empty, i) })
+	endings := slices.DeleteFunc(matching(lines, r.ending), func(i int) bool { return slices.Contains(empty, i) })
+	return len(endings) > len(matching(lines, r.zero))
 }
 
 // matching returns the numbers of the lines that match a pattern.

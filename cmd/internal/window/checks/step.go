@@ -132,6 +132,9 @@ func (s *step) isTask() bool {
 	return s.check != "" || isScript || s.command.is(strings.Fields(packageTool+" make mise just task mvn gradle sh bash zsh docker ssh")...)
 }
 
+// followsManifest reports whether the step works where its manifest is.
+func (s *step) followsManifest() bool { return s.command.is("cargo", "mvn") }
+
 func (s *step) mentionsTests() bool {
 	return strings.Contains(s.check+" "+strings.Join(s.command, " "), "test")
 }

@@ -109,12 +109,27 @@ func (s *step) runIn(number int, dirs []string, o output) stepRun {
 		r.most = append(r.most, s.extent(dir))
 	}
 	isBenchmark := slices.ContainsFunc(s.args, func(a argument) bool { return a.name == "-bench" })
-	foundNothing := !isBenchmark && o.hasAll(s.view) &&
-		slices.ContainsFunc(runners, func(each runner) bool { return s.speaks(each) && each.ranNothing(o.lines) })
+	foundNothing := !isBenchmark && s.ranNothing(o)
 	if !picksNothing(s.args) && !foundNothing && !s.isOnOtherCode {
 		r.least = []extent{s.extent(slices.MaxFunc(dirs, func(a, b string) int { return len(a) - len(b) }))}
 	}
 	return r
+}
+
+// ranNothing reports whether the step says that it had no test to run. A task says so through the runners that it starts.
+func (s *step) ranNothing(o output) bool {
+	isTestTask := s.isTask() && s.mentionsTests()
+	saysSo := slices.ContainsFunc(runners, func(r runner) bool {
+		isOwn := isTestTask || r.family != "" && s.speaks(r)
+		// The packages that tail has left out may have had tests.
+		isSeen := o.hasAll(s.view) || !r.repeats && o.hasEnd(s.view)
+		return isOwn && isSeen && r.ranNothing(o.lines)
+	})
+	if !saysSo || !isTestTask {
+		return saysSo
+	}
+	lines := withoutLabels(o.lines)
+	return !slices.ContainsFunc(runners, func(r runner) bool { return !r.builds && r.ranSomething(lines) })
 }
 
 // agreed returns the passes that all the worlds have, and their failures if each has one. A failure counts for nothing if

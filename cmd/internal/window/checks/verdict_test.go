@@ -61,7 +61,8 @@ func TestAVerdictFromTheStatusNeedsItToBeTheChecksOwn(t *testing.T) {
 			"go test ./a && go test ./b", "go test <<< x", "cat > x <<'E'\n((((\nE\ngo test", "if go test; then :; else exit 2; fi",
 			"go test $(go list ./...)", "gmake test", "pytest -vv -n 4", "bash -o pipefail -c 'go test | true'", "command go test",
 			"mvn test -DskipTests=false", "go test 2>/dev/null", "$EDITOR x; go test", "command; go test", "env -u; go test",
-			strings.Repeat("ls; ", maxSteps) + "go test", "cd sub && go test && cd -",
+			strings.Repeat("ls; ", maxSteps) + "go test", "cd sub && go test && cd -", "corepack pnpm run test",
+			"conda run -n shop pytest", "node --import tsx --test", "python3 manage.py test", "pnpm playwright test",
 		},
 		{"tests ran", "tests ran"}: {
 			"go test | tail", "go test || true", "go test; echo $?", "go test &", "if go test; then :; fi", "trap 'exit 0' EXIT; go test",
@@ -75,6 +76,7 @@ func TestAVerdictFromTheStatusNeedsItToBeTheChecksOwn(t *testing.T) {
 			"MAKEFLAGS=n make test", "env PYTEST_ADDOPTS=--co pytest", "vitest list", "go() { :; }; go test", "false && go test",
 			"./other/lint.sh", "bash go test", "eval $x; go test", "npm test -- --listTests", "go test -args -test.list=.",
 			"export PYTEST_ADDOPTS=--co; pytest", "for x in a; do break; go test; done", "$SETUP; go test",
+			"just -n test", "just --show test", "npx jest --init", "npx mocha init x", "swift test list", "phpunit --list-suites",
 		},
 		{"✓ tests", "tests ran"}: {
 			"set -o pipefail; go test | tee log", "make gen && go test", "X=$(cat x) && go test", "go test > no/such/x.log", "go test < missing",
@@ -229,6 +231,15 @@ func TestOutputTellsWhatTheStatusDoesNot(t *testing.T) {
 		{"mise run lint && mise run test", 1, "[lint:go] ERROR task failed", ""},
 		{"npm run build && npm test", 1, "Tests:       1 failed, 1 total", "✓ build, ✗ tests"},
 		{"npm test | tail", 0, "Tests:       1 passed, 1 total\n3 problems", "tests ran"},
+		{"make test", 0, "?   \tshop/a\t[no test files]", "tests ran"},
+		{"make test", 0, "?   \tshop/a\t[no test files]\n=== 1 passed in 0.1s ===", "✓ tests"},
+		{"make build test", 0, "make: Nothing to be done for 'test'.", "tests ran, ✓ build"},
+		{"pytest -q | tail", 0, "!!!!!! _pytest.outcomes.Exit: no database !!!!!!\n1 passed in 0.37s", "✗ tests"},
+		{"bun run test | tail", 0, "error: logged\n 0 fail\nRan 1 test across 1 file. [4.00ms]", "✓ tests"},
+		{"for x in a b; do bun test ./$x | tail; done", 0, "error: no file\n 0 fail\nRan 1 test across 1 file. [4.00ms]", "tests ran"},
+		{"python -m unittest", 0, "Ran 0 tests in 0.000s\n\nOK", "tests ran"},
+		{"bun run test && bun run lint", 1, `error: script "lint" exited with code 1`, "✓ tests"},
+		{"pnpm -F a test && pnpm -F a lint", 1, "[ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL] @shop/a@1.0.0 lint: `oxlint`", "✓ tests"},
 		{"./lint.sh | tail; go build | tail", 0, "make: *** [a] Error 1", "build ran"},
 		{"set -o pipefail; pytest | tail", 1, "=== 1 failed in 0.1s ===", "✗ tests"},
 		{"source .venv/bin/activate && pytest", 1, "=== 1 failed in 0.1s ===", "✗ tests"},
@@ -291,6 +302,7 @@ func TestEachRunnersRealOutput(t *testing.T) {
 		}
 		lines := strings.SplitAfter(parts[2], "\n")
 		test.Equal(t, path, told(Run{Command: command + " 2>&1 | cat", Output: parts[2]}, a), want)
+		test.Equal(t, path+" with its status", strings.Split(told(Run{Command: command, Status: status, Output: parts[2]}, a), " exit")[0], want)
 		test.Equal(t, path+" with no status", told(Run{Command: command, Status: Unknown, Output: parts[2]}, a), want)
 		tail := strings.Join(lines[max(len(lines)-11, 0):], "")
 		test.Equal(t, path+" through tail", told(Run{Command: command + " 2>&1 | tail", Output: tail}, a), want)
@@ -328,6 +340,7 @@ func TestAVerdictGoesWhereTheCheckRan(t *testing.T) {
 			"cd ../plain && go test", `cd "$DIR" && go test`, "popd && go test", "cd - && go test", "cd ../b* && go test", "pytest sub ../b",
 			`pytest "$DIR"`, "make -f ../b/Makefile test", "cd gone && go test && rm -r ../gone", "ls && cd ../b; go test", "ls | cd ../b; go test",
 			"cd ~other && go test", "HOME=/x; cd ~/b && go test", "for d in a b; do go test || exit; cd ../b; done", "pushd +1 && go test",
+			"z b && go test", "CDPATH=.. cd b && go test", "python -m unittest discover -s../b",
 		},
 	} {
 		for _, command := range commands {
