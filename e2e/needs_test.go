@@ -128,7 +128,8 @@ func TestAnAgentsCommandsBecomeTopics(t *testing.T) {
 	b.equal(ran("cd . && FOO=1 go test ./...", "Exit code 2\n--- FAIL: TestCart"), "✗ tests exit 2")
 	b.contains(b.ok("recap"), "Still broken", "--- FAIL: TestCart")
 	b.equal(ran("go test ./... | tail", ""), "✗ tests exit 2")
-	b.equal(ran("npm test", ""), "✓ tests")
+	b.equal(ran("npm test", ""), "tests partly ✓")
+	b.equal(ran("go test ./...", ""), "✓ tests")
 	b.contains(b.ok("recap"), "Broke and recovered")
 	b.equal(gjson.Get(b.ok("log", "--level", "error", "--json"), "[value,scope]").Raw, `["✗ tests exit 2","repo"]`)
 }
