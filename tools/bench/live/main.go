@@ -88,6 +88,19 @@ func (r rig) output(home, program string, args ...string) string {
 	return strings.TrimSpace(string(must(r.command(home, program, args...).Output())))
 }
 
+const prompted = `{"hook_event_name":"UserPromptSubmit"}`
+
+func stopped(message string) string {
+	return fmt.Sprintf(`{"hook_event_name":"Stop","last_assistant_message":%q}`, message)
+}
+
+// tell runs a hook for the window that a process stands for.
+func (r rig) tell(home string, window int, event string) {
+	hook := r.command(home, "topicline", "hook")
+	hook.Env, hook.Stdin = append(hook.Env, fmt.Sprint("CLAUDE_PID=", window)), strings.NewReader(event)
+	check(hook.Run())
+}
+
 // start returns a process once it has printed a line.
 func (r rig) start(home, program string, args ...string) (pid int, line string) {
 	cmd := r.command(home, program, args...)

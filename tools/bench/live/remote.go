@@ -22,15 +22,6 @@ func remoteWindows(r rig) {
 		return
 	}
 	window := r.idleProcess()
-	tell := func(message string) {
-		hook := r.command("there", "topicline", "hook")
-		hook.Env = append(hook.Env, fmt.Sprint("CLAUDE_PID=", window))
-		hook.Stdin = strings.NewReader(`{"hook_event_name":"UserPromptSubmit"}`)
-		if message != "" {
-			hook.Stdin = strings.NewReader(`{"hook_event_name":"Stop","last_assistant_message":"` + message + `"}`)
-		}
-		check(hook.Run())
-	}
 	shows := func(want string) {
 		for start := time.Now(); !strings.Contains(r.output("here", "topicline-statusline"), want); time.Sleep(5 * time.Millisecond) {
 			if time.Since(start) > time.Minute {
@@ -51,7 +42,7 @@ func remoteWindows(r rig) {
 		time.Sleep(idle)
 		return 100 * float64(cpu()-before) / float64(idle)
 	}
-	tell("")
+	r.tell("there", window, prompted)
 	for home, settings := range map[string]string{"here": "line = ['agents']\nremotes.devbox = " + ssh, "alone": ""} {
 		check(os.MkdirAll(filepath.Join(r.dir, home, "windows"), 0o700))
 		check(os.WriteFile(filepath.Join(r.dir, home, "config.toml"), []byte(settings), 0o600))
@@ -63,10 +54,10 @@ func remoteWindows(r rig) {
 	shows("1 working")
 	var times []time.Duration
 	for range 50 {
-		for _, step := range [][2]string{{"Which one?", "? devbox:"}, {"", "1 working"}} {
+		for _, step := range [][2]string{{stopped("Which one?"), "? devbox:"}, {prompted, "1 working"}} {
 			time.Sleep(200 * time.Millisecond)
 			start := time.Now()
-			tell(step[0])
+			r.tell("there", window, step[0])
 			shows(step[1])
 			times = append(times, time.Since(start))
 		}

@@ -134,11 +134,10 @@ func hookToLine(r rig) {
 	window, _ := r.start("window", "topicline", "log", "--follow") // Any process can stand for the other window.
 	var times []time.Duration
 	for i := range 200 {
-		hook, want := r.command("window", "topicline", "hook"), []string{"?", "✓"}[i%2]
-		hook.Env = append(hook.Env, fmt.Sprint("CLAUDE_PID=", window))
-		hook.Stdin = strings.NewReader(`{"hook_event_name":"Stop","last_assistant_message":"Now` + []string{"?", "."}[i%2] + `"}`)
+		end, want := []string{"Now?", "Now."}[i%2], []string{"?", "✓"}[i%2]
+		r.tell("window", window, prompted)
 		start := time.Now()
-		check(hook.Run())
+		r.tell("window", window, stopped(end))
 		if line := r.output("window", "topicline-statusline"); !strings.Contains(line, want) {
 			log.Panicf("the line is %q, without %s", line, want)
 		}
