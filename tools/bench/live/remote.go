@@ -68,8 +68,9 @@ func remoteWindows(r rig) {
 	go func() { alone <- idleShare("alone") }()
 	go func() { there <- idleShare("there") }()
 	here := idleShare("here")
-	fmt.Printf("| An idle remote (target 0.1%%) | it adds %.3f%% of a core here, ssh included, and takes %.3f%% there |\n",
-		here-<-alone, <-there)
+	watcher := <-alone
+	fmt.Printf("| An idle remote (target 0.1%%) | it adds %.3f%% of a core here, ssh included, and %.3f%% there, "+
+		"to the %.3f%% that each machine's watcher takes without it |\n", here-watcher, <-there-watcher, watcher)
 }
 
 // sshTo starts a server whose sessions have a home of the rig, and returns the command that reaches it, as TOML.
