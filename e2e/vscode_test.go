@@ -69,7 +69,7 @@ func newWorkbench(t *testing.T, settings string) workbench {
 	t.Cleanup(func() { _ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) })
 	b.comesToHave(func() string { return b.read("log") }, "listening on http://127.0.0.1")
 
-	for _, program := range []string{"openbox", "xdotool", "xterm"} {
+	for _, program := range []string{"openbox", "xdotool", "xmessage"} {
 		b.script(program, "exec "+must(exec.LookPath(program))+` "$@"`)
 	}
 	screen := d.withX11()
@@ -182,10 +182,10 @@ func TestVSCode(t *testing.T) {
 		time.Sleep(5 * time.Second)
 		w.equal(isSeen(first)(), "false")
 	}
-	cover := w.screen.command(w.path("bin/xterm"))
+	cover := w.screen.command(w.path("bin/xmessage"), "another program") // A terminal gets no tty in this user namespace.
 	w.startServer(cover)
 	// The window manager does not always give a new window the focus.
-	coverID := w.screen.output("xdotool", "search", "--sync", "--onlyvisible", "--class", "xterm")
+	coverID := w.screen.output("xdotool", "search", "--sync", "--onlyvisible", "--class", "xmessage")
 	w.screen.output("xdotool", "windowactivate", coverID)
 	w.is("document.hasFocus()", "false")
 	staysUnseen("Now or later?")
