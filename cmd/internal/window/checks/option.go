@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"path"
 	"slices"
 	"strings"
 )
@@ -193,6 +194,7 @@ func isIdle(pattern string, args []argument) bool {
 // picksNothing reports whether the arguments have the tests compiled and not run. That can fail, and proves nothing if it passes.
 func picksNothing(args []argument) bool {
 	return slices.ContainsFunc(args, func(a argument) bool {
-		return a.name == "-run" && hasWord("^$ $^", a.value) || a.name == "-count" && a.value == "0"
+		startsNoTest := a.name == "-exec" && hasWord("true echo", path.Base(a.value))
+		return startsNoTest || a.name == "-run" && hasWord("^$ $^", a.value) || a.name == "-count" && a.value == "0"
 	})
 }

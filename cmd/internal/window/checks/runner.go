@@ -3,6 +3,7 @@ package checks
 import (
 	"regexp"
 	"slices"
+	"strconv"
 )
 
 // A runner is a tool whose output tells how it went. Its patterns are regular expressions for one line. They are
@@ -24,6 +25,8 @@ type runner struct {
 	empty string
 	// zero is a line before the ending that counts no passed test, where the ending has no count.
 	zero string
+	// begun and skipped count the tests, where the ending is the same if all were skipped. A line counts as one, or captures its number.
+	begun, skipped string
 	// logged is how it shows an error that a test has logged, if that looks like a mishap.
 	logged string
 	// builds is set if it runs no tests.
@@ -36,12 +39,13 @@ var runners = []runner{
 	{
 		family: "go", commands: []string{"go test", "gotestsum"}, read: goTestFailed,
 		ending: `^ok\s+\S+\s+(\(cached\)|[\d.]+s)|^\?\s+\S+\s+\[no test files\]`, repeats: true,
-		empty: `^(ok|\?)\s.*\[no test(s to run| files)\]$`,
+		empty: `^(ok|\?)\s.*\[no test(s to run| files)\]$`, begun: `^=== RUN   [^/]+$`, skipped: `^--- SKIP: `,
 	},
 	{family: "go", commands: []string{"go build", "go vet", "go install", "go run"}, read: goCompilerFailed, builds: true},
 	{
 		family: "go", commands: []string{"gotestsum"},
 		failure: `^DONE (?:\d+ runs, )?\d+ tests?, .*(?:failure|error)|^=== FAIL: `, ending: `^DONE \d+ tests?(, \d+ skipped)? in `,
+		begun: `^DONE (\d+) `, skipped: `^DONE .* (\d+) skipped`,
 	},
 	{
 		family: "cargo", commands: []string{"cargo test"},
@@ -69,7 +73,7 @@ var runners = []runner{
 	{
 		family: "unittest", commands: []string{"unittest", "python manage.py test"},
 		failure: `^FAILED \((?:failures|errors|unexpected successes)=\d+`, opening: `^Ran [1-9]\d* tests? in `, ending: `^OK( \(.*=\d+\))?$`,
-		empty: `^NO TESTS RAN`, zero: `^Ran 0 tests in `,
+		empty: `^NO TESTS RAN`, zero: `^Ran 0 tests in `, begun: `^Ran (\d+) tests? in `, skipped: `^OK \(skipped=(\d+)\)`,
 	},
 	{
 		family: "jest", commands: []string{"jest"},
@@ -145,14 +149,28 @@ func (r runner) failed(lines []string, how reach) (task string, found bool) {
 
 // ranNothing reports whether the runner says that it had no test to run, wherever it says how it went.
 func (r runner) ranNothing(lines []string) bool {
-	return len(matching(lines, r.empty))+len(matching(lines, r.zero)) > 0 && !r.ranSomething(lines)
+	return len(matching(lines, r.empty))+len(matching(lines, r.zero))+count(lines, r.skipped) > 0 && !r.ranSomething(lines)
 }
 
 // ranSomething reports whether the runner has ended a run in which a test passed.
 func (r runner) ranSomething(lines []string) bool {
+	if skipped := count(lines, r.skipped); skipped > 0 && skipped == count(lines, r.begun) {
+		return false
+	}
 	empty := matching(lines, r.empty)
 	endings := slices.DeleteFunc(matching(lines, r.ending), func(i int) bool { return slices.Contains(empty, i) })
 	return len(endings) > len(matching(lines, r.zero))
+}
+
+// count adds up the lines that match a pattern.
+func count(lines []string, pattern string) (sum int) {
+	expression := regexp.MustCompile(pattern)
+	for _, i := range matching(lines, pattern) {
+		groups := append(expression.FindStringSubmatch(lines[i]), "1")
+		number, _ := strconv.Atoi(groups[1]) // The pattern captures only digits.
+		sum += number
+	}
+	return sum
 }
 
 // matching returns the numbers of the lines that match a pattern.

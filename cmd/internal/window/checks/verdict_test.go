@@ -62,7 +62,7 @@ func TestAVerdictFromTheStatusNeedsItToBeTheChecksOwn(t *testing.T) {
 			"go test $(go list ./...)", "gmake test", "pytest -vv -n 4", "bash -o pipefail -c 'go test | true'", "command go test",
 			"mvn test -DskipTests=false", "go test 2>/dev/null", "$EDITOR x; go test", "command; go test", "env -u; go test",
 			strings.Repeat("ls; ", maxSteps) + "go test", "cd sub && go test && cd -", "corepack pnpm run test",
-			"conda run -n shop pytest", "node --import tsx --test", "python3 manage.py test", "pnpm playwright test",
+			"conda run -n shop pytest", "node --import tsx --test", "python3 manage.py test", "pnpm playwright test", "go test -exec wine",
 		},
 		{"tests ran", "tests ran"}: {
 			"go test | tail", "go test || true", "go test; echo $?", "go test &", "if go test; then :; fi", "trap 'exit 0' EXIT; go test",
@@ -84,7 +84,7 @@ func TestAVerdictFromTheStatusNeedsItToBeTheChecksOwn(t *testing.T) {
 			": ${X:?}; go test", "setopt PIPE_FAIL; go test | cat", "go test && cd -",
 		},
 		{"tests ran", "✗ tests exit 2"}: {
-			"ls || go test", "go test -run='^$' ./...", "go test -count 0", "for x in a b; do go test; done",
+			"ls || go test", "go test -run='^$' ./...", "go test -count 0", "for x in a b; do go test; done", "go test -exec=/bin/true",
 		},
 		{"✗ tests", "✓ tests"}:                              {"! go test"},
 		{"✓ build, ✓ tests", "build ran, tests ran"}:        {"go build && go test", "make build test"},
@@ -102,6 +102,7 @@ func TestAVerdictFromTheStatusNeedsItToBeTheChecksOwn(t *testing.T) {
 func TestOutputTellsWhatTheStatusDoesNot(t *testing.T) {
 	a := repositories(t)
 	const broken = "# example.com/shop\n./a.go:1:2: undefined: x\n"
+	const skipped = "=== RUN   TestA\n--- SKIP: TestA (0.00s)\n"
 	for _, c := range []struct {
 		command      string
 		status       int
@@ -238,6 +239,12 @@ func TestOutputTellsWhatTheStatusDoesNot(t *testing.T) {
 		{"bun run test | tail", 0, "error: logged\n 0 fail\nRan 1 test across 1 file. [4.00ms]", "✓ tests"},
 		{"for x in a b; do bun test ./$x | tail; done", 0, "error: no file\n 0 fail\nRan 1 test across 1 file. [4.00ms]", "tests ran"},
 		{"python -m unittest", 0, "Ran 0 tests in 0.000s\n\nOK", "tests ran"},
+		{"python -m unittest", 0, "Ran 3 tests in 0.000s\n\nOK (skipped=2)", "✓ tests"},
+		{"gotestsum", 0, "DONE 12 tests, 12 skipped in 0.005s", "tests ran"},
+		{"gotestsum", 0, "DONE 12 tests, 2 skipped in 0.005s", "✓ tests"},
+		{"go test -v", 0, skipped + "=== RUN   TestB\n--- PASS: TestB (0.00s)\nPASS\n" + passed, "✓ tests"},
+		{"go test -v | tail -4", 0, skipped + "PASS\n" + passed, "✓ tests"},
+		{"make test", 0, skipped + "PASS\n" + passed, "tests ran"},
 		{"bun run test && bun run lint", 1, `error: script "lint" exited with code 1`, "✓ tests"},
 		{"pnpm -F a test && pnpm -F a lint", 1, "[ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL] @shop/a@1.0.0 lint: `oxlint`", "✓ tests"},
 		{"./lint.sh | tail; go build | tail", 0, "make: *** [a] Error 1", "build ran"},
