@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/topicline/topicline/cmd/internal/config"
 	"github.com/topicline/topicline/cmd/internal/text/printable"
 	"github.com/topicline/topicline/cmd/internal/window/roster"
 	"github.com/topicline/topicline/core"
@@ -19,16 +20,40 @@ type summary struct {
 	level core.Level
 	// names are the first few of those who wait.
 	names string
+	// missing names the first few remotes whose windows are not all known, so that the rest does not pass for calm.
+	missing string
 }
 
 const maxNames, maxNameCells = 3, 24
 
 // value is what the topic says.
 func (s summary) value() string {
-	if s.names == "" {
+	switch {
+	case s.names != "":
+		return s.text + ": " + s.names
+	case s.missing != "":
+		return s.text + " ⚠ " + s.missing
+	default:
 		return s.text
 	}
-	return s.text + ": " + s.names
+}
+
+// lacking adds the remotes that are missing. A summary that asks for a person stays as it is, since each change would be forwarded again.
+func (s summary) lacking(remotes []string) summary {
+	if s.level == core.Info {
+		s.missing = firstFew(remotes)
+	}
+	return s
+}
+
+// missingRemotes has the name and the state of each remote whose last answer leaves something unknown.
+func missingRemotes(r *roster.Roster, c config.Config, now roster.Moment) (remotes []string) {
+	for _, a := range r.Recent(now) {
+		if a.Source == roster.Remote && c.Remotes[a.Profile] != nil && a.Gap() != "" {
+			remotes = append(remotes, a.Profile+" "+a.Gap())
+		}
+	}
+	return remotes
 }
 
 func summarize(windows []roster.Window) summary {
@@ -54,11 +79,11 @@ func summarize(windows []roster.Window) summary {
 	switch {
 	case len(waiting) > 0:
 		text = fmt.Sprintf("%s %d waiting", text, len(waiting))
-		return summary{text, core.Warn, firstFew(waiting)}
+		return summary{text: text, level: core.Warn, names: firstFew(waiting)}
 	case busy > 0:
-		return summary{fmt.Sprintf("%s %d busy", text, busy), core.Info, ""}
+		return summary{text: fmt.Sprintf("%s %d busy", text, busy), level: core.Info}
 	default:
-		return summary{text + " idle", core.Info, ""}
+		return summary{text: text + " idle", level: core.Info}
 	}
 }
 

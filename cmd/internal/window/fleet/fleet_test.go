@@ -283,7 +283,7 @@ func TestTheSummaryNamesThreeOfThoseWhoWait(t *testing.T) {
 	for _, name := range []string{"a", "b", "c"} {
 		windows = append(windows, roster.Window{Name: name, State: roster.Waiting})
 	}
-	test.Equal(t, "with three", summarize(windows), summary{"5↑ 1↓ 3 waiting", "warn", "a, b, c"})
+	test.Equal(t, "with three", summarize(windows), summary{text: "5↑ 1↓ 3 waiting", level: "warn", names: "a, b, c"})
 	test.Equal(t, "with four", summarize(append(windows, windows[3])).value(), "6↑ 1↓ 4 waiting: a, b, c, …")
 }
 

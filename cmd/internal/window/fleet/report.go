@@ -26,6 +26,8 @@ type Report struct {
 	Unknown []string `json:"unknown"`
 	// Unfinished has the windows that have ended in the middle of a turn.
 	Unfinished []roster.Window `json:"-"`
+
+	missingRemotes []string
 }
 
 // Asking says which sources Look asks before it answers.
@@ -71,6 +73,7 @@ func report(r *roster.Roster, c config.Config, now roster.Moment) Report {
 		windows[i].Since = w.Since.UTC().Truncate(time.Second)
 	}
 	made := Report{Summary: summarize(windows).text, Windows: windows, Unfinished: r.Unfinished(), Errors: []string{}, Unknown: []string{}}
+	made.missingRemotes = missingRemotes(r, c, now)
 	made.Unknown = append(made.Unknown, r.Losses()...)
 	made.Unknown = append(made.Unknown, unknownOfClaude(r, c, now)...)
 	for _, a := range r.Recent(now) {

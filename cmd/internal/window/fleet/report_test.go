@@ -161,3 +161,22 @@ func TestATranscriptIsASignOfLifeFromWhenItWasWritten(t *testing.T) {
 		test.Equal(t, name, transcripts{}.newsOf(rec, f, c.quietAfter, f.Heard.Add(5*time.Minute)), c.want)
 	}
 }
+
+func TestTheTopicIsNotCalmAboutARemoteThatIsDown(t *testing.T) {
+	m := newMachine(t, "remotes = {down = ['down']}")
+	m.script("down", "exit 255")
+	m.tell("codex", roster.Event{Kind: roster.Prompt})
+	Status(t.Context(), &publish.Publisher{Paths: m.Paths})
+	test.Equal(t, "after a status", m.topic(), "1↑ 1 busy ⚠ down unreachable")
+
+	w := StartWatch(t.Context(), m.Paths)
+	defer w.Stop(false)
+	step := func() string {
+		test.Must(w.Step(config.Load(m.Paths), true))
+		return m.topic()
+	}
+	m.tell("codex", roster.Event{Kind: roster.TurnEnd})
+	test.Eventually(t, step, "1↑ idle ⚠ down unreachable")
+	m.tell("codex", roster.Event{Kind: roster.Prompt}, question)
+	test.Eventually(t, step, "1↑ 1 waiting: "+m.look(AskNone).Windows[0].Name)
+}

@@ -70,7 +70,7 @@ func Status(ctx context.Context, p *publish.Publisher) Report {
 	r := Look(ctx, p.Paths, c, AskAll).Chosen(c)
 	// Having found nobody is no news if a source could not be asked.
 	if len(r.Windows) > 0 || len(r.Errors) == 0 {
-		if err := publishSummary(p, summarize(r.Windows), true); err != nil {
+		if err := publishSummary(p, summarize(r.Windows).lacking(r.missingRemotes), true); err != nil {
 			r.Errors = append(r.Errors, err.Error())
 		}
 	}

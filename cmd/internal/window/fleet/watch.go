@@ -78,7 +78,8 @@ func (w *Watch) Step(c config.Config, withRemotes bool) (needs map[string]bool, 
 	err = errors.Join(err, roster.Apply(p, w.gazes.seen(windows, watched, now), roster.See))
 	windows = chosen(windows, c)
 	if w.lease.isHeld {
-		err = errors.Join(err, w.keeper.update(summarize(windows), lastSummary(p), complete, now.Time))
+		current := summarize(windows).lacking(missingRemotes(r, c, now))
+		err = errors.Join(err, w.keeper.update(current, lastSummary(p), complete, now.Time))
 	}
 	windows = unnoticed(windows, watched)
 	needs = map[string]bool{}

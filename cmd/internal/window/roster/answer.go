@@ -27,6 +27,14 @@ type Answer struct {
 	IsFollowed bool `json:"followed,omitempty"`
 }
 
+// Gap says in a word or two why not all is known of a remote's windows. It is empty if all is.
+func (a Answer) Gap() string {
+	if len(a.Notes) > 0 {
+		return "partly known"
+	}
+	return a.State
+}
+
 // An Entry is one window in a source's list.
 type Entry struct {
 	ID           string

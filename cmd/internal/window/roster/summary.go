@@ -43,10 +43,8 @@ func (r *Roster) summary(now Moment) []byte {
 	troubles := r.Losses()
 	for _, a := range r.Recent(now) {
 		switch {
-		case a.Source == Remote && len(a.Notes) > 0:
-			remotes = append(remotes, a.Profile+"=partly known")
 		case a.Source == Remote:
-			remotes = append(remotes, a.Profile+"="+a.State)
+			remotes = append(remotes, a.Profile+"="+a.Gap())
 		case a.Trouble != "":
 			troubles = append(troubles, a.Trouble)
 		}
