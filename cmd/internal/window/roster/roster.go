@@ -119,7 +119,9 @@ func (r *Roster) Tidy(now Moment) {
 	r.Records = r.Records[max(len(r.Records)-maxWindows, 0):]
 }
 
-func (f Facts) isMidTurn() bool { return f.Working || f.Pause != "" || len(f.Dialogs()) > 0 }
+func (f Facts) isMidTurn() bool {
+	return f.Working || f.Pause != "" || len(f.Dialogs()) > 0 || derive(f).State == Busy && f.awaitedTask() != nil
+}
 
 // Windows returns the windows that are open, in the order in which they became known.
 func (r *Roster) Windows(now Moment) []Window {

@@ -465,3 +465,14 @@ func TestStoredRostersOpen(t *testing.T) {
 		}
 	}
 }
+
+func TestAWindowThatEndsWhileItWaitsForATaskIsUnfinished(t *testing.T) {
+	for isAwaited, want := range map[bool]int{true: 1, false: 0} {
+		processes := map[int]string{1: "a"}
+		r := running(processes)
+		r.Record("host", "1", 1).Add(Event{Kind: TurnEnd, At: at(0), Tasks: []Task{{ID: "t", Background: true, Awaited: isAwaited}}})
+		clear(processes)
+		r.Tidy(at(1))
+		test.Equal(t, fmt.Sprint("the unfinished, if the task is awaited: ", isAwaited), len(r.Unfinished()), want)
+	}
+}
