@@ -52,6 +52,9 @@ type Item struct {
 	At    time.Time `json:"at,omitzero"`
 	// Output is the last lines of a check that failed.
 	Output string `json:"output,omitempty"`
+
+	// warns is set if it has recovered only as far as a warning.
+	warns bool
 }
 
 // Gather reads all that a recap needs.

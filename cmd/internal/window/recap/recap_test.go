@@ -96,3 +96,11 @@ func TestSpareRowsGoToTheWorstSection(t *testing.T) {
 		test.Equal(t, "the finished rows with "+name, strings.Count(text, "✓ job"), c.wantFinished)
 	}
 }
+
+func TestAnErrorThatBecomesAWarningGetsNoTick(t *testing.T) {
+	entries := []history.Entry{
+		history.NewEntry(core.Topic{Name: "ci", Value: "3 failing", Level: core.Error}, "", "cli", test.Noon.Add(-time.Minute)),
+		history.NewEntry(core.Topic{Name: "ci", Value: "2 failing", Level: core.Warn}, "", "cli", test.Noon),
+	}
+	test.Has(t, build(nil, past{entries: entries}, test.Noon.Add(-time.Hour), test.Noon).Text(80, test.Noon), "⚠ ci")
+}

@@ -45,7 +45,11 @@ func (r Recap) Text(columns int, now time.Time) string {
 	}
 	for _, i := range r.Recovered {
 		was := fmt.Sprintf("%s, after %s of %s", cmp.Or(i.Value, "cleared"), render.Age(i.At.Sub(i.Since)), i.Error)
-		recovered = append(recovered, []string{"✓ " + i.name(), age(i.At) + " ago", was})
+		sign := "✓ "
+		if i.warns {
+			sign = "⚠ "
+		}
+		recovered = append(recovered, []string{sign + i.name(), age(i.At) + " ago", was})
 	}
 	for _, i := range r.Finished {
 		finished = append(finished, []string{"✓ " + i.name(), age(i.At) + " ago", i.Value})

@@ -172,6 +172,7 @@ func (r *Recap) addIfMended(s story, item func(core.Topic) Item) {
 	switch i := item(s.last.AsTopic()); {
 	case s.recovered.Time.After(r.Since):
 		i.Error, i.Since, i.At = s.lastError, s.broke.Time, s.recovered.Time
+		i.warns = s.last.Level == core.Warn && s.last.Value != ""
 		r.Recovered = append(r.Recovered, i)
 	case s.last.Level == core.OK && s.changed.After(r.Since):
 		i.At = s.changed
