@@ -121,6 +121,8 @@ func TestWhatDoctorFindsInClaudeCode(t *testing.T) {
 		"✗ project file .*may not set this":              file("work/shop/.topicline.toml", "margin = 1"),
 		"! project file .*shapes this line":              file("work/shop/.topicline.toml", "size = 20"),
 		"✗ poll .*poll.p.ok":                             file(configFile, "poll.p = {command = 'true', every = '1h', ok = '('}"),
+		"✗ checks .*checks.web is not the start":         file(configFile, "checks.web = ['cd web && npm test']"),
+		"✗ checks .*checks.ci is not the start":          file(configFile, "checks.ci = ['make A=1', 'CI=1 ./lint.sh']"),
 		"✗ formatter .*no bundled formatter":             file(configFile, "formatter.module = 'x'"),
 		"✗ git .*corrupt": func(h home) {
 			h.script("git", "echo corrupt >&2; exit 128")

@@ -15,6 +15,7 @@ import (
 	"github.com/topicline/topicline/cmd/internal/repo"
 	"github.com/topicline/topicline/cmd/internal/topic/runner"
 	"github.com/topicline/topicline/cmd/internal/topic/store"
+	"github.com/topicline/topicline/cmd/internal/window/checks"
 	"github.com/topicline/topicline/core"
 	"github.com/topicline/topicline/internal/files"
 	"github.com/topicline/topicline/internal/limits"
@@ -76,6 +77,9 @@ func (d *doctor) checkLine(ctx context.Context, terminalWidth int) (l drawn) {
 func (d *doctor) checkCommands() {
 	if err := runner.CheckPolls(d.config); err != nil {
 		d.report("poll", "", err, "mend the regular expression in "+d.paths.Config())
+	}
+	if err := checks.Validate(d.config.Checks); err != nil {
+		d.report("checks", "", err, "keep only the program and its first words, with no cd or variable before them")
 	}
 	if !slices.Contains(slices.Concat(d.config.Line...), "changes") || repo.Find(d.paths.Project).GitDir == "" {
 		return

@@ -26,6 +26,8 @@ type Run struct {
 	Output string
 	// Unfinished is set if the command was interrupted, or goes on in the background.
 	Unfinished bool
+	// Began is set for a run in the background, during which the code may have changed.
+	Began time.Time
 	// PowerShell is set if the command is in that language, and not in that of bash or zsh.
 	PowerShell bool
 	// StartFolder is where the command began, if the host has told that.

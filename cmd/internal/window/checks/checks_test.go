@@ -48,6 +48,9 @@ func publishByHand(p paths.Paths, r publish.Request) {
 
 func TestAPassClearsOnlyTheFailuresThatItCovers(t *testing.T) {
 	p := newHome(t, "")
+	for _, name := range []string{"go.mod", "nested/go.mod", "tests/__init__.py", "loose/test_a.py"} {
+		test.Write(filepath.Join(p.Folder, name), "")
+	}
 	for _, c := range []struct {
 		failure, pass string
 		clears        bool
@@ -111,6 +114,24 @@ func TestAPassClearsOnlyTheFailuresThatItCovers(t *testing.T) {
 		{"vitest", "vitest --config e2e.ts", false},
 		{"jest -c e2e.json", "jest -c e2e.json", true},
 		{"python -m unittest", "python -m unittest discover", true},
+		{"python -m unittest discover -s tests", "python -m unittest", true},
+		{"python -m unittest", "python -m unittest discover -s tests", false},
+		{"python -m unittest tests/test_a.py", "python -m unittest tests.test_a", true},
+		{"python -m unittest tests.test_a.T.test_one", "python -m unittest discover -s ./tests", true},
+		{"python -m unittest tests.test_a", "python -m unittest tests.test_a.T", false},
+		{"python -m unittest loose/test_a.py", "python -m unittest", false},
+		{"python -m unittest loose/test_a.py", "python -m unittest discover -s loose", true},
+		{"node --test js/a.test.js", "node --test js/*.test.js", true},
+		{"node --test js/*.test.js", "node --test js/a.test.js", false},
+		{"node --test", "node --test --test-shard=2/2", false},
+		{"cd nested && go test ./...", "go test ./...", false},
+		{"cd nested && go test ./...", "go test -C nested ./...", true},
+		{"cd nested && go test ./...", "make test", true},
+		{"RUN_E2E=1 go test", "go test", false},
+		{"go test", "RUN_E2E=1 go test", true},
+		{"go test", "SKIP_SLOW=1 go test", false},
+		{"SKIP_SLOW=1 go test", "go test", true},
+		{"CGO_ENABLED=0 go test", "go test", true},
 		{"rspec", "rspec --only-failures", false},
 		{"mix test", "mix test --failed", false},
 		{"phpunit", "phpunit --group=cart", false},
@@ -124,6 +145,36 @@ func TestAPassClearsOnlyTheFailuresThatItCovers(t *testing.T) {
 		test.Equal(t, "whether that is broken", IsBroken(topicsOf(p)[0]), !c.clears)
 		publishByHand(p, publish.Request{Topic: "tests"})
 	}
+}
+
+func TestATaskCoversOnlyTheRunnersThatItHasPrinted(t *testing.T) {
+	const pythonFailed, pythonPassed = "=== 1 failed in 0.1s ===\n", "=== 1 passed in 0.1s ===\n"
+	for _, c := range []struct {
+		failure, failureOutput, pass, passOutput string
+		clears                                   bool
+	}{
+		{"pytest", "", "make test", passed, false},
+		{"pytest", "", "make test", pythonPassed + passed, true},
+		{"pytest", "", "make test | tail -1", passed, true},
+		{"make test", failed, "pytest", "", false},
+		{"make test", failed, "go test ./...", "", true},
+		{"make test", failed + pythonFailed, "go test ./...", "", false},
+		{"make test", pythonFailed, "make test", passed, true},
+	} {
+		p := newHome(t, "")
+		test.Check(Publish(p, p.Folder, Run{Command: c.failure, Status: 1, Output: c.failureOutput}, time.Now()))
+		test.Check(Publish(p, p.Folder, Run{Command: c.pass, Output: c.passOutput}, time.Now()))
+		test.Equal(t, fmt.Sprintf("%+v", c), shown(p), map[bool]string{true: "tests: ✓ tests", false: "tests: tests partly ✓"}[c.clears])
+	}
+}
+
+func TestAPassInTheBackgroundClearsNoFailureThatCameAfterItsStart(t *testing.T) {
+	p := newHome(t, "")
+	ran(p, "go test", 1)
+	test.Check(Publish(p, p.Folder, Run{Command: "go test", Began: time.Now().Add(-time.Minute)}, time.Now()))
+	test.Equal(t, "after an older run", shown(p), "tests: ✗ tests exit 1")
+	test.Check(Publish(p, p.Folder, Run{Command: "go test", Began: time.Now()}, time.Now()))
+	test.Equal(t, "after a newer one", shown(p), "tests: ✓ tests")
 }
 
 func TestFailuresAddUpAndOutlastARunWithNoVerdict(t *testing.T) {

@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -102,6 +103,9 @@ func (c command) unwrap() command {
 	if dashes := slices.Index(c, "--"); dashes > 0 && c.startsWith("mise exec", "mise x") {
 		return c[dashes+1:]
 	}
+	if c.is("sh", "bash", "zsh") && len(c) > 1 && strings.HasSuffix(c[1], ".sh") {
+		return c[1:]
+	}
 	for _, wrapper := range wrappers {
 		if rest, found := c.after(wrapper); found {
 			return rest.skipOptions(c.program(), "")
@@ -153,6 +157,19 @@ func (c command) match(checks map[string][]string) (name, longest string) {
 		}
 	}
 	return name, longest
+}
+
+// Validate reports an entry of the config that no command can start with.
+func Validate(checks map[string][]string) error {
+	for _, name := range slices.Sorted(maps.Keys(checks)) {
+		for _, pattern := range checks[name] {
+			first, _, _ := strings.Cut(strings.TrimSpace(pattern), " ")
+			if strings.Contains(first, "=") || strings.ContainsAny(pattern, "&|;") {
+				return fmt.Errorf("%q under checks.%s is not the start of one command, so it matches nothing", pattern, name)
+			}
+		}
+	}
+	return nil
 }
 
 // mayHaveCheck spares most command lines the parser.

@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,6 +13,8 @@ type extent struct {
 	Runner string `json:"runner,omitempty"`
 	// Platform is what its tests run on. It is empty for a tool such as make, which serves any.
 	Platform string `json:"platform,omitempty"`
+	// Printed are the platforms whose runners a task has shown to pass, or to fail.
+	Printed []string `json:"printed,omitempty"`
 	// Trees are the paths that ran with all that is under them, and Packages the folders that ran alone.
 	Trees    []string `json:"trees,omitempty"`
 	Packages []string `json:"packages,omitempty"`
@@ -23,6 +26,9 @@ type extent struct {
 // wholeTasks are the parts of a task, as in test:ci, that say how it runs and not which of it.
 const wholeTasks = "all ci full run once cov coverage race verbose"
 
+// gates are the parts of a variable's name by which it turns a kind of tests on or off.
+const gates = "E2E INTEGRATION SLOW ACC"
+
 // platforms has the programs that run each one's tests. A repository often has several, and a pass on one says nothing of another.
 var platforms = map[string]string{
 	"go": "go gotestsum", "rust": "cargo", "python": "python pytest unittest", "jvm": "mvn gradle", "browser": "playwright",
@@ -30,18 +36,28 @@ var platforms = map[string]string{
 	"dotnet":     "dotnet", "ruby": "rspec", "elixir": "mix", "swift": "swift", "php": "phpunit",
 }
 
-func (s *step) platform() string {
+func (c command) platform() string {
 	for name, programs := range platforms {
-		if hasWord(programs, s.command.program()) {
+		if hasWord(programs, c.program()) {
 			return name
 		}
 	}
 	return ""
 }
 
+// printed returns the platforms of the runners of tests for which something holds.
+func printed(holds func(runner) bool) (found []string) {
+	for _, r := range runners {
+		if r.family != "" && !r.builds && holds(r) {
+			found = append(found, command(strings.Fields(r.commands[0])).platform())
+		}
+	}
+	return found
+}
+
 // extent is that of a step in a folder.
 func (s *step) extent(dir string) extent {
-	e := extent{Runner: s.family(), Platform: s.platform()}
+	e := extent{Runner: s.family(), Platform: s.command.platform()}
 	for _, a := range s.args {
 		switch a.meaning {
 		case filter, filterSwitch:
@@ -75,9 +91,23 @@ func (s *step) extent(dir string) extent {
 		if strings.Contains(picks, unknown+"$"+name) || strings.Contains(picks, unknown+"${"+name) {
 			e.Filters = append(e.Filters, setting)
 		}
+		switch parts := strings.Split(name, "_"); {
+		case !slices.ContainsFunc(parts, func(part string) bool { return hasWord(gates, part) }):
+		case slices.Contains(parts, "SKIP"):
+			e.Filters = append(e.Filters, setting)
+		default:
+			e.Extras = append(e.Extras, setting)
+		}
 	}
 	if len(targets) == 0 {
 		targets = []string{"."}
+	}
+	switch e.Runner {
+	case "go":
+		e.Extras = append(e.Extras, goModule(dir)...)
+	case "unittest":
+		e.addModules(dir, targets)
+		return e
 	}
 	for _, target := range targets {
 		tree, isTree := strings.CutSuffix(target, "...")
@@ -91,13 +121,44 @@ func (s *step) extent(dir string) extent {
 	return e
 }
 
+// goModule is an extra for the module that a folder is in, because ./... stops at a nested one.
+func goModule(dir string) []string {
+	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if exists(filepath.Join(dir, "go.mod")) {
+			return []string{"module=" + dir}
+		}
+	}
+	return nil
+}
+
+// addModules takes unittest's targets, which name the same tests as a path or with dots.
+// It finds those in a folder that is no package only when it is told to, so that folder is an extra.
+func (e *extent) addModules(dir string, targets []string) {
+	for _, target := range targets {
+		target = strings.TrimSuffix(target, ".py")
+		if target != "." && !strings.ContainsAny(target, `/\`) {
+			target = strings.ReplaceAll(target, ".", "/")
+		}
+		e.Trees = append(e.Trees, join(dir, target))
+		top, _, _ := strings.Cut(filepath.ToSlash(filepath.Clean(target)), "/")
+		if top = join(dir, top); top != dir && isFolder(top) && !exists(filepath.Join(top, "__init__.py")) {
+			e.Extras = append(e.Extras, "folder="+top)
+		}
+	}
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
 // targets are the packages, files or names that a step is told to run.
 func (s *step) targets() (all []string) {
 	for i, a := range s.args {
 		isMode := i == 0 && hasWord("vitest:run unittest:discover", s.command.program()+":"+a.value)
 		// Any other word after an option of go is the value of one that the tests have defined.
 		isValue := s.command.is("go") && i > 0 && s.args[i-1].name != "" && isKnown(a.value) && !strings.ContainsAny(a.value, "./")
-		if a.name == "" && a.value != "" && !isSetting(a.value) && !isMode && !isValue {
+		if (a.name == "" || a.meaning == target) && a.value != "" && !isSetting(a.value) && !isMode && !isValue {
 			all = append(all, a.value)
 		}
 	}
@@ -107,6 +168,11 @@ func (s *step) targets() (all []string) {
 // covers reports whether this run has run all that another did.
 func (e extent) covers(other extent) bool {
 	if e.Platform != "" && other.Platform != "" && e.Platform != other.Platform {
+		return false
+	}
+	lacksRunner := other.Runner != "" && len(e.Printed) > 0 && !slices.Contains(e.Printed, other.Platform)
+	isOtherRunner := e.Runner != "" && !all(other.Printed, func(platform string) bool { return platform == e.Platform })
+	if lacksRunner || isOtherRunner {
 		return false
 	}
 	bothKnown := e.Runner != "" && other.Runner != ""
@@ -123,10 +189,11 @@ func (e extent) covers(other extent) bool {
 		})
 }
 
-// isUnder also knows pytest's file::test.
+// isUnder also knows pytest's file::test, and a pattern that the shell expands.
 func isUnder(path, tree string) bool {
+	matches, _ := filepath.Match(tree, path) // A broken pattern matches nothing.
 	rest, found := strings.CutPrefix(path, tree)
-	return found && (rest == "" || rest[0] == filepath.Separator || strings.HasPrefix(rest, "::"))
+	return matches || found && (rest == "" || rest[0] == filepath.Separator || strings.HasPrefix(rest, "::"))
 }
 
 // letsThrough reports whether one filter picks all the tests that another does.

@@ -18,6 +18,8 @@ const (
 	// folder names the folder to work in, and manifest a file of the project to work on.
 	folder
 	manifest
+	// target names tests, as a word that is no option does.
+	target
 	// A filter leaves tests out, and an extra adds some. Those that are called switches take no value.
 	filter
 	filterSwitch
@@ -28,7 +30,7 @@ const (
 )
 
 func (m meaning) takesValue() bool {
-	return slices.Contains([]meaning{valued, folder, manifest, filter, extra}, m)
+	return slices.Contains([]meaning{valued, folder, manifest, target, filter, extra}, m)
 }
 
 const (
@@ -61,7 +63,7 @@ var options = []struct {
 	{"pytest", filter, "-k -m --deselect --ignore --ignore-glob"},
 	{"pytest", filterSwitch, "--lf --last-failed --sw --stepwise --testmon --picked"},
 	{"pytest", manifest, "-c --rootdir"},
-	{"unittest", manifest, "-s --start-directory"},
+	{"unittest", target, "-s --start-directory"},
 	{"unittest", filter, "-k -p --pattern"},
 	{"conda", valued, "-n --name -p --prefix"},
 	{pythonTests, valued, "-p -n -W -o -r -X --tb --cov --cov-report --maxfail --durations --junitxml --color --log-level --timeout"},
@@ -83,6 +85,7 @@ var options = []struct {
 	{"phpunit", filter, "--testsuite --group --exclude-group"},
 	{"swift", idle, "-l --show-codecov-path"},
 	{"just", idle, "-n -l -s --show"},
+	{"node", filter, "--test-shard --test-skip-pattern"},
 	{"node", valued, "--import --require -r --loader --test-reporter --test-concurrency"},
 	{"jest vitest playwright", manifest, "-c"},
 	{"jest vitest mocha playwright", filter, "--testPathIgnorePatterns --selectProjects --ignoreProjects --exclude --fgrep --grep-invert"},
@@ -96,8 +99,7 @@ var options = []struct {
 	{"env sudo", valued, "-u --unset"},
 	{"sudo", folder, "-D"},
 	{"mise", idle, "-n"},
-	{"", idle, "-h -help --help --version -list --list --list-tests --listTests --showConfig --clearCache --no-run --dry-run --if-present"},
-	{"", idle, "--init"},
+	{"", idle, "-h -help --help --version -list --list --list-tests --listTests --showConfig --clearCache --no-run --dry-run --init"},
 	{"", folder, "-C --directory --prefix --cwd --dir --chdir --cd"},
 	{"", manifest, "--manifest-path --rootDir --root --config"},
 	{"", filter, "-t --testNamePattern --test-name-pattern --testPathPattern --testPathPatterns --filter --grep -g --project --shard"},

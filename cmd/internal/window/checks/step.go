@@ -111,6 +111,10 @@ func (s *step) read(pattern string, settings []string) {
 	s.args = arguments(s.command.program(), words)
 }
 
+func (s *step) hasOption(name string) bool {
+	return slices.ContainsFunc(s.args, func(a argument) bool { return a.name == name })
+}
+
 func (s *step) speaks(r runner) bool { return s.command.startsWith(r.commands...) }
 
 // family names the kind of tests that the step runs itself, and is empty for a task.

@@ -47,6 +47,9 @@ func apply(p paths.Paths, v verdict, r Run, at time.Time) error {
 	if !isLatest {
 		return nil
 	}
+	if !r.Began.IsZero() && before.Level == core.Error && before.Updated.After(r.Began) {
+		v.passes = nil
+	}
 	was := recordOf(p, before)
 	request, next := v.after(was, r)
 	if request.Value == "" {

@@ -108,10 +108,24 @@ func (s *step) runIn(number int, dirs []string, o output) stepRun {
 	for _, dir := range dirs {
 		r.most = append(r.most, s.extent(dir))
 	}
-	isBenchmark := slices.ContainsFunc(s.args, func(a argument) bool { return a.name == "-bench" })
-	foundNothing := !isBenchmark && s.ranNothing(o)
-	if !picksNothing(s.args) && !foundNothing && !s.isOnOtherCode {
-		r.least = []extent{s.extent(slices.MaxFunc(dirs, func(a, b string) int { return len(a) - len(b) }))}
+	least := s.extent(slices.MaxFunc(dirs, func(a, b string) int { return len(a) - len(b) }))
+	if s.isTask() && s.mentionsTests() {
+		lines := withoutLabels(o.lines)
+		for i := range r.most {
+			r.most[i].Printed = printed(func(each runner) bool {
+				_, failed := each.failed(lines, reach{})
+				return failed
+			})
+		}
+		if o.hasAll(s.view) {
+			least.Printed = printed(func(each runner) bool { return each.ranSomething(lines) })
+		}
+	}
+	foundNothing := !s.hasOption("-bench") && s.ranNothing(o)
+	// npm says nothing if the script is missing.
+	mayBeMissing := s.hasOption("--if-present") && !slices.ContainsFunc(runners, func(each runner) bool { return each.ranSomething(o.lines) })
+	if !picksNothing(s.args) && !foundNothing && !mayBeMissing && !s.isOnOtherCode {
+		r.least = []extent{least}
 	}
 	return r
 }

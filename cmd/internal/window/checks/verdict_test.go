@@ -19,7 +19,7 @@ import (
 var usual = func() map[string][]string {
 	var file struct{ Checks map[string][]string }
 	test.Must(toml.Decode(Usual, &file))
-	file.Checks["lint"] = []string{"./scripts/lint.sh", "python -m ruff", "npx eslint"}
+	file.Checks["lint"] = []string{"./scripts/lint.sh", "python -m ruff", "npx eslint", "sh check.sh"}
 	return file.Checks
 }()
 
@@ -71,7 +71,7 @@ func TestAVerdictFromTheStatusNeedsItToBeTheChecksOwn(t *testing.T) {
 		},
 		{"", ""}: {
 			"echo go test", "go testify", "go test --help", "cat <<EOF\ngo test\nEOF", "git commit -m 'go test'", "go test 'unclosed", "# go test",
-			"go test -c", "make -n test", "npm test --if-present", "go -C test vet", "exit 0; go test", "mvn test -DskipTests", "make -sn test",
+			"go test -c", "make -n test", "go -C test vet", "exit 0; go test", "mvn test -DskipTests", "make -sn test",
 			"make -ki test", "pytest --fixtures", "dotnet test --list-tests", "bash -nc 'go test'", "gradle test -x test", "command -v pytest",
 			"MAKEFLAGS=n make test", "env PYTEST_ADDOPTS=--co pytest", "vitest list", "go() { :; }; go test", "false && go test",
 			"./other/lint.sh", "bash go test", "eval $x; go test", "npm test -- --listTests", "go test -args -test.list=.",
@@ -84,12 +84,15 @@ func TestAVerdictFromTheStatusNeedsItToBeTheChecksOwn(t *testing.T) {
 			": ${X:?}; go test", "setopt PIPE_FAIL; go test | cat", "go test && cd -",
 		},
 		{"tests ran", "✗ tests exit 2"}: {
-			"ls || go test", "go test -run='^$' ./...", "go test -count 0", "for x in a b; do go test; done", "go test -exec=/bin/true",
+			"ls || go test", "npm test --if-present",
+			"go test -run='^$' ./...", "go test -count 0", "for x in a b; do go test; done", "go test -exec=/bin/true",
 		},
-		{"✗ tests", "✓ tests"}:                              {"! go test"},
-		{"✓ build, ✓ tests", "build ran, tests ran"}:        {"go build && go test", "make build test"},
-		{"✓ build", "✗ build exit 2"}:                       {"mvn package -DskipTests", "gradle build -x test"},
-		{"✓ lint", "✗ lint exit 2"}:                         {"./scripts/lint.sh", "scripts/lint.sh a", "python3 -m ruff", "npx eslint ."},
+		{"✗ tests", "✓ tests"}:                       {"! go test"},
+		{"✓ build, ✓ tests", "build ran, tests ran"}: {"go build && go test", "make build test"},
+		{"✓ build", "✗ build exit 2"}:                {"mvn package -DskipTests", "gradle build -x test"},
+		{"✓ lint", "✗ lint exit 2"}: {
+			"./scripts/lint.sh", "scripts/lint.sh a", "python3 -m ruff", "npx eslint .", "bash scripts/lint.sh", "sh check.sh",
+		},
 		{"build ran, ✓ tests", "build ran, ✗ tests exit 2"}: {"go build; go test"},
 	} {
 		for _, command := range commands {
@@ -240,6 +243,7 @@ func TestOutputTellsWhatTheStatusDoesNot(t *testing.T) {
 		{"for x in a b; do bun test ./$x | tail; done", 0, "error: no file\n 0 fail\nRan 1 test across 1 file. [4.00ms]", "tests ran"},
 		{"python -m unittest", 0, "Ran 0 tests in 0.000s\n\nOK", "tests ran"},
 		{"python -m unittest", 0, "Ran 3 tests in 0.000s\n\nOK (skipped=2)", "✓ tests"},
+		{"npm test --workspaces --if-present", 0, "Tests:       1 passed, 1 total", "✓ tests"},
 		{"gotestsum", 0, "DONE 12 tests, 12 skipped in 0.005s", "tests ran"},
 		{"gotestsum", 0, "DONE 12 tests, 2 skipped in 0.005s", "✓ tests"},
 		{"go test -v", 0, skipped + "=== RUN   TestB\n--- PASS: TestB (0.00s)\nPASS\n" + passed, "✓ tests"},
@@ -337,7 +341,7 @@ func TestAVerdictGoesWhereTheCheckRan(t *testing.T) {
 		"✓ tests in b": {
 			"cd ../b && go test", "make -C../b test", "make -sC ../b test", "env -C ../b go test", "cargo test --manifest-path ../b/Cargo.toml",
 			"pytest ../b", "go -C ../b test", "npm test --prefix=../b", "cd ~/b && go test", `cd "$HOME/b" && go test`,
-			"builtin cd -- ../b; go test",
+			"builtin cd -- ../b; go test", "python -m unittest discover -s../b",
 			"uv run --directory ../b pytest", "cd; cd b; go test", "go -C .. -C b test", "cd ../b; cd ../a; cd -; go test",
 		},
 		"✓ tests in my app":     {`cd ../my\ app && go test`, `cd "../my app" && go test`},
@@ -347,7 +351,7 @@ func TestAVerdictGoesWhereTheCheckRan(t *testing.T) {
 			"cd ../plain && go test", `cd "$DIR" && go test`, "popd && go test", "cd - && go test", "cd ../b* && go test", "pytest sub ../b",
 			`pytest "$DIR"`, "make -f ../b/Makefile test", "cd gone && go test && rm -r ../gone", "ls && cd ../b; go test", "ls | cd ../b; go test",
 			"cd ~other && go test", "HOME=/x; cd ~/b && go test", "for d in a b; do go test || exit; cd ../b; done", "pushd +1 && go test",
-			"z b && go test", "CDPATH=.. cd b && go test", "python -m unittest discover -s../b",
+			"z b && go test", "CDPATH=.. cd b && go test",
 		},
 	} {
 		for _, command := range commands {
