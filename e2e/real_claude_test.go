@@ -45,6 +45,19 @@ func TestRealClaudeCode(t *testing.T) {
 	term.drive(m, "claude-code", realHost{ready: "Opus", risky: turn{tool: "Bash", arguments: `{"command":"touch ../x"}`}})
 }
 
+func TestRealClaudeCodeRunsACheckInTheBackground(t *testing.T) {
+	term, m := newClaude(t)
+	term.write("tl/config.toml", "checks.tests = ['sh -e']")
+	term.ok("install")
+	term.open("w", "claude", "--permission-mode", "default")
+	w := term.window(m, "claude-code", realHost{ready: "Opus"}, "w")
+	w.becomesReady()
+	w.ask(turn{tool: "Bash", arguments: `{"command":"sh -e -c 'sleep 3; exit 3'","run_in_background":true}`})
+	w.comesToNeed("permission", "sleep 3")
+	w.press("Enter")
+	w.shows("w", "✗ tests exit 3")
+}
+
 func TestRealClaudeCodeWithTheMod(t *testing.T) {
 	term, _ := newClaude(t)
 	term.claude("plugin", "validate", must(filepath.Abs("../mod")))

@@ -54,6 +54,9 @@ func refineClaude(in *Input, f fields, profile string) bool {
 	switch in.Kind {
 	case roster.Prompt:
 		in.Automatic = strings.HasPrefix(strings.TrimSpace(f.text("prompt")), "<task-notification>")
+		if in.Automatic {
+			in.Run = in.backgroundRun(f.text("prompt"))
+		}
 	case roster.ToolStart, roster.Dialog, roster.ToolEnd:
 		refineClaudeTool(in, f)
 	case roster.TurnEnd:

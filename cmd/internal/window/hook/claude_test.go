@@ -190,3 +190,25 @@ func TestACommandThatThePersonRunsAnswersAQuestion(t *testing.T) {
 		test.Equal(t, transcript, [2]string{w.Said, w.Whole}, want)
 	}
 }
+
+func TestACommandInTheBackgroundIsARunOnceItHasEnded(t *testing.T) {
+	transcript, output := filepath.Join(t.TempDir(), "transcript"), filepath.Join(t.TempDir(), "output")
+	test.Write(transcript, `{"message":{"content":"about call1"}}`+"\n"+`{"cwd":"/shop/api","timestamp":"2026-01-02T03:04:05Z","message":`+
+		`{"content":[{"id":"call2","name":"Agent"},{"id":"call1","name":"Bash","input":{"command":"go test"}}]}}`)
+	passed := checks.Run{Command: "go test", Output: "FAIL\n", StartFolder: "/shop/api", Began: time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC)}
+	failed := passed
+	failed.Status = 3
+	for report, want := range map[[2]string]checks.Run{
+		{"call1", `Background command "go test" failed with exit code 3`}:     failed,
+		{"call1", `Background command "exit code 1" completed (exit code 0)`}: passed,
+		{"call1", `Background command "exit code 0" was stopped`}:             {},
+		{"call2", `Agent "a" completed (exit code 0)`}:                        {},
+		{"call3", `Background command "b" completed (exit code 0)`}:           {},
+	} {
+		test.Write(output, fmt.Sprintf("FAIL\n[exited with code %d]\n", want.Status))
+		prompt := fmt.Sprintf("<task-notification>\n<tool-use-id>%s</tool-use-id>\n<output-file>%s</output-file>\n<summary>%s</summary>",
+			report[0], output, report[1])
+		in, _ := claudeInput("", "UserPromptSubmit", fmt.Sprintf(`"transcript_path":%q,"prompt":%q`, transcript, prompt))
+		test.Equal(t, report[1], in.Run, want)
+	}
+}
