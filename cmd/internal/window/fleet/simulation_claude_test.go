@@ -16,7 +16,7 @@ func claudeHost() host {
 		source: config.ClaudeCode, id: func(w *window) string { return strconv.Itoa(w.pid) }, tell: claudeTells, look: lookAtClaude,
 		actions: strings.Split("prompt,prompt,prompt,prompt,queue,cron,cron,tool,dialog,dialog,ask,approve,approve,approve,tool end,tool end,"+
 			"tool end,escape,finish,finish,finish,question,question,fail,subagent,subagent,shell,server,teammate,task end,task end,menu,"+
-			"clear,quit,kill,open,resume,resume,sleep,clock", ","),
+			"type on,type on,type on,clear,quit,kill,open,resume,resume,sleep,clock", ","),
 	}
 }
 
@@ -146,6 +146,8 @@ func claudeBackground(w *window) string {
 func claudeRelists(world *world, w *window, h happening) {
 	listed := `"status":"idle"`
 	switch dialogs := w.dialogs(); {
+	case w.isTyping:
+		return
 	case len(dialogs) > 0 && dialogs[0].isQuestion:
 		listed = `"status":"waiting","waitingFor":"input needed"`
 	case len(dialogs) > 0:

@@ -18,7 +18,9 @@ type window struct {
 	working       bool
 	queued        bool
 	// inMenu is set while the person has a dialog of their own open, such as /config.
-	inMenu           bool
+	inMenu bool
+	// isTyping is set while the person writes a prompt, during which the host holds back a dialog.
+	isTyping         bool
 	question, ending truth
 	calls            []*call
 	tasks            []task
@@ -130,7 +132,7 @@ func containsWords(said, want string) bool {
 }
 
 // personsActions take a person, who needs half a second to answer what has just happened.
-var personsActions = []string{"prompt", "queue", "approve", "escape", "clear", "quit", "menu", "open", "resume"}
+var personsActions = []string{"prompt", "type on", "queue", "approve", "escape", "clear", "quit", "menu", "open", "resume"}
 
 func (world *world) do(s step) {
 	world.random = rand.New(rand.NewPCG(s.seed, 1))
@@ -190,6 +192,14 @@ func (world *world) changeFor(w *window, action string) func() {
 	switch action {
 	case "prompt":
 		return when(isAtPrompt, func() { world.beginTurn(w, "prompted") })
+	case "type on":
+		return when(isAtPrompt && world.hasList && w.has("subagent") && len(w.calls) == 0, func() {
+			w.isTyping = true
+			world.changeForNewCall(w, "dialog")()
+			world.pass(world.upTo(5 * time.Second))
+			w.isTyping = false
+			world.beginTurn(w, "prompted")
+		})
 	case "queue":
 		return when(isThinking && !w.queued && len(dialogs) == 0 && !w.inMenu, func() {
 			w.queued = true

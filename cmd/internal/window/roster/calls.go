@@ -33,6 +33,12 @@ func (c Call) mayStillAsk() bool {
 	return !c.Answered.IsZero() && c.Ended.IsZero() && c.Answered.Sub(c.Asked) < jitter
 }
 
+// mayBeHeldBack reports whether its dialog only seems to have closed. Claude Code shows none while the person types,
+// and no hook tells when it does.
+func (c Call) mayBeHeldBack() bool {
+	return c.Reason != "" && c.Ended.IsZero() && !c.isAsking() && !c.Listed
+}
+
 // words are the tool with its command or file. A question speaks for itself.
 func (c Call) words() string {
 	if c.Tool == "" || c.Text == "" || c.Reason == Question {
@@ -205,8 +211,15 @@ func (f *Facts) confirmDialog(l Listing) {
 	// A host also calls a background session blocked if its turn has ended with a question.
 	isExplained := l.State != Waiting && f.Question.Reason != ""
 	if !isExplained && !slices.ContainsFunc(f.Calls, Call.isAsking) {
-		c := f.addCall(Event{At: l.At})
-		*c = Call{Reason: l.Reason, WaitingFor: l.WaitingFor, Asked: Moment{l.Since.Time, l.At.Awake}, Listed: true}
+		listed := Call{Reason: l.Reason, WaitingFor: l.WaitingFor, Asked: Moment{l.Since.Time, l.At.Awake}, Listed: true}
+		for _, c := range f.Calls {
+			if c.mayBeHeldBack() && c.Reason == l.Reason {
+				listed.Agent = c.Agent
+				listed.Text = c.words()
+				listed.Whole = c.Whole
+			}
+		}
+		*f.addCall(Event{At: l.At}) = listed
 	}
 }
 

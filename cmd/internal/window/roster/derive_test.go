@@ -146,7 +146,7 @@ var stories = map[string]string{
 	"turn end text=Which ?; listed state=busy; listed state=idle":    "waiting question Which",
 	"listed state=busy; turn end text=Which ?":                       "waiting question Which",
 	makeDialog + "; +0.1 listed state=busy; listed state=waiting":    "waiting permission Bash: make",
-	makeDialog + "; listed state=busy; listed state=waiting":         "waiting permission",
+	makeDialog + "; listed state=busy; listed state=waiting":         "waiting permission Bash: make",
 	"prompt; +0.1 listed state=idle touched=1":                       "busy",
 	"prompt; +0.1 listed state=idle touched=60":                      "busy",
 	"prompt; +1 listed state=idle touched=3.5":                       "idle",
@@ -303,6 +303,7 @@ func TestWhichTouchesOfTheHintTheHooksExplain(t *testing.T) {
 	}
 	for _, story := range []string{
 		listed + "prompt; dialog; +0.1 listed state=busy touched=9.1",
+		"dialog agent=a; listed state=busy touched=1; prompt",
 		"prompt; turn end", listed + "prompt; dialog; +0 dialog agent=a", listed + "+1 prompt turn=1 digest=a; prompt turn=1 digest=b; turn end",
 	} {
 		all := events(story)

@@ -26,7 +26,7 @@ func (f Facts) Explain(touched time.Time) bool {
 		return false
 	case f.Queued && f.worksUntold():
 		return false // That listing may have lagged.
-	case f.Listing.At.After(f.Heard):
+	case f.Listing.At.After(f.Heard), slices.ContainsFunc(f.Calls, Call.mayBeHeldBack):
 		return touched.Equal(f.Listing.Touched)
 	case touched.Equal(f.Listing.Touched) && !f.Changed.After(f.Listing.At):
 		return true
