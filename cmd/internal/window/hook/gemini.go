@@ -86,7 +86,8 @@ func geminiRecord(record gjson.Result, f roster.Facts) roster.Event {
 	e := written(roster.TurnFailure, record)
 	e.Text = apiMessage(strings.TrimSuffix(message, "]"))
 	// The hook of the turn's end follows the error whose words it lacks.
-	if f.Ending.Said == noAnswer && f.Ending.At.Time.Sub(e.At.Time) < 5*time.Second {
+	isLatest := !f.Changed.After(f.Ending.At)
+	if f.Ending.Said == noAnswer && isLatest && f.Ending.At.Time.Sub(e.At.Time) < 5*time.Second {
 		e.At = roster.Moment{}
 	}
 	return e
