@@ -192,9 +192,14 @@ func TestACommandThatThePersonRunsAnswersAQuestion(t *testing.T) {
 }
 
 func TestACommandInTheBackgroundIsARunOnceItHasEnded(t *testing.T) {
-	transcript, output := filepath.Join(t.TempDir(), "transcript"), filepath.Join(t.TempDir(), "output")
+	transcript, output := filepath.Join(t.TempDir(), "first.jsonl"), filepath.Join(t.TempDir(), "output")
 	test.Write(transcript, `{"message":{"content":"about call1"}}`+"\n"+`{"cwd":"/shop/api","timestamp":"2026-01-02T03:04:05Z","message":`+
 		`{"content":[{"id":"call2","name":"Agent"},{"id":"call1","name":"Bash","input":{"command":"go test"}}]}}`)
+	for i := range 9 {
+		older := filepath.Join(filepath.Dir(transcript), fmt.Sprint(i, ".jsonl"))
+		test.Write(older, "")
+		test.Check(os.Chtimes(older, time.Time{}, time.Now().Add(-time.Hour)))
+	}
 	passed := checks.Run{Command: "go test", Output: "FAIL\n", StartFolder: "/shop/api", Began: time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC)}
 	failed := passed
 	failed.Status = 3
@@ -208,7 +213,9 @@ func TestACommandInTheBackgroundIsARunOnceItHasEnded(t *testing.T) {
 		test.Write(output, fmt.Sprintf("FAIL\n[exited with code %d]\n", want.Status))
 		prompt := fmt.Sprintf("<task-notification>\n<tool-use-id>%s</tool-use-id>\n<output-file>%s</output-file>\n<summary>%s</summary>",
 			report[0], output, report[1])
-		in, _ := claudeInput("", "UserPromptSubmit", fmt.Sprintf(`"transcript_path":%q,"prompt":%q`, transcript, prompt))
-		test.Equal(t, report[1], in.Run, want)
+		for _, current := range []string{transcript, filepath.Join(filepath.Dir(transcript), "cleared.jsonl")} {
+			in, _ := claudeInput("", "UserPromptSubmit", fmt.Sprintf(`"transcript_path":%q,"prompt":%q`, current, prompt))
+			test.Equal(t, report[1]+" in "+filepath.Base(current), in.Run, want)
+		}
 	}
 }
