@@ -104,3 +104,13 @@ func TestAnErrorThatBecomesAWarningGetsNoTick(t *testing.T) {
 	}
 	test.Has(t, build(nil, past{entries: entries}, test.Noon.Add(-time.Hour), test.Noon).Text(80, test.Noon), "⚠ ci")
 }
+
+func TestAJobThatRunsAgainIsBrokenUntilItPasses(t *testing.T) {
+	running := core.Topic{Name: "job", Value: "job running", Updated: test.Noon}
+	entries := []history.Entry{
+		history.NewEntry(core.Topic{Name: "job", Value: "✗ job", Level: core.Error}, "", "run", test.Noon.Add(-time.Minute)),
+		history.NewEntry(running, "", "run", test.Noon),
+	}
+	p := past{live: []core.Topic{running}, entries: entries, output: func(core.Topic) string { return "" }}
+	test.Equal(t, "the recap", build(nil, p, test.Noon, test.Noon).Text(80, test.Noon), "Still broken\n  ✗ job  for 1m  job running\n")
+}

@@ -132,7 +132,8 @@ func (r *Recap) addTopics(p past, item func(core.Topic) Item, now time.Time) {
 		if p.isCopy(t) {
 			continue
 		}
-		if t.LevelAt(now) != core.Error && !checks.IsBroken(t) {
+		runsAgain := s.isBroken() && !s.hasLapsed && s.last.Publisher == "run" && t.LevelAt(now) == core.Info
+		if t.LevelAt(now) != core.Error && !checks.IsBroken(t) && !runsAgain {
 			r.addIfMended(s, item)
 			continue
 		}
