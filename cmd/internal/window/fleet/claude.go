@@ -151,7 +151,10 @@ func isGeneratedName(name, folder string) bool {
 	letters := func(text string) string {
 		return strings.Join(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return strings.ContainsRune("-_. ", r) }), "")
 	}
-	return strings.HasPrefix(letters(filepath.Base(folder)), letters(name[:i]))
+	// A window keeps its name when it enters a worktree.
+	checkout, _, _ := strings.Cut(filepath.ToSlash(folder), "/.claude/worktrees/")
+	isMadeOf := func(folder string) bool { return strings.HasPrefix(letters(filepath.Base(folder)), letters(name[:i])) }
+	return isMadeOf(folder) || isMadeOf(checkout)
 }
 
 // agentViewIsOff reports whether the user has turned `claude agents` off, which is no fault.

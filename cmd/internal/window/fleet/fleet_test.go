@@ -153,6 +153,9 @@ func TestWhatClaudeCodesListSays(t *testing.T) {
 		`{"pid":7,"name":"my-shop-0a","cwd":"/w/My_Shop","status":"waiting","waitingFor":"dialog open"}`: {
 			{ID: "7", PID: 7, Name: "my-shop-0a", Folder: "/w/My_Shop", Listing: roster.Listing{Touched: test.Noon}},
 		},
+		`{"name":"shop-0a","cwd":"/shop/.claude/worktrees/fix"}`: {
+			{Name: "shop-0a", Folder: "/shop/.claude/worktrees/fix", Listing: roster.Listing{State: "idle"}},
+		},
 		`{"name":"fix-ad","cwd":"/w/shop","status":"waiting","waitingFor":"input needed","id":"x","kind":"interactive"}`: {{
 			ID: "x", Name: "fix-ad", IsNamed: true, Folder: "/w/shop",
 			Listing: roster.Listing{State: "waiting", WaitingFor: "input needed", Reason: roster.Question, InDialog: true},

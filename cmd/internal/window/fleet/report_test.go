@@ -1,6 +1,7 @@
 package fleet
 
 import (
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -179,4 +180,14 @@ func TestTheTopicIsNotCalmAboutARemoteThatIsDown(t *testing.T) {
 	test.Eventually(t, step, "1↑ idle ⚠ down unreachable")
 	m.tell("codex", roster.Event{Kind: roster.Prompt}, question)
 	test.Eventually(t, step, "1↑ 1 waiting: "+m.look(AskNone).Windows[0].Name)
+}
+
+func TestAWindowThatMovesIsShownByItsNewFolder(t *testing.T) {
+	m := newMachine(t, "")
+	for _, c := range []struct{ name, folder, want string }{
+		{"shop-5f", "/w/shop", "shop"}, {"shop-5f", "/w/api", "api"}, {"mine", "/w/api", "mine"}, {"mine", "/w/web", "mine"},
+	} {
+		m.lists(fmt.Sprintf(`[{"pid":%d,"name":%q,"cwd":%q}]`, os.Getpid(), c.name, c.folder))
+		test.Equal(t, c.name+" in "+c.folder, m.look(AskAll).Windows[0].Label, c.want)
+	}
 }

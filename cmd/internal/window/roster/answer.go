@@ -79,8 +79,9 @@ func (r *Roster) List(a Answer, entries []Entry) {
 			rec.WorksIn(e.Folder)
 		}
 		rec.Profile = a.Profile
+		// A name that the host has made of one folder is none of the person's once the window has moved to another.
+		rec.IsNamed = e.IsNamed && (rec.IsNamed || rec.Name != e.Name)
 		rec.Name = e.Name
-		rec.IsNamed = e.IsNamed
 		rec.Folder = cmp.Or(e.Folder, rec.Folder)
 		rec.Attach = e.Attach
 		rec.Add(Event{Kind: Listed, At: a.Asked, Listing: e.Listing})
