@@ -125,7 +125,7 @@ const (
 	// imperatives count at the start of a clause, since a log can also "tell me what" failed.
 	imperatives phrases = `tell me which, tell me whether, tell me what, tell me how, tell me where, tell me when`
 	// handBacks leave a choice to the person if they stand alone, which they do not in "I kept it, per your call".
-	handBacks phrases = `your call, it's your call, up to you, it's up to you`
+	handBacks phrases = `your call, it's your call, up to you, it's up to you, pick one, choose one, take your pick`
 	// inversions make a question of the sentence that they start.
 	inversions phrases = `could you, can you, want me to, do you want, would you like`
 	// particles make a question of the sentence that they end.

@@ -31,6 +31,7 @@ func TestAnOpenQuestionIsFound(t *testing.T) {
 		"Is the API public?\n\nLet me know which.":                                          "Is the API public?",
 
 		"It is ready, so please confirm the deploy.": "It is ready, so please confirm the deploy.",
+		"A is quick, and B is safe, so pick one.":    "A is quick, and B is safe, so pick one.",
 		"I need the address to go on.":               "I need the address to go on.",
 		`Reply "yes" to start.`:                      `Reply "yes" to start.`,
 		"Paste the log and I'll find the cause.":     "Paste the log and I'll find the cause.",
