@@ -264,7 +264,7 @@ func TestAProjectsChecksStayInThatProject(t *testing.T) {
 
 func TestOutputIsKeptOnlyWhileItsTopicIs(t *testing.T) {
 	p := newHome(t, "")
-	long := Run{Command: "go test", Status: 1, Output: strings.Repeat("noise\n", 20) + "FAIL\x1b[2J"}
+	long := Run{Command: "go test", Status: 1, Output: strings.Repeat("noise\n", 20) + "FAIL\x1b[2J\n# todo 0\n\nTime: 1 s"}
 	test.Check(Publish(p, p.Folder, long, time.Now()))
 	test.Equal(t, "the output", Failure(p, topicsOf(p)[0]), strings.Repeat("noise\n", 7)+"FAIL")
 	ran(p, "go test", 1)

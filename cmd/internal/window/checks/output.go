@@ -73,5 +73,10 @@ func (o output) hasAll(v view) bool {
 func lastLines(text string) string {
 	const keptLines, keptBytes = 8, 64 << 10
 	lines := strings.Split(strings.TrimSpace(printable.Text(text[max(len(text)-keptBytes, 0):])), "\n")
+	// Some runners close with counts and times that say nothing of the failure.
+	noise := regexp.MustCompile(`^[#ℹ] (cancelled 0|skipped|todo|duration_ms)|` + trailer)
+	for len(lines) > 1 && noise.MatchString(lines[len(lines)-1]) {
+		lines = lines[:len(lines)-1]
+	}
 	return strings.Join(lines[max(len(lines)-keptLines, 0):], "\n")
 }
