@@ -97,7 +97,7 @@ func TestTheScriptInstallsUpgradesAndUninstalls(t *testing.T) {
 func TestTheScriptTakesAnyNameForItsFolder(t *testing.T) {
 	b := newBox(t).withSystemTools("curl")
 	folder := b.path(`Jo's $x\new 'one'`)
-	printed := b.succeeded(b.with("TOPICLINE_PREFIX=" + folder).pipeScript(b.serveHTTP(serveRelease)))
+	printed := b.succeeded(b.with("TOPICLINE_PREFIX=" + folder + "/").pipeScript(b.serveHTTP(serveRelease)))
 	b.contains(printed, "in "+folder+"/bin.")
 	b.lacks(printed, "is a link")
 	_, advice, _ := strings.Cut(printed, "run: ")

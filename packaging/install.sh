@@ -15,6 +15,7 @@ case $prefix in
   /*) ;;
   *) prefix=$PWD/$prefix ;;
 esac
+prefix=${prefix%/}
 # This file lists the others, so that an upgrade or an uninstall removes exactly what was installed.
 list=share/topicline/installed-files
 download='' staged='' made=''
