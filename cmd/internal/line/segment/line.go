@@ -48,6 +48,8 @@ type Input struct {
 
 	// options are those of the segment that is being drawn.
 	options look.Options
+	// row has the names of the segments in its row.
+	row []string
 	// labels are those of all the windows, once one has been drawn.
 	labels []string
 }
@@ -86,6 +88,7 @@ func Draw(line [][]string, in *Input) [][]render.Segment {
 	owners := owners(line, in.Frame.Items)
 	rows := make([][]render.Segment, len(line))
 	for r, row := range line {
+		in.row = row
 		for c, name := range row {
 			i, argument := look.Find(name)
 			kind := look.Kinds[i]

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"time"
@@ -71,6 +72,9 @@ func (in *Input) ownWindow() (own roster.Window) {
 
 func window(in *Input, _ string) []drawn {
 	own := in.ownWindow()
+	if slices.Contains(in.row, "folder") && own.Shown() == filepath.Base(in.workingFolder()) {
+		return nil
+	}
 	return []drawn{{long: []piece{{text: in.label(own, maxCells)}}, short: []piece{{text: in.label(own, shortNameCells)}}}}
 }
 

@@ -120,3 +120,12 @@ func TestTheWindowsAsAFormatterGetsThem(t *testing.T) {
 	test.Equal(t, "whether the last that waits is seen", all[4].Seen, true)
 	test.Equal(t, "one at work", all[5], render.Window{Label: "busy", State: roster.Busy})
 }
+
+func TestAWindowIsNotNamedBesideAFolderOfTheSameName(t *testing.T) {
+	for folder, want := range map[string][]int{"/w/own": {1, 1}, "/w/own/api": {2, 1}} {
+		in := inbox(0)
+		in.Paths.Folder = folder
+		rows := Draw([][]string{{"window", "folder"}, {"window"}}, in)
+		test.Equal(t, "the segments in "+folder, []int{len(rows[0]), len(rows[1])}, want)
+	}
+}
