@@ -68,13 +68,15 @@ func hasList(r *roster.Roster, profile string, now roster.Moment) bool {
 // No hook tells of an approval until the tool has ended, which can take minutes.
 func answeredWithoutList(f roster.Facts, touched time.Time, now roster.Moment) roster.Event {
 	dialogs := f.Dialogs()
-	// On a busy machine, the touch that tells of the dialog itself can be late.
-	isTouchedSince := min(touched.Sub(f.Heard.Time), touched.Sub(f.Stepped.Time)) > 1500*time.Millisecond &&
-		now.Time.Sub(touched) > roster.HookLag
-	if len(dialogs) != 1 || !isTouchedSince || !now.IsSteadySince(f.Heard) {
+	if len(dialogs) != 1 || !now.IsSteadySince(f.Heard) {
 		return roster.Event{}
 	}
 	d := dialogs[0]
+	// On a busy machine, the touch that tells of the dialog itself can be late. Any of these can be the latest once the clock has been set.
+	sinceHooks := min(touched.Sub(f.Heard.Time), touched.Sub(f.Stepped.Time), touched.Sub(d.Asked.Time))
+	if sinceHooks <= 1500*time.Millisecond || now.Time.Sub(touched) <= roster.HookLag {
+		return roster.Event{}
+	}
 	at := now.Add(touched.Sub(now.Time))
 	return roster.Event{Kind: roster.DialogEnd, Inferred: true, At: at, Agent: d.Agent, Call: d.ID, Tool: d.Tool, Text: d.Text}
 }

@@ -215,6 +215,7 @@ func (f *Facts) confirmDialog(l Listing) {
 		for _, c := range f.Calls {
 			if c.mayBeHeldBack() && c.Reason == l.Reason {
 				listed.Agent = c.Agent
+				listed.ID = c.ID
 				listed.Text = c.words()
 				listed.Whole = c.Whole
 			}
