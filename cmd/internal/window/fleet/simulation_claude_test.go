@@ -88,10 +88,9 @@ func claudeHides(world *world, w *window, h happening) bool {
 		w.hadQueuedTurn = true
 		return !world.hasList || len(w.tasks) > 0
 	case "prompted":
-		// If Esc has ended a queued turn of which no hook had told, this prompt looks like one more that is queued.
-		looksQueued := w.hadQueuedTurn && w.escaped > w.unqueued && w.has("shell")
-		w.hadQueuedTurn = false
-		return looksQueued
+		// If Esc has ended a queued turn of which no hook had told, this prompt looks like one more that is queued, and so does the next.
+		w.hadQueuedTurn = w.hadQueuedTurn && w.escaped > w.unqueued && w.has("shell")
+		return w.hadQueuedTurn
 	case "reported":
 		// An Esc is no longer looked for once the next turn has begun, so the shells of its turn are still waited for.
 		return w.has("shell") && world.now.Awake-w.escaped < 4*time.Second

@@ -41,7 +41,7 @@ type window struct {
 	silentTurn string
 	// unqueued is when a queued prompt last began its turn, and escaped when Esc last ended one.
 	unqueued, escaped time.Duration
-	// hadQueuedTurn is set from then until the person's next prompt.
+	// hadQueuedTurn is set from then until a prompt of the person's that cannot pass for a queued one.
 	hadQueuedTurn bool
 	// listed is what the host's list says of it, and told what that will say by listedDue. touched is the time of its hint.
 	listed, told string

@@ -100,6 +100,11 @@ var stories = map[string]string{
 	"turn end text=Done; tool end tool=Bash":                                                             "idle finished Done",
 	"turn end text=Done; tool start agent=a":                                                             "idle finished Done",
 
+	// A list that lags, and a dialog that is held back while the person types.
+	"prompt; tool end shell=s; listed state=idle; +2 listed state=busy; turn end shell=s":              "busy shell",
+	"prompt; subagent start agent=a; interrupt; +0.1 tool end subagent=a":                              "busy subagent +",
+	"dialog agent=a call=1 tool=Edit; prompt; listed state=waiting; tool end agent=a call=2; tool end": "waiting permission Edit",
+
 	// A dialog lasts until the call that has opened it ends.
 	makeDialog:                                     "waiting permission Bash: make",
 	makeDialog + "; tool end call=1":               "busy Bash: make",
@@ -161,10 +166,10 @@ var stories = map[string]string{
 	"prompt; tool end server=s; listed state=idle; +1 listed state=busy": "busy",
 	"prompt; tool end server=s; listed state=idle; listed state=busy":    "idle",
 
-	makeDialog + "; +0.1 listed state=idle; +1 listed state=waiting": "waiting permission Bash: make",
-	makeDialog + "; +0.1 listed state=idle; +2 listed state=waiting": "waiting permission",
-	makeDialog + "; +0.1 listed state=busy; +1 listed state=busy":    "busy Bash: make",
-	"prompt; +2 listed state=idle touched=1":                         "idle",
+	makeDialog + "; +0.1 listed state=idle; +1 listed state=waiting":    "waiting permission Bash: make",
+	makeDialog + "; +0.1 listed state=idle; +2.01 listed state=waiting": "waiting permission",
+	makeDialog + "; +0.1 listed state=busy; +1 listed state=busy":       "busy Bash: make",
+	"prompt; +2 listed state=idle touched=1":                            "idle",
 
 	// Tasks in the background.
 	"prompt turn=1; interrupt; +0.01 tool end turn=1 shell=s":                                         "idle",
@@ -303,7 +308,7 @@ func TestWhichTouchesOfTheHintTheHooksExplain(t *testing.T) {
 	}
 	for _, story := range []string{
 		listed + "prompt; dialog; +0.1 listed state=busy touched=9.1",
-		"dialog agent=a; listed state=busy touched=1; prompt",
+		"dialog agent=a; listed state=busy touched=1; prompt", "dialog; listed state=waiting touched=6.1; +0.1 tool end",
 		"prompt; turn end", listed + "prompt; dialog; +0 dialog agent=a", listed + "+1 prompt turn=1 digest=a; prompt turn=1 digest=b; turn end",
 	} {
 		all := events(story)

@@ -111,6 +111,8 @@ type Task struct {
 	Unlisted bool `json:"unlisted,omitempty"`
 	// Awaited is set while the window is taken to wait for it, and so has not finished.
 	Awaited bool `json:"awaited,omitempty"`
+	// Left is when the window stopped waiting for it.
+	Left Moment `json:"left,omitzero"`
 	// Ended is kept for a moment, because the hook that tells of its start may come later.
 	Ended Moment `json:"ended,omitzero"`
 }

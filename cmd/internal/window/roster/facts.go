@@ -182,5 +182,5 @@ func (l Listing) isSince(m Moment) bool {
 
 // mayStillWork reports whether a listing has just ended the turn. It may only have lagged.
 func (f *Facts) mayStillWork(now Moment) bool {
-	return !f.Working && f.Listing.State == Idle && f.Changed == f.Listing.At && now.Sub(f.Changed) < jitter
+	return !f.Working && f.Listing.State == Idle && f.Changed == f.Listing.At && now.Sub(f.Changed) <= jitter
 }

@@ -26,6 +26,8 @@ func (f Facts) Explain(touched time.Time) bool {
 		return false
 	case f.Queued && f.worksUntold():
 		return false // That listing may have lagged.
+	case f.Listing.State == Waiting && len(dialogs) == 0 && touched.Equal(f.Listing.Touched):
+		return false // A hook seems to have closed a dialog that the host still shows.
 	case f.Listing.At.After(f.Heard), slices.ContainsFunc(f.Calls, Call.mayBeHeldBack):
 		return touched.Equal(f.Listing.Touched)
 	case touched.Equal(f.Listing.Touched) && !f.Changed.After(f.Listing.At):

@@ -89,7 +89,9 @@ func (f *Facts) beginQueuedTurn(at Moment) {
 
 func (f *Facts) notePrompt(e Event) {
 	isTyped := !e.Automatic && !slices.Contains(f.Scheduled, e.Digest)
-	if isTyped && f.awaitsQueuedTurn() && e.Turn != f.Turn && !f.isListedIdle() {
+	// The list also says idle for a moment before a queued turn begins.
+	hasStayedIdle := f.isListedIdle() && e.At.Sub(f.Changed) >= jitter
+	if isTyped && f.awaitsQueuedTurn() && e.Turn != f.Turn && !hasStayedIdle {
 		f.enterTurn(e)
 		f.work(e.At)
 	}
@@ -117,7 +119,7 @@ func (f *Facts) notePrompt(e Event) {
 	}
 	// A task's report belongs to the work that started the task. Any other prompt begins new work.
 	if !e.Automatic && !isKnownTurn {
-		f.stopAwaitingCommands()
+		f.stopAwaitingCommands(e.At)
 	}
 }
 
@@ -146,7 +148,7 @@ func (f *Facts) interrupt(at Moment) {
 	f.Working = false
 	f.Changed = at
 	f.endCalls("", at)
-	f.stopAwaitingCommands()
+	f.stopAwaitingCommands(at)
 	for _, t := range slices.Clone(f.Tasks) {
 		if t.Subagent && !t.Background && t.Ended.IsZero() {
 			f.endSubagent(t.ID, at)
@@ -154,12 +156,15 @@ func (f *Facts) interrupt(at Moment) {
 	}
 }
 
-// takeBackInterrupt goes on with the turn and the calls that a lagging listing has ended.
+// takeBackInterrupt goes on with the turn, the calls and the waits that a lagging listing has ended.
 func (f *Facts) takeBackInterrupt(at Moment) {
 	for i, c := range f.Calls {
 		if c.Ended == f.Changed {
 			f.Calls[i].Ended = Moment{}
 		}
+	}
+	for i, t := range f.Tasks {
+		f.Tasks[i].Awaited = t.Awaited || t.Left == f.Changed
 	}
 	f.work(at)
 }
@@ -170,6 +175,10 @@ func (f *Facts) addTask(t Task, at Moment) {
 	switch {
 	case i >= 0:
 		f.Tasks[i].Text = cmp.Or(t.Text, f.Tasks[i].Text)
+		// Esc has not ended it after all.
+		if t.Background && !f.Tasks[i].Background && !f.Working && f.Tasks[i].Ended == f.Changed {
+			f.Tasks[i].Ended = Moment{}
+		}
 		f.Tasks[i].Background = f.Tasks[i].Background || t.Background
 	case len(f.Tasks) < MaxTasks:
 		f.Tasks = append(f.Tasks, t)
@@ -199,9 +208,12 @@ func (f *Facts) keepOnly(running []Task, at Moment) {
 }
 
 // stopAwaitingCommands takes those that still run to be servers and the like, which the window does not wait for.
-func (f *Facts) stopAwaitingCommands() {
+func (f *Facts) stopAwaitingCommands(at Moment) {
 	for i, t := range f.Tasks {
-		f.Tasks[i].Awaited = t.Awaited && t.Subagent
+		if t.Awaited && !t.Subagent {
+			f.Tasks[i].Awaited = false
+			f.Tasks[i].Left = at
+		}
 	}
 }
 
