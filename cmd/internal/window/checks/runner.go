@@ -164,11 +164,15 @@ func (r runner) ranSomething(lines []string) bool {
 
 // count adds up the lines that match a pattern.
 func count(lines []string, pattern string) (sum int) {
+	if pattern == "" {
+		return 0
+	}
 	expression := regexp.MustCompile(pattern)
-	for _, i := range matching(lines, pattern) {
-		groups := append(expression.FindStringSubmatch(lines[i]), "1")
-		number, _ := strconv.Atoi(groups[1]) // The pattern captures only digits.
-		sum += number
+	for _, text := range lines {
+		if groups := expression.FindStringSubmatch(text); groups != nil {
+			number, _ := strconv.Atoi(append(groups, "1")[1]) // The pattern captures only digits.
+			sum += number
+		}
 	}
 	return sum
 }

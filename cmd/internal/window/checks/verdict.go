@@ -111,11 +111,12 @@ func (s *step) runIn(number int, dirs []string, o output) stepRun {
 	least := s.extent(slices.MaxFunc(dirs, func(a, b string) int { return len(a) - len(b) }))
 	if s.isTask() && s.mentionsTests() {
 		lines := withoutLabels(o.lines)
+		failing := printed(func(each runner) bool {
+			_, failed := each.failed(lines, reach{})
+			return failed
+		})
 		for i := range r.most {
-			r.most[i].Printed = printed(func(each runner) bool {
-				_, failed := each.failed(lines, reach{})
-				return failed
-			})
+			r.most[i].Printed = failing
 		}
 		if o.hasAll(s.view) {
 			least.Printed = printed(func(each runner) bool { return each.ranSomething(lines) })
